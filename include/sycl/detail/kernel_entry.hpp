@@ -1,0 +1,68 @@
+// Where the headers hand a kernel to the plugin, and then to the runtime. The plugin knows the
+// names in this file.
+#pragma once
+
+#include <cstddef>
+
+namespace falx::image {
+struct descriptor;
+} // namespace falx::image
+
+/// The plugin replaces a call with the address of the descriptor of `entry`, a kernel_entry.
+extern "C" falx::image::descriptor* __falx_describe_kernel(void (*entry)(const void*)) noexcept;
+
+namespace sycl::detail {
+
+enum class kernel_kind : int {
+  single_task,
+  range,
+  nd_range,
+  /// A one-dimensional nd_range whose sizes the runtime picks. Its work-items share the work out
+  /// among themselves, as those of a reduction over a range do.
+  looped
+};
+
+/// The name of a kernel that the user did not name.
+struct unnamed_kernel;
+
+/// One work-item of a kernel. `Closure` wraps the user's function object, of type `Kernel`, as its
+/// member `kernel`; calling it builds the arguments from the built-ins and calls that.
+template <kernel_kind Kind, int Dimensions, class Name, class Kernel, class Closure>
+void kernel_entry(const void* closure) {
+  (*static_cast<const Closure*>(closure))();
+}
+
+template <kernel_kind Kind, int Dimensions, class Name, class Kernel, class Closure>
+falx::image::descriptor* describe_kernel() {
+  return __falx_describe_kernel(&kernel_entry<Kind, Dimensions, Name, Kernel, Closure>);
+}
+
+/// All that the runtime needs to launch a kernel. It copies the closure's bytes.
+struct kernel_launch {
+  falx::image::descriptor* image;
+  const void* closure;
+  /// Axis 0 first, and 1 on unused axes. For a looped kernel, axis 0 holds the amount of work; such
+  /// a kernel runs even if that is zero.
+  std::size_t global_size[3];
+  /// Only for an nd_range kernel.
+  std::size_t local_size[3];
+  /// If not zero, __falx_scratch() gives 128 zeroed bytes, which the kernel must leave zero,
+  /// followed by this many uninitialised bytes for each work-group.
+  std::size_t scratch_bytes_per_group;
+};
+
+class accessor_state;
+
+/// The part of a buffer accessor that the runtime patches in its copy of a closure: it sets `data`
+/// to the start of the buffer's memory on the device and clears `state`.
+struct buffer_slot {
+  void* data;
+  accessor_state* state;
+};
+
+/// Where a local accessor's memory lies, counted from __falx_local_base().
+struct local_slot {
+  std::size_t offset;
+};
+
+} // namespace sycl::detail

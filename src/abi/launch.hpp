@@ -1,0 +1,41 @@
+// What a running kernel and its launcher agree on. Every compiled kernel takes two arguments: the
+// launch block, then the bytes of its closure.
+#pragma once
+
+#include <cstdint>
+
+namespace falx::abi {
+
+/// Changes with any layout in this folder. It is part of the key of every cached kernel.
+inline constexpr std::uint32_t version = 1;
+
+/// The name of the one kernel that a compiled program holds, where the target needs no other.
+inline constexpr const char* cpu_kernel_symbol = "falx_kernel";
+
+/// A closure, and the start of local memory, are aligned to this.
+inline constexpr std::uint32_t max_alignment = 128;
+
+/// This many bytes at the start of the scratch memory are zero when a kernel starts. The kernel
+/// leaves them zero.
+inline constexpr std::uint32_t scratch_header_bytes = 128;
+
+struct report_buffer;
+
+/// Axis 0 varies fastest: it is SYCL's last dimension. Unused axes have size 1.
+struct launch_block {
+  /// The work-items that the user asked for. Where a range kernel runs as a grid, the groups may
+  /// cover more, and the kernel's own guard drops the excess.
+  std::uint64_t global_size[3];
+  std::uint64_t group_count[3];
+  std::uint32_t local_size[3];
+  /// The grid to launch. It equals `group_count`, unless the kernel was compiled for a folded grid
+  /// and works out its group from the linear index in this one.
+  std::uint32_t grid[3];
+  /// The bytes of the local accessors, without the kernel's static local memory.
+  std::uint32_t local_bytes;
+  std::uint32_t reserved;
+  void* scratch;         ///< Device memory that this launch alone uses, or null.
+  report_buffer* report; ///< Where printf and failed assertions write, or null.
+};
+
+} // namespace falx::abi

@@ -1,0 +1,80 @@
+// The contents of an embedded image: target-neutral IR, and what the runtime must know of it
+// without LLVM.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace falx::image {
+
+/// The IR's entry function, `void(ptr closure)`. It runs one work-item.
+inline constexpr const char* entry_symbol = "__falx_entry";
+
+/// The first four equal sycl::detail::kernel_kind.
+enum class kind : std::uint8_t { single_task, range, nd_range, looped, library };
+
+enum class field_kind : std::uint8_t {
+  scalar,
+  pointer,
+  buffer_slot, ///< A sycl::detail::buffer_slot.
+  local_slot,  ///< A sycl::detail::local_slot.
+};
+
+/// A leaf of the closure.
+struct field {
+  field_kind kind;
+  std::uint32_t offset;
+  std::uint32_t size;
+  /// Which of the user's captures it lies in, counted from 0, or -1 for the headers' own data.
+  std::int32_t capture;
+};
+
+/// What the code may do, as bits.
+enum feature : std::uint32_t {
+  uses_fp16 = 1U << 0,
+  uses_fp64 = 1U << 1,
+  uses_atomic64 = 1U << 2,
+  uses_reports = 1U << 3, ///< It prints, asserts or traps, so it needs a report buffer.
+};
+
+enum class symbol_kind : std::uint8_t {
+  external_function, ///< A SYCL_EXTERNAL function that another image defines.
+  specialization_id,
+};
+
+struct symbol {
+  symbol_kind kind;
+  std::string name; ///< As in the IR.
+};
+
+using digest = std::array<std::uint8_t, 16>;
+
+struct contents {
+  image::kind kind = kind::single_task;
+  std::uint8_t dimensions = 1;
+  std::string name;         ///< Equal in two images only if they are the same kernel.
+  std::string display_name; ///< The kernel's name class, or else its file and line.
+  std::uint32_t closure_size = 0;
+  std::uint32_t closure_alignment = 1;
+  std::vector<field> fields;
+  std::uint32_t features = 0;
+  /// From the kernel's attributes, axis 0 first; zero where there is none.
+  std::array<std::uint32_t, 3> required_local_size{};
+  std::uint32_t required_sub_group_size = 0;
+  std::vector<std::uint32_t> required_aspects; ///< Values of sycl::aspect.
+  std::vector<symbol> symbols;
+  std::vector<std::string> exports; ///< The functions that a library defines.
+  std::span<const std::byte> bitcode;
+  image::digest digest{}; ///< Of everything above. encode works it out.
+};
+
+std::vector<std::byte> encode(const contents&);
+
+/// The result's bitcode points into `bytes`. Throws falx::error for a damaged or newer image.
+contents decode(std::span<const std::byte> bytes);
+
+} // namespace falx::image

@@ -1,0 +1,7 @@
+#include "support/version.hpp"
+
+namespace falx {
+
+const char* version() { return FALX_VERSION; }
+
+} // namespace falx

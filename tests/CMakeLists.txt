@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+
+# falx_register_test(NAME COMMAND...): a CTest entry with a kernel cache inside the build folder.
+# Exit status 77 means skipped.
+function(falx_register_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+endfunction()
+
+# falx_test(NAME [SYCL] SOURCES file... USES target...): the GoogleTest program tests/bin/NAME.
+# SYCL makes it a SYCL program.
+function(falx_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SYCL" "" "SOURCES;USES")
+  add_executable(${name} ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN ON)
+  # Unoptimised test code builds in a third of the time; kernels are optimised by the JIT anyway.
+  target_compile_options(${name} PRIVATE -O0)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(${name} PRIVATE falx_test_support GTest::gtest_main ${arg_USES})
+  if(arg_SYCL)
+    falx_uses_sycl(${name})
+  endif()
+  falx_register_test(${name} ${name})
+endfunction()
+
+add_subdirectory(harness)
+file(GLOB suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */CMakeLists.txt)
+list(TRANSFORM suites REPLACE /CMakeLists.txt "")
+list(REMOVE_ITEM suites harness)
+foreach(suite IN LISTS suites)
+  add_subdirectory(${suite})
+endforeach()
