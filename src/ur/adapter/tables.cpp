@@ -1,0 +1,36 @@
+#include "ur/adapter/tables.hpp"
+
+#include "ur/dispatch_tables.hpp"
+
+#include <ur_lists.hpp>
+
+namespace falx::ur {
+namespace {
+
+const dispatch_tables& own_tables() {
+  static const dispatch_tables tables = [] {
+    dispatch_tables filled{};
+    fill_empty_slots(filled);
+    fill_tables(filled, filled.Falx);
+    return filled;
+  }();
+  return tables;
+}
+
+} // namespace
+
+const ur_dditable_t* dispatch_table() { return &own_tables(); }
+
+} // namespace falx::ur
+
+#define FALX_EXPORT_TABLE(table, type)                                                             \
+  ur_result_t urGet##table##ProcAddrTable(ur_api_version_t version, type* pDdiTable) {             \
+    return falx::ur::copy_table(falx::ur::own_tables().table, version, pDdiTable);                 \
+  }
+FALX_UR_TABLES(FALX_EXPORT_TABLE)
+
+ur_result_t urFalxGetDispatchTable(const ur_falx_dditable_t** ppTable, size_t* pSize) {
+  *ppTable = &falx::ur::own_tables().Falx;
+  *pSize = sizeof(ur_falx_dditable_t);
+  return UR_RESULT_SUCCESS;
+}

@@ -1,0 +1,19 @@
+"""Writes the API as macro lists, for code that treats every table or slot alike."""
+
+from collections.abc import Iterable, Iterator
+
+from model import Api
+
+
+def macro_list(name: str, rows: Iterable[Iterable[str]]) -> str:
+    return " \\\n  ".join([f"#define {name}(X)", *(f"X({', '.join(row)})" for row in rows)]) + "\n"
+
+
+def lists_header(api: Api, additions: Api) -> Iterator[str]:
+    yield "#pragma once\n"
+    yield "// X(table, its type)"
+    yield macro_list("FALX_UR_TABLES", ((table.name, table.type) for table in api.tables))
+    for name, part in (("FALX_UR_SLOTS", api), ("FALX_UR_ADDED_SLOTS", additions)):
+        yield "// X(function, table, slot)"
+        yield macro_list(name, ((function.name, table.name, slot) for table in part.tables
+                                for slot, function in table.slots.items()))
