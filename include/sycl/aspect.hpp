@@ -1,0 +1,28 @@
+#pragma once
+
+#include <type_traits>
+
+// Images store these by number, so a new one goes at the end.
+#define FALX_ASPECTS(X)                                                                            \
+  X(cpu)                                                                                           \
+  X(gpu) X(accelerator) X(custom) X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64)       \
+      X(image) X(online_compiler) X(online_linker) X(queue_profiling) X(usm_device_allocations)    \
+          X(usm_host_allocations) X(usm_atomic_host_allocations) X(usm_shared_allocations)         \
+              X(usm_atomic_shared_allocations) X(usm_system_allocations)
+
+namespace sycl {
+
+enum class aspect : int {
+#define FALX_ENUMERATOR(name) name,
+  FALX_ASPECTS(FALX_ENUMERATOR)
+#undef FALX_ENUMERATOR
+};
+
+// One binary runs on any device, so nothing is known of them when it is compiled.
+template <aspect> struct any_device_has : std::true_type {};
+template <aspect> struct all_devices_have : std::false_type {};
+
+template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
+template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
+
+} // namespace sycl

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <sycl/backend.hpp>
+#include <sycl/detail/handle.hpp>
+#include <sycl/detail/selector_traits.hpp>
+#include <sycl/info/device.hpp>
+
+namespace falx::runtime {
+class device_impl;
+} // namespace falx::runtime
+
+namespace sycl {
+
+class FALX_API device : public detail::handle<device, falx::runtime::device_impl> {
+public:
+  using handle::handle;
+
+  device();
+  template <class DeviceSelector, class = detail::if_selector<DeviceSelector>>
+  explicit device(const DeviceSelector& selector)
+      : device(select(detail::selector_ref(__builtin_addressof(selector)))) {}
+
+  backend get_backend() const noexcept;
+  bool is_cpu() const;
+  bool is_gpu() const;
+  bool is_accelerator() const;
+  platform get_platform() const;
+
+  /// The library defines this for each descriptor in info::device.
+  template <class Param> typename Param::return_type get_info() const;
+  template <class Param> typename Param::return_type get_backend_info() const {
+    return get_info<Param>();
+  }
+
+  bool has(aspect which) const;
+  bool has_extension(const std::string& extension) const;
+
+  template <info::partition_property Property,
+            class = std::enable_if_t<Property == info::partition_property::partition_equally>>
+  std::vector<device> create_sub_devices(std::size_t count) const {
+    return partition_equally(count);
+  }
+  template <info::partition_property Property,
+            class = std::enable_if_t<Property == info::partition_property::partition_by_counts>>
+  std::vector<device> create_sub_devices(const std::vector<std::size_t>& counts) const {
+    return partition_by_counts(counts);
+  }
+  template <
+      info::partition_property Property,
+      class = std::enable_if_t<Property == info::partition_property::partition_by_affinity_domain>>
+  std::vector<device> create_sub_devices(info::partition_affinity_domain domain) const {
+    return partition_by_domain(domain);
+  }
+
+  static std::vector<device> get_devices(info::device_type type = info::device_type::all);
+
+private:
+  static device select(detail::selector_ref selector);
+
+  std::vector<device> partition_equally(std::size_t count) const;
+  std::vector<device> partition_by_counts(const std::vector<std::size_t>& counts) const;
+  std::vector<device> partition_by_domain(info::partition_affinity_domain domain) const;
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::device> : sycl::detail::handle_hash<sycl::device> {};

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "support/text.hpp"
+
+#include <sycl/exception.hpp>
+
+namespace falx::runtime {
+
+using sycl::errc;
+using sycl::detail::from_impl;
+using sycl::detail::make_ref;
+using sycl::detail::ref;
+using sycl::detail::shared_object;
+
+/// Throws sycl::exception with the parts as its message.
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(errc code, const Parts&... parts) {
+  throw sycl::exception(code, concat(parts...));
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "runtime/errors.hpp"
+#include "runtime/platform/platform_impl.hpp"
+
+#include <sycl/device.hpp>
+
+#include <array>
+#include <mutex>
+
+namespace falx::runtime {
+
+/// What launches and allocations are checked against. Axis 0 varies fastest.
+struct device_limits {
+  std::uint32_t compute_units;
+  std::size_t max_work_group_size;
+  std::array<std::size_t, 3> max_local_size;
+  std::array<std::size_t, 3> max_group_count;
+  std::uint64_t local_memory_bytes;
+  std::vector<std::uint32_t> sub_group_sizes;
+  std::uint64_t aspects; ///< A bit for each sycl::aspect.
+};
+
+class device_impl : public shared_object {
+public:
+  /// `index` counts the back end's root devices. A sub-device has its root's.
+  device_impl(platform_impl& platform, ur::device handle, unsigned index,
+              device_impl* parent = nullptr);
+
+  ur_device_handle_t handle() const { return handle_.get(); }
+  platform_impl& platform() const { return *platform_; }
+  device_impl* parent() const { return parent_.get(); }
+  sycl::info::device_type type() const { return type_; }
+  unsigned index() const { return index_; }
+
+  /// "[cuda:gpu:0]"
+  std::string label() const;
+  /// The label and the device's name, for messages.
+  std::string description() const;
+
+  /// What the JIT must produce for the device, and how the adapter runs it.
+  const ur_falx_target_t& target() const { return target_; }
+  /// Read from the adapter at the first call.
+  const device_limits& limits() const;
+  bool has(sycl::aspect which) const;
+
+  template <class T> T info(ur_device_info_t what) const {
+    return ur::read_info<T>([&](std::size_t size, void* value, std::size_t* size_out) {
+      FALX_UR(*this, urDeviceGetInfo, handle(), what, size, value, size_out);
+    });
+  }
+
+  /// The answer to a query that an adapter need not know, or T{}.
+  template <class T> T optional_info(ur_device_info_t what) const {
+    std::size_t size = 0;
+    const ur_result_t result = urDeviceGetInfo(handle(), what, 0, nullptr, &size);
+    return result == UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION ? T{} : info<T>(what);
+  }
+
+private:
+  ref<platform_impl> platform_;
+  ref<device_impl> parent_;
+  ur::device handle_;
+  unsigned index_;
+  sycl::info::device_type type_ = sycl::info::device_type::custom;
+  ur_falx_target_t target_{};
+  mutable std::once_flag limits_read_;
+  mutable device_limits limits_{};
+};
+
+const char* name_of(sycl::aspect which);
+
+} // namespace falx::runtime
