@@ -9,7 +9,7 @@ namespace falx::image {
 
 inline constexpr std::uint32_t format_version = 1;
 
-/// One kernel, or one file's SYCL_EXTERNAL functions. The headers know it only by its address.
+/// One kernel, or one SYCL_EXTERNAL function. The headers know it only by its address.
 struct descriptor {
   std::uint32_t version;
   std::uint32_t symbol_count;

@@ -24,7 +24,8 @@ enum class field_kind : std::uint8_t {
   local_slot,  ///< A sycl::detail::local_slot.
 };
 
-/// A leaf of the closure.
+/// A leaf of the closure. Every slot is listed. Scalars and pointers in unions, bit-fields and long
+/// arrays are not, so bytes that no field covers may hold anything.
 struct field {
   field_kind kind;
   std::uint32_t offset;
@@ -43,20 +44,25 @@ enum feature : std::uint32_t {
 
 enum class symbol_kind : std::uint8_t {
   external_function, ///< A SYCL_EXTERNAL function that another image defines.
+  /// The IR declares a constant of `size` bytes, for the JIT to define. The host address is the
+  /// specialization_id's, which starts with the default value.
   specialization_id,
 };
 
 struct symbol {
   symbol_kind kind;
   std::string name; ///< As in the IR.
+  std::uint32_t size = 0;
 };
 
 using digest = std::array<std::uint8_t, 16>;
 
+/// A library holds one SYCL_EXTERNAL function, under its own name, and no entry function.
 struct contents {
   image::kind kind = kind::single_task;
   std::uint8_t dimensions = 1;
   std::string name;         ///< Equal in two images only if they are the same kernel.
+  std::string id_name;      ///< Equal in all images of one kernel name, or unnamed kernel type.
   std::string display_name; ///< The kernel's name class, or else its file and line.
   std::uint32_t closure_size = 0;
   std::uint32_t closure_alignment = 1;

@@ -11,6 +11,16 @@ struct descriptor;
 /// The plugin replaces a call with the address of the descriptor of `entry`, a kernel_entry.
 extern "C" falx::image::descriptor* __falx_describe_kernel(void (*entry)(const void*)) noexcept;
 
+/// The plugin replaces a call with the kernel name that `tag`, a kernel_name_tag, stands for.
+extern "C" const char* __falx_kernel_name(void (*tag)()) noexcept;
+
+/// Only in kernels: where the `size` bytes of a specialization constant's value lie. `id` is the
+/// address of a specialization_id, as a constant.
+extern "C" const void* __falx_specialization_value(const void* id, std::size_t size) noexcept;
+
+/// Lets kernels in other files call a function.
+#define SYCL_EXTERNAL __attribute__((annotate("falx.external")))
+
 namespace sycl::detail {
 
 enum class kernel_kind : int {
@@ -35,6 +45,18 @@ void kernel_entry(const void* closure) {
 template <kernel_kind Kind, int Dimensions, class Name, class Kernel, class Closure>
 falx::image::descriptor* describe_kernel() {
   return __falx_describe_kernel(&kernel_entry<Kind, Dimensions, Name, Kernel, Closure>);
+}
+
+template <class Name> void kernel_name_tag() {}
+
+/// The `id_name` in the images of the kernel called `Name`.
+template <class Name> const char* kernel_id_name() {
+  return __falx_kernel_name(&kernel_name_tag<Name>);
+}
+
+/// The plugin restates an attribute of a lambda as a static_assert of this in the lambda's body.
+template <class... Arguments> constexpr bool kernel_attribute(const char*, Arguments...) {
+  return true;
 }
 
 /// All that the runtime needs to launch a kernel. It copies the closure's bytes.
