@@ -1,0 +1,66 @@
+// What a compiled kernel assumes of its launches. The runtime checks each fact at every launch, and
+// all of them are part of the kernel's key in the cache.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace falx::abi {
+
+/// Facts about the index space. Axis 0 varies fastest.
+struct shape_facts {
+  /// Zero where the code serves any size.
+  std::array<std::uint32_t, 3> local_size{};
+  /// Every global size is at most narrow_limit.
+  bool narrow = false;
+  /// The launch block's grid is not its group_count. Never so where the adapter splits ranges.
+  bool folded_grid = false;
+
+  bool operator==(const shape_facts&) const = default;
+};
+
+inline constexpr std::uint64_t narrow_limit = 0x7fff'ffff;
+
+/// The `size` bytes, at most 8, at `offset` in the closure hold `value`.
+struct constant_fact {
+  std::uint32_t offset;
+  std::uint32_t size;
+  std::uint64_t value;
+
+  bool operator==(const constant_fact&) const = default;
+};
+
+/// What is known of the pointer at `offset` in the closure.
+struct pointer_fact {
+  std::uint32_t offset;
+  std::uint16_t alignment;
+  /// Pointers of different regions lie in different allocations. Region 0 may be anywhere.
+  std::uint16_t region;
+
+  bool operator==(const pointer_fact&) const = default;
+};
+
+struct facts {
+  shape_facts shape;
+  std::vector<constant_fact> constants;
+  std::vector<pointer_fact> pointers;
+
+  bool operator==(const facts&) const = default;
+};
+
+/// What the launcher must know of a compiled kernel. The cache stores it beside the code.
+struct kernel_traits {
+  /// The work-group size that the code was compiled for, or zeros if it serves any.
+  std::array<std::uint32_t, 3> local_size{};
+  std::uint32_t sub_group_size = 0;
+  std::uint32_t static_local_bytes = 0;
+  /// How many of a range kernel's work-items, along axis 0, one thread of the grid runs.
+  std::uint32_t items_per_thread = 1;
+  /// How many of an nd_range kernel's work-groups, along axis 0, one group of the grid runs.
+  std::uint32_t groups_per_block = 1;
+  /// The code prints, asserts or traps, so it needs a report buffer.
+  std::uint32_t reports = 0;
+};
+
+} // namespace falx::abi

@@ -1,0 +1,57 @@
+// From a submitted kernel to what urFalxEnqueueKernel takes.
+#pragma once
+
+#include "abi/launch.hpp"
+#include "image/embedded.hpp"
+#include "image/image.hpp"
+#include "runtime/platform/context_impl.hpp"
+
+#include <sycl/detail/kernel_entry.hpp>
+
+#include <exception>
+#include <span>
+
+namespace falx::runtime {
+
+/// Decoded at the first call, and a few loads from then on. It lasts as long as the process. Throws
+/// errc::invalid for a damaged or newer image.
+const image::contents& contents_of(image::descriptor& image);
+
+/// A specialization constant that has been set.
+struct specialization_value {
+  const void* id; ///< The address of its specialization_id.
+  std::span<const std::byte> bytes;
+};
+
+/// Plain data. It holds only for the closure bytes and the sizes that it was prepared from.
+struct prepared_launch {
+  /// Lasts as long as the context. Null if the launch is empty.
+  ur_kernel_handle_t kernel = nullptr;
+  /// Complete but for `scratch`.
+  abi::launch_block block{};
+  /// What block.scratch must point to, the zeroed header included; 0 if it needs none.
+  std::size_t scratch_bytes = 0;
+
+  /// There is no work-item, so nothing is to be enqueued.
+  bool empty() const { return kernel == nullptr; }
+  /// The kernel may print or fail: call drain_reports once it is known to have finished.
+  bool reports() const { return block.report != nullptr; }
+};
+
+/// Checks a launch, picks its geometry and finds the code for it, compiling if need be. The
+/// closure's local slots must be final. Its buffer slots' `data` must be final or null; the code is
+/// faster if they are final. `local_bytes` is what the local accessors take. Constants that are not
+/// among `constants` have their defaults.
+///
+/// Any thread may call it. Once the code exists, it takes no lock and allocates nothing. It throws
+/// errc::nd_range, memory_allocation (local memory), kernel_not_supported or build.
+prepared_launch prepare_launch(context_impl& context, device_impl& device,
+                               const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
+                               std::span<const specialization_value> constants = {});
+
+/// Prints what the context's kernels have written with printf. Returns an errc::kernel exception,
+/// for the asynchronous handler, if one has failed an assertion or trapped since the last call.
+/// Any thread may call it, also while kernels run. With nothing to report it costs a few loads.
+std::exception_ptr drain_reports(context_impl& context);
+
+} // namespace falx::runtime
