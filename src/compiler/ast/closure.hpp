@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compiler/ast/names.hpp"
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace falx::compiler {
+
+/// Sets the closure's size, alignment and fields, and gives an error for each capture that a copy
+/// of the closure's bytes would not carry to a device.
+void describe_closure(clang::Sema& sema, const kernel_types& types, image::contents& contents);
+
+} // namespace falx::compiler

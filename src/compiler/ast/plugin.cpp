@@ -1,0 +1,84 @@
+// The entry point of -fplugin. It runs ahead of code generation and annotates each kernel_entry
+// with what only the AST knows.
+#include "compiler/annotations.hpp"
+#include "compiler/ast/attribute_syntax.hpp"
+#include "compiler/ast/attributes.hpp"
+#include "compiler/ast/closure.hpp"
+#include "compiler/ast/names.hpp"
+#include "compiler/diagnostics.hpp"
+#include "compiler/ir/host.hpp"
+
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Sema/SemaConsumer.h>
+
+namespace falx::compiler {
+namespace {
+
+/// The template arguments of `function` if it is an instance of `sycl::detail::name`.
+const clang::TemplateArgumentList* arguments_of(const clang::FunctionDecl& function,
+                                                llvm::StringRef name) {
+  return is_sycl_detail(function, name) ? function.getTemplateSpecializationArgs() : nullptr;
+}
+
+class kernel_annotator final : public clang::SemaConsumer {
+public:
+  void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group) {
+      auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (!function || function->isInvalidDecl()) continue;
+      if (const auto* arguments = arguments_of(*function, "kernel_entry"))
+        annotate_kernel(*function, *arguments);
+      else if (const auto* name = arguments_of(*function, "kernel_name_tag"))
+        annotate(*function, annotation::kernel_name,
+                 id_name(function->getASTContext(), name->get(0).getAsType()));
+    }
+    return true;
+  }
+
+private:
+  void annotate_kernel(clang::FunctionDecl& entry, const clang::TemplateArgumentList& arguments) {
+    const kernel_types types{arguments[2].getAsType(), arguments[3].getAsType(),
+                             arguments[4].getAsType()};
+    image::contents contents;
+    contents.kind = static_cast<image::kind>(arguments[0].getAsIntegral().getZExtValue());
+    contents.dimensions = arguments[1].getAsIntegral().getZExtValue();
+    name_kernel(entry.getASTContext(), types, contents);
+    describe_closure(*sema_, types, contents);
+    apply_kernel_attributes(entry, types.kernel, contents);
+
+    const std::vector<std::byte> bytes = image::encode(contents);
+    annotate(entry, annotation::kernel,
+             {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }
+
+  clang::Sema* sema_ = nullptr;
+};
+
+class falx_action final : public clang::PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>&) override {
+    return true;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef) override {
+    clang::CodeGenOptions& options = compiler.getCodeGenOpts();
+    if (options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo) {
+      options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+      claim_host_locations();
+    }
+    set_diagnostics_engine(&compiler.getDiagnostics());
+    restate_sycl_attributes(compiler.getPreprocessor());
+    return std::make_unique<kernel_annotator>();
+  }
+};
+
+const clang::FrontendPluginRegistry::Add<falx_action> registration{"falx", "SYCL kernels"};
+
+} // namespace
+} // namespace falx::compiler

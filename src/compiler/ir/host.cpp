@@ -1,0 +1,135 @@
+#include "compiler/ir/host.hpp"
+
+#include "compiler/annotations.hpp"
+#include "compiler/ir/clean.hpp"
+#include "compiler/ir/library.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/xxhash.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace falx::compiler {
+namespace {
+
+bool locations_claimed = false;
+
+/// Returns whether the annotation was Falx's.
+bool take_annotation(host_facts& facts, llvm::GlobalValue* target, llvm::StringRef text) {
+  if (text.consume_front(annotation::kernel)) {
+    facts.kernels[target] = text;
+  } else if (text.consume_front(annotation::kernel_name)) {
+    facts.kernel_names[target] = text;
+  } else if (text.consume_front(annotation::allowed_features)) {
+    text.getAsInteger(10, facts.allowed_features[target]);
+  } else if (text == llvm::StringRef{annotation::external}) {
+    if (target->getValueType()->isFunctionTy()) facts.externals.insert(target);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void take_annotations(llvm::Module& host, host_facts& facts) {
+  llvm::GlobalVariable* list = host.getNamedGlobal("llvm.global.annotations");
+  if (!list) return;
+  llvm::SmallVector<llvm::Constant*> others;
+  for (const llvm::Use& use : list->getInitializer()->operands()) {
+    auto* entry = llvm::cast<llvm::Constant>(use.get());
+    auto* target = llvm::dyn_cast<llvm::GlobalValue>(entry->getOperand(0));
+    const auto* holder = llvm::cast<llvm::GlobalVariable>(entry->getOperand(1));
+    const auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(holder->getInitializer());
+    if (!target || !text || !take_annotation(facts, target, text->getAsString().drop_back()))
+      others.push_back(entry);
+  }
+  if (!others.empty()) {
+    auto* type = llvm::ArrayType::get(others.front()->getType(), others.size());
+    auto* rest = new llvm::GlobalVariable{host, type, false, list->getLinkage(),
+                                          llvm::ConstantArray::get(type, others)};
+    rest->setSection(list->getSection());
+    rest->takeName(list);
+  }
+  list->eraseFromParent();
+}
+
+/// Two files may share a name, but then a program can link both only if their symbols differ.
+std::string mark_of(const llvm::Module& host) {
+  std::string identity = host.getSourceFileName();
+  for (const llvm::GlobalValue& value : host.global_values())
+    if (value.hasExternalLinkage() && !value.isDeclaration()) identity += value.getName();
+  return llvm::utohexstr(llvm::xxh3_64bits(identity), true);
+}
+
+void define_as_failure(llvm::Function& builtin) {
+  // With the built-in's promises (no effects, returns) the optimiser would drop the failure.
+  for (llvm::User* user : builtin.users())
+    if (auto* call = llvm::dyn_cast<llvm::CallBase>(user)) call->setAttributes({});
+  builtin.setAttributes({});
+  builtin.setLinkage(llvm::GlobalValue::InternalLinkage);
+  builtin.setSubprogram(nullptr);
+  builtin.addFnAttr(llvm::Attribute::Cold);
+  builtin.addFnAttr(llvm::Attribute::NoInline);
+
+  llvm::Module& host = *builtin.getParent();
+  llvm::IRBuilder<> code{llvm::BasicBlock::Create(host.getContext(), "", &builtin)};
+  const std::string message = "falx: host code called a function that works only in a kernel (" +
+                              builtin.getName().str() + ")\n";
+  const auto write = host.getOrInsertFunction("write", code.getInt64Ty(), code.getInt32Ty(),
+                                              code.getPtrTy(), code.getInt64Ty());
+  code.CreateCall(write,
+                  {code.getInt32(2), make_string(host, message), code.getInt64(message.size())});
+  code.CreateCall(host.getOrInsertFunction("abort", code.getVoidTy()));
+  code.CreateUnreachable();
+}
+
+} // namespace
+
+host_facts take_host_facts(llvm::Module& host) {
+  host_facts facts;
+  take_annotations(host, facts);
+  // A complete-object constructor is often an alias of the base-object one.
+  for (llvm::GlobalAlias& alias : host.aliases())
+    if (facts.externals.contains(alias.getAliaseeObject())) facts.externals.insert(&alias);
+  facts.file_mark = mark_of(host);
+  return facts;
+}
+
+void settle_host_builtins(llvm::Module& host) {
+  if (llvm::Function* is_device = host.getFunction(is_device_builtin)) {
+    llvm::SmallSetVector<llvm::Function*, 16> callers;
+    for (llvm::User* user : llvm::make_early_inc_range(is_device->users())) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+      if (!call) continue;
+      callers.insert(call->getFunction());
+      call->replaceAllUsesWith(llvm::ConstantInt::getFalse(host.getContext()));
+      call->eraseFromParent();
+    }
+    for (llvm::Function* caller : callers) prune_constant_branches(*caller);
+  }
+  for (llvm::Function& function : host)
+    if (function.isDeclaration() && !function.use_empty() && is_builtin(function.getName()))
+      define_as_failure(function);
+}
+
+void claim_host_locations() { locations_claimed = true; }
+bool host_locations_are_ours() { return locations_claimed; }
+
+llvm::Constant* make_string(llvm::Module& module, llvm::StringRef text) {
+  return llvm::IRBuilder<>{module.getContext()}.CreateGlobalString(text, "falx.text", 0, &module);
+}
+
+std::string readable_name(const llvm::GlobalValue& value) {
+  const std::string mangled = value.getName().str();
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(mangled.c_str()) || !demangler.isFunction())
+    return llvm::demangle(mangled);
+  const std::unique_ptr<char, decltype(&std::free)> name{
+      demangler.getFunctionName(nullptr, nullptr), std::free};
+  return name.get();
+}
+
+} // namespace falx::compiler
