@@ -10,9 +10,6 @@ struct dispatch_tables : ur_dditable_t {
   ur_falx_dditable_t Falx;
 };
 
-/// Points each empty slot at a function that answers UR_RESULT_ERROR_UNSUPPORTED_FEATURE.
-void fill_empty_slots(dispatch_tables& tables);
-
 /// What every urGet*ProcAddrTable does.
 template <typename Table>
 ur_result_t copy_table(const Table& table, ur_api_version_t version, Table* copy) {

@@ -7,10 +7,16 @@
 namespace falx::ur {
 namespace {
 
+template <typename... Params> void make_unsupported(ur_result_t (*&slot)(Params...)) {
+  slot = [](Params...) { return UR_RESULT_ERROR_UNSUPPORTED_FEATURE; };
+}
+
 const dispatch_tables& own_tables() {
   static const dispatch_tables tables = [] {
     dispatch_tables filled{};
-    fill_empty_slots(filled);
+#define FALX_STUB(function, table, slot) make_unsupported(filled.table.slot);
+    FALX_UR_SLOTS(FALX_STUB)
+    FALX_UR_ADDED_SLOTS(FALX_STUB)
     fill_tables(filled, filled.Falx);
     return filled;
   }();

@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
+from descriptions import descriptions_source
+from entry_points import entry_points_source
 from headers import api_header, ddi_header, falx_header
 from lists import lists_header
 from reader import read_api
@@ -27,13 +29,17 @@ def main() -> None:
     folders = parser.parse_args()
 
     additions_file = folders.table / "falx.toml"
-    api = read_api(sorted(set(folders.table.glob("*.toml")) - {additions_file}))
+    pinned_files = sorted(set(folders.table.glob("*.toml")) - {additions_file})
+    api = read_api(pinned_files)
     additions = read_api([additions_file])
+    whole = read_api([*pinned_files, additions_file])
 
     write_if_changed(folders.public / "ur_api.h", api_header(api))
     write_if_changed(folders.public / "ur_ddi.h", ddi_header(api))
     write_if_changed(folders.public / "ur_falx.h", falx_header(additions))
     write_if_changed(folders.private / "ur_lists.hpp", lists_header(api, additions))
+    write_if_changed(folders.private / "ur_descriptions.inc", descriptions_source(whole))
+    write_if_changed(folders.private / "ur_entry_points.cpp", entry_points_source(whole))
 
 
 if __name__ == "__main__":

@@ -92,9 +92,8 @@ def declarations(api: Api) -> Iterator[str]:
     for enum in api.enums.values():
         yield from enum_definition(enum)
     yield from compound_definitions(api)
-    for function in api.functions.values():
-        if function.exported:
-            yield from prototype(function)
+    for function in api.exported_functions:
+        yield from prototype(function)
 
 
 def function_ids(api: Api) -> Enum:

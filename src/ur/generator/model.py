@@ -117,3 +117,11 @@ class Api:
     callbacks: dict[str, Callback] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)
     tables: list[Table] = field(default_factory=list)
+
+    @property
+    def exported_functions(self) -> list[Function]:
+        return [function for function in self.functions.values() if function.exported]
+
+    def is_adapter_handle(self, type_name: str) -> bool:
+        """Whether values of the type are objects of an adapter, which begin with its table."""
+        return type_name in self.handles and type_name != "ur_loader_config_handle_t"

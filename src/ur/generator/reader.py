@@ -10,8 +10,8 @@ from model import Api, Callback, Enum, Enumerator, Function, Record, Table, Vari
 Section = dict[str, Any]
 
 DECLARATION = re.compile(r"(?P<type>[\w *]+) (?P<name>\w+)(?P<extent>\[\d+\])?(: (?P<traits>.+))?")
-TRAITS = {"out", "inout", "optional", "unchecked", "new", "retain", "release",
-          "count", "bounds", "answer"}
+TRAITS = {"out", "inout", "optional", "unchecked", "new", "retain", "release", "shared",
+          "cleared", "count", "total", "bounds", "answer"}
 
 
 def read_variable(text: str) -> Variable:
