@@ -54,9 +54,14 @@ template <class Name> const char* kernel_id_name() {
   return __falx_kernel_name(&kernel_name_tag<Name>);
 }
 
-/// The plugin restates an attribute of a lambda as a static_assert of this in the lambda's body.
-template <class... Arguments> constexpr bool kernel_attribute(const char*, Arguments...) {
-  return true;
+/// The arguments of a SYCL attribute, as the plugin restates them: their count, then each.
+template <std::size_t Count> struct attribute_list {
+  std::size_t words[Count + 1];
+};
+
+template <class... Values>
+constexpr attribute_list<sizeof...(Values)> attribute_values(Values... values) {
+  return {{sizeof...(Values), static_cast<std::size_t>(values)...}};
 }
 
 /// All that the runtime needs to launch a kernel. It copies the closure's bytes.
