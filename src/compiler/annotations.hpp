@@ -12,8 +12,13 @@ inline constexpr std::string_view kernel = "falx.kernel:";
 inline constexpr std::string_view kernel_name = "falx.name:";
 /// What SYCL_EXTERNAL expands to.
 inline constexpr std::string_view external = "falx.external";
-/// On a function with [[sycl::device_has]]; the image::feature bits it allows follow, in decimal.
-inline constexpr std::string_view allowed_features = "falx.features:";
+/// On a function or on a variable in it; the name of one of the SYCL attributes below follows. The
+/// annotation's argument is a sycl::detail::attribute_list.
+inline constexpr std::string_view attribute = "falx.attribute:";
+
+inline constexpr std::string_view device_has = "device_has";
+inline constexpr std::string_view sub_group_size = "reqd_sub_group_size";
+inline constexpr std::string_view work_group_size = "reqd_work_group_size";
 
 /// Ends a name that means something only in its own file. The IR half appends the file's mark.
 inline constexpr char file_local = '.';

@@ -2,12 +2,12 @@
 // with what only the AST knows.
 #include "compiler/annotations.hpp"
 #include "compiler/ast/attribute_syntax.hpp"
-#include "compiler/ast/attributes.hpp"
 #include "compiler/ast/closure.hpp"
 #include "compiler/ast/names.hpp"
 #include "compiler/diagnostics.hpp"
 #include "compiler/ir/host.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -20,6 +20,11 @@ namespace {
 const clang::TemplateArgumentList* arguments_of(const clang::FunctionDecl& function,
                                                 llvm::StringRef name) {
   return is_sycl_detail(function, name) ? function.getTemplateSpecializationArgs() : nullptr;
+}
+
+void annotate(clang::FunctionDecl& function, llvm::StringRef prefix, llvm::StringRef text) {
+  function.addAttr(clang::AnnotateAttr::CreateImplicit(
+      function.getASTContext(), (prefix + text).str(), nullptr, 0, function.getSourceRange()));
 }
 
 class kernel_annotator final : public clang::SemaConsumer {
@@ -48,7 +53,6 @@ private:
     contents.dimensions = arguments[1].getAsIntegral().getZExtValue();
     name_kernel(entry.getASTContext(), types, contents);
     describe_closure(*sema_, types, contents);
-    apply_kernel_attributes(entry, types.kernel, contents);
 
     const std::vector<std::byte> bytes = image::encode(contents);
     annotate(entry, annotation::kernel,

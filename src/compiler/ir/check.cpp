@@ -176,22 +176,4 @@ std::uint32_t features_of(const llvm::Instruction& instruction) {
   return features;
 }
 
-void report_undeclared_features(const device_code& code, std::uint32_t allowed) {
-  constexpr std::pair<image::feature, const char*> aspects[] = {
-      {image::uses_fp16, "fp16"}, {image::uses_fp64, "fp64"}, {image::uses_atomic64, "atomic64"}};
-  const call_tree calls{*code.root};
-  for (llvm::Function* function : calls.functions()) {
-    for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
-      const std::uint32_t undeclared = features_of(instruction) & ~allowed;
-      for (const auto& [feature, aspect] : aspects)
-        if ((undeclared & feature) != 0)
-          calls.blame(instruction, severity::warning,
-                      concat("this needs sycl::aspect::", aspect,
-                             ", which the sycl::device_has of '", readable_name(*code.root),
-                             "' does not list"));
-      allowed |= undeclared;
-    }
-  }
-}
-
 } // namespace falx::compiler

@@ -21,7 +21,4 @@ bool report_misfits(const device_code& code, std::string_view display_name);
 /// The image::feature bits that an instruction needs.
 std::uint32_t features_of(const llvm::Instruction& instruction);
 
-/// Gives a warning for each optional feature that the code uses and `allowed` lacks.
-void report_undeclared_features(const device_code& code, std::uint32_t allowed);
-
 } // namespace falx::compiler

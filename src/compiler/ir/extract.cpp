@@ -1,6 +1,7 @@
 #include "compiler/ir/extract.hpp"
 
 #include "compiler/annotations.hpp"
+#include "compiler/ir/attributes.hpp"
 #include "compiler/ir/check.hpp"
 #include "compiler/ir/embed.hpp"
 #include "compiler/ir/finish.hpp"
@@ -27,8 +28,7 @@ public:
   explicit extractor(llvm::Module& host) : host_(host), facts_(take_host_facts(host)) {}
 
   bool run() {
-    for (const auto& [function, allowed] : facts_.allowed_features)
-      if (!function->isDeclaration()) check_declared_features(*function, allowed);
+    check_attributes(facts_);
     for (llvm::GlobalValue* function : facts_.externals)
       if (!function->isDeclarationForLinker() && !function->isDiscardableIfUnused())
         extract_library(*function);
@@ -80,6 +80,7 @@ private:
     if (entry.hasLocalLinkage()) contents.name += annotation::file_local + facts_.file_mark;
     // A header that is included twice puts two lambdas at one source location.
     while (!names_.insert(contents.name).second) contents.name += '+';
+    apply_kernel_attributes(entry, facts_, contents);
     return extract(entry, image::entry_symbol, std::move(contents));
   }
 
@@ -102,11 +103,6 @@ private:
     const finished_image image = finish(code, std::move(contents));
     descriptors_.push_back(embed(root, image));
     return descriptors_.back();
-  }
-
-  void check_declared_features(llvm::GlobalValue& function, std::uint32_t allowed) {
-    device_code code = outline(function, function.getName(), facts_);
-    report_undeclared_features(code, allowed);
   }
 
   llvm::Module& host_;

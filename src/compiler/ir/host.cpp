@@ -5,6 +5,7 @@
 #include "compiler/ir/library.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -18,33 +19,67 @@ namespace {
 
 bool locations_claimed = false;
 
+llvm::Constant* value_at(llvm::Value* global) {
+  return llvm::cast<llvm::GlobalVariable>(global)->getInitializer();
+}
+
+llvm::StringRef text_at(llvm::Value* global) {
+  const auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(value_at(global));
+  return text ? text->getAsString().drop_back() : "";
+}
+
+/// The operands of an annotation, on a function and on a variable alike.
+enum annotation_operand { text_operand = 1, file_operand, line_operand, arguments_operand };
+
+sycl_attribute read_attribute(llvm::StringRef name, llvm::User& entry, const llvm::Module& host) {
+  const auto word = [&](std::uint64_t index) {
+    llvm::Constant* value = llvm::ConstantFoldLoadFromConst(
+        value_at(entry.getOperand(arguments_operand)), llvm::Type::getInt64Ty(host.getContext()),
+        llvm::APInt{64, index * 8}, host.getDataLayout());
+    return llvm::cast<llvm::ConstantInt>(value)->getZExtValue();
+  };
+  const auto* line = llvm::cast<llvm::ConstantInt>(entry.getOperand(line_operand));
+  sycl_attribute attribute{.name = name.str(),
+                           .place = {text_at(entry.getOperand(file_operand)).str(),
+                                     static_cast<unsigned>(line->getZExtValue())}};
+  for (std::uint64_t index = 1; index <= word(0); ++index) attribute.values.push_back(word(index));
+  return attribute;
+}
+
 /// Returns whether the annotation was Falx's.
-bool take_annotation(host_facts& facts, llvm::GlobalValue* target, llvm::StringRef text) {
-  if (text.consume_front(annotation::kernel)) {
-    facts.kernels[target] = text;
-  } else if (text.consume_front(annotation::kernel_name)) {
-    facts.kernel_names[target] = text;
-  } else if (text.consume_front(annotation::allowed_features)) {
-    text.getAsInteger(10, facts.allowed_features[target]);
-  } else if (text == llvm::StringRef{annotation::external}) {
-    if (target->getValueType()->isFunctionTy()) facts.externals.insert(target);
-  } else {
+bool take_annotation(host_facts& facts, llvm::GlobalValue& target, llvm::User& entry) {
+  if (!target.getValueType()->isFunctionTy()) return false;
+  llvm::StringRef text = text_at(entry.getOperand(text_operand));
+  if (text.consume_front(annotation::kernel))
+    facts.kernels[&target] = text;
+  else if (text.consume_front(annotation::kernel_name))
+    facts.kernel_names[&target] = text;
+  else if (text.consume_front(annotation::attribute))
+    facts.attributes[&target].push_back(read_attribute(text, entry, *target.getParent()));
+  else if (text == llvm::StringRef{annotation::external})
+    facts.externals.insert(&target);
+  else
     return false;
-  }
   return true;
 }
 
-void take_annotations(llvm::Module& host, host_facts& facts) {
+void take_variable_annotations(llvm::Module& host, host_facts& facts) {
+  llvm::Function* intrinsic = host.getFunction("llvm.var.annotation.p0.p0");
+  if (!intrinsic) return;
+  for (llvm::User* user : llvm::make_early_inc_range(intrinsic->users())) {
+    auto* call = llvm::cast<llvm::CallInst>(user);
+    if (take_annotation(facts, *call->getFunction(), *call)) call->eraseFromParent();
+  }
+}
+
+void take_function_annotations(llvm::Module& host, host_facts& facts) {
   llvm::GlobalVariable* list = host.getNamedGlobal("llvm.global.annotations");
   if (!list) return;
   llvm::SmallVector<llvm::Constant*> others;
   for (const llvm::Use& use : list->getInitializer()->operands()) {
     auto* entry = llvm::cast<llvm::Constant>(use.get());
     auto* target = llvm::dyn_cast<llvm::GlobalValue>(entry->getOperand(0));
-    const auto* holder = llvm::cast<llvm::GlobalVariable>(entry->getOperand(1));
-    const auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(holder->getInitializer());
-    if (!target || !text || !take_annotation(facts, target, text->getAsString().drop_back()))
-      others.push_back(entry);
+    if (!target || !take_annotation(facts, *target, *entry)) others.push_back(entry);
   }
   if (!others.empty()) {
     auto* type = llvm::ArrayType::get(others.front()->getType(), others.size());
@@ -90,7 +125,8 @@ void define_as_failure(llvm::Function& builtin) {
 
 host_facts take_host_facts(llvm::Module& host) {
   host_facts facts;
-  take_annotations(host, facts);
+  take_function_annotations(host, facts);
+  take_variable_annotations(host, facts);
   // A complete-object constructor is often an alias of the base-object one.
   for (llvm::GlobalAlias& alias : host.aliases())
     if (facts.externals.contains(alias.getAliaseeObject())) facts.externals.insert(&alias);

@@ -1,6 +1,8 @@
 // What the IR half learns from the host's module, and what it leaves there in place of built-ins.
 #pragma once
 
+#include "compiler/diagnostics.hpp"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -8,6 +10,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace llvm {
 class Constant;
@@ -17,13 +20,19 @@ class Module;
 
 namespace falx::compiler {
 
+struct sycl_attribute {
+  std::string name;
+  std::vector<std::uint64_t> values;
+  source_place place;
+};
+
 struct host_facts {
   using annotated = llvm::DenseMap<llvm::GlobalValue*, llvm::StringRef>;
 
   annotated kernels;
   annotated kernel_names;
   llvm::SetVector<llvm::GlobalValue*> externals;
-  llvm::MapVector<llvm::GlobalValue*, std::uint32_t> allowed_features;
+  llvm::MapVector<llvm::GlobalValue*, std::vector<sycl_attribute>> attributes;
   /// Tells this file from every other that one program could link.
   std::string file_mark;
 };

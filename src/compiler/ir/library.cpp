@@ -72,7 +72,7 @@ llvm::Value* substitute(llvm::CallInst& call, llvm::StringRef name) {
   if (name == "__printf_chk") {
     auto* type = llvm::FunctionType::get(code.getInt32Ty(), code.getPtrTy(), true);
     return code.CreateCall(call.getModule()->getOrInsertFunction("printf", type),
-                           llvm::ArrayRef{arguments}.drop_front());
+                           llvm::ArrayRef(arguments).drop_front());
   }
   if (name.ends_with("_chk")) name = name.drop_back(4).ltrim('_');
   if (arguments.size() >= 3 && (name == "memcpy" || name == "memmove" || name == "memset")) {
