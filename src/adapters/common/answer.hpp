@@ -26,6 +26,12 @@ public:
   bool flag(bool value) const { return as<std::uint8_t>(value); }
   bool bytes(const void* source, std::size_t count) const;
 
+  /// For a query whose caller supplies the `count` values. Empty if it asks only for their size.
+  template <class T> std::span<T> given(std::size_t count) const {
+    bytes(value_, count * sizeof(T));
+    return {static_cast<T*>(value_), value_ ? count : 0};
+  }
+
 private:
   std::size_t capacity_;
   void* value_;

@@ -24,4 +24,13 @@ std::unique_ptr<backend> open_backend();
 /// To the callback of urAdapterSetLoggerCallback, and to standard error under FALX_LOG=adapter.
 void log_line(ur_logger_level_t level, const std::string& line);
 
+/// For clean-up, which must go on although a lost device fails every call.
+template <class Step> void log_if_it_fails(Step step) noexcept {
+  try {
+    step();
+  } catch (const std::exception& cause) {
+    log_line(UR_LOGGER_LEVEL_ERROR, cause.what());
+  }
+}
+
 } // namespace falx::adapter

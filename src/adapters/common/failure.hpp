@@ -27,6 +27,8 @@ public:
   std::string remedy;
 };
 
-[[noreturn]] void unsupported(std::string_view feature);
+[[noreturn]] inline void unsupported(std::string_view feature) {
+  throw failure(UR_RESULT_ERROR_UNSUPPORTED_FEATURE, "this device does not support ", feature);
+}
 
 } // namespace falx::adapter

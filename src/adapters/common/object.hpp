@@ -1,36 +1,24 @@
 // What stands behind every UR handle.
 #pragma once
 
-#include <ur_api.h>
+#include "ur/adapter/tables.hpp"
 
 #include <atomic>
 #include <cstdint>
 #include <utility>
 
-namespace falx::adapter {
-
-/// This adapter's dispatch table.
-const void* dispatch_table();
-
-/// A handle points here: the loader reads the dispatch table from its first word.
-struct dispatchable {
-  const void* const table = dispatch_table();
-};
-
-} // namespace falx::adapter
-
-struct ur_adapter_handle_t_ : falx::adapter::dispatchable {};
-struct ur_platform_handle_t_ : falx::adapter::dispatchable {};
-struct ur_device_handle_t_ : falx::adapter::dispatchable {};
-struct ur_context_handle_t_ : falx::adapter::dispatchable {};
-struct ur_usm_pool_handle_t_ : falx::adapter::dispatchable {};
-struct ur_mem_handle_t_ : falx::adapter::dispatchable {};
-struct ur_program_handle_t_ : falx::adapter::dispatchable {};
-struct ur_kernel_handle_t_ : falx::adapter::dispatchable {};
-struct ur_queue_handle_t_ : falx::adapter::dispatchable {};
-struct ur_event_handle_t_ : falx::adapter::dispatchable {};
-struct ur_exp_command_buffer_handle_t_ : falx::adapter::dispatchable {};
-struct ur_exp_command_buffer_command_handle_t_ : falx::adapter::dispatchable {};
+struct ur_adapter_handle_t_ : falx::ur::handle {};
+struct ur_platform_handle_t_ : falx::ur::handle {};
+struct ur_device_handle_t_ : falx::ur::handle {};
+struct ur_context_handle_t_ : falx::ur::handle {};
+struct ur_usm_pool_handle_t_ : falx::ur::handle {};
+struct ur_mem_handle_t_ : falx::ur::handle {};
+struct ur_program_handle_t_ : falx::ur::handle {};
+struct ur_kernel_handle_t_ : falx::ur::handle {};
+struct ur_queue_handle_t_ : falx::ur::handle {};
+struct ur_event_handle_t_ : falx::ur::handle {};
+struct ur_exp_command_buffer_handle_t_ : falx::ur::handle {};
+struct ur_exp_command_buffer_command_handle_t_ : falx::ur::handle {};
 
 namespace falx::adapter {
 
