@@ -123,7 +123,7 @@ def table_definition(table: Table) -> Iterator[str]:
 def api_header(api: Api) -> Iterator[str]:
     body = [MACROS, *enum_definition(function_ids(api)), *declarations(api),
             *parameter_structs(api)]
-    return framed("UR_API_H_INCLUDED", ["<stddef.h>", "<stdint.h>"], body)
+    return framed("UR_API_H_INCLUDED", ["<stdbool.h>", "<stddef.h>", "<stdint.h>"], body)
 
 
 def ddi_header(api: Api) -> Iterator[str]:
