@@ -3,12 +3,22 @@
 
 #include <sycl/version.hpp>
 
+#include <sycl/atomic.hpp>
+#include <sycl/atomic_ref.hpp>
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
 #include <sycl/device_selector.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/functional.hpp>
+#include <sycl/group_algorithms.hpp>
+#include <sycl/group_functions.hpp>
+#include <sycl/group_scans.hpp>
 #include <sycl/memory_model.hpp>
+#include <sycl/multi_ptr.hpp>
+#include <sycl/nd_item.hpp>
 #include <sycl/platform.hpp>
 #include <sycl/property_list.hpp>
+#include <sycl/reduction.hpp>
+#include <sycl/span.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>

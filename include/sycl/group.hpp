@@ -1,0 +1,99 @@
+// A work-group, as one of its work-items sees it.
+#pragma once
+
+#include <sycl/device_event.hpp>
+#include <sycl/h_item.hpp>
+#include <sycl/memory_model.hpp>
+
+namespace sycl {
+
+template <int Dimensions = 1> class group : public detail::group_copies {
+public:
+  using id_type = id<Dimensions>;
+  using range_type = range<Dimensions>;
+  using linear_id_type = std::size_t;
+  static constexpr int dimensions = Dimensions;
+  static constexpr memory_scope fence_scope = memory_scope::work_group;
+
+  group() = delete;
+
+  id_type get_group_id() const noexcept { return index_; }
+  std::size_t get_group_id(int dimension) const noexcept { return index_[dimension]; }
+  std::size_t operator[](int dimension) const noexcept { return index_[dimension]; }
+  id_type get_local_id() const noexcept { return detail::local_id<Dimensions>(); }
+  std::size_t get_local_id(int dimension) const noexcept { return get_local_id()[dimension]; }
+
+  range_type get_local_range() const noexcept { return size_; }
+  std::size_t get_local_range(int dimension) const noexcept { return size_[dimension]; }
+  range_type get_max_local_range() const noexcept { return size_; }
+  range_type get_group_range() const noexcept { return count_; }
+  std::size_t get_group_range(int dimension) const noexcept { return count_[dimension]; }
+
+  std::size_t get_group_linear_id() const noexcept { return detail::linear_index(index_, count_); }
+  std::size_t get_local_linear_id() const noexcept {
+    return detail::linear_index(get_local_id(), size_);
+  }
+  std::size_t get_group_linear_range() const noexcept { return count_.size(); }
+  std::size_t get_local_linear_range() const noexcept { return size_.size(); }
+  bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  // SYCL 1.2.1's names.
+  id_type get_id() const noexcept { return index_; }
+  std::size_t get_id(int dimension) const noexcept { return index_[dimension]; }
+  std::size_t get_linear_id() const noexcept { return get_group_linear_id(); }
+  range_type get_global_range() const noexcept { return count_ * size_; }
+  std::size_t get_global_range(int dimension) const noexcept {
+    return count_[dimension] * size_[dimension];
+  }
+  template <access_mode = access_mode::read_write>
+  void mem_fence(access::fence_space = access::fence_space::global_and_local) const noexcept {
+    __falx_fence(int(memory_order::acq_rel), int(fence_scope));
+  }
+
+  template <class Function> void parallel_for_work_item(const Function& function) const noexcept {
+    parallel_for_work_item(size_, function);
+  }
+
+  template <class Function>
+  void parallel_for_work_item(range_type logical_range, const Function& function) const noexcept {
+    for (std::size_t linear = 0; linear < logical_range.size(); ++linear) {
+      const id_type logical = detail::index_at(linear, logical_range);
+      function(work_item(logical, logical_range, logical % id_type(size_)));
+    }
+  }
+
+  friend bool operator==(const group& lhs, const group& rhs) noexcept {
+    return lhs.index_ == rhs.index_ && lhs.size_ == rhs.size_ && lhs.count_ == rhs.count_;
+  }
+  friend bool operator!=(const group& lhs, const group& rhs) noexcept { return !(lhs == rhs); }
+
+private:
+  friend detail::builder;
+
+  group(const id_type& index, const range_type& size, const range_type& count) noexcept
+      : index_(index), size_(size), count_(count) {}
+
+  h_item<Dimensions> work_item(const id_type& logical, const range_type& logical_range,
+                               const id_type& physical) const noexcept {
+    using detail::builder;
+    using view = item<Dimensions, false>;
+    return builder::make<h_item<Dimensions>>(
+        builder::make<view>(index_ * id_type(size_) + physical, get_global_range()),
+        builder::make<view>(logical, logical_range), builder::make<view>(physical, size_));
+  }
+
+  id_type index_;
+  range_type size_;
+  range_type count_;
+};
+
+namespace detail {
+
+template <int Dimensions> group<Dimensions> this_group() noexcept {
+  return builder::make<group<Dimensions>>(group_id<Dimensions>(), local_size<Dimensions>(),
+                                          group_count<Dimensions>());
+}
+
+} // namespace detail
+
+} // namespace sycl

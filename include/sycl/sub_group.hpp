@@ -1,0 +1,55 @@
+// The work-items of a work-group that run in step: a warp, or the lanes of a vector.
+#pragma once
+
+#include <sycl/detail/builder.hpp>
+#include <sycl/detail/work_item.hpp>
+#include <sycl/memory_model.hpp>
+
+namespace sycl {
+
+class sub_group {
+public:
+  using id_type = id<1>;
+  using range_type = range<1>;
+  using linear_id_type = std::uint32_t;
+  static constexpr int dimensions = 1;
+  static constexpr memory_scope fence_scope = memory_scope::sub_group;
+
+  sub_group() = delete;
+
+  id<1> get_group_id() const noexcept { return index_; }
+  id<1> get_local_id() const noexcept { return __falx_sub_group_lane(); }
+  range<1> get_local_range() const noexcept { return detail::sub_group_size(); }
+  range<1> get_group_range() const noexcept { return detail::sub_group_count(); }
+  range<1> get_max_local_range() const noexcept { return __falx_sub_group_max_size(); }
+
+  std::uint32_t get_group_linear_id() const noexcept { return index_; }
+  std::uint32_t get_local_linear_id() const noexcept { return __falx_sub_group_lane(); }
+  std::uint32_t get_group_linear_range() const noexcept { return detail::sub_group_count(); }
+  std::uint32_t get_local_linear_range() const noexcept { return detail::sub_group_size(); }
+  bool leader() const noexcept { return __falx_sub_group_lane() == 0; }
+
+  friend bool operator==(const sub_group& lhs, const sub_group& rhs) noexcept {
+    return lhs.index_ == rhs.index_;
+  }
+  friend bool operator!=(const sub_group& lhs, const sub_group& rhs) noexcept {
+    return !(lhs == rhs);
+  }
+
+private:
+  friend detail::builder;
+
+  explicit sub_group(std::uint32_t index) noexcept : index_(index) {}
+
+  std::uint32_t index_;
+};
+
+namespace detail {
+
+inline sub_group this_sub_group() noexcept {
+  return builder::make<sub_group>(__falx_sub_group_id());
+}
+
+} // namespace detail
+
+} // namespace sycl
