@@ -1,0 +1,43 @@
+// The short names of vec, marray and scalar types.
+#pragma once
+
+#include <sycl/marray.hpp>
+#include <sycl/vec.hpp>
+
+namespace sycl {
+
+using byte = std::uint8_t;
+
+// SYCL 1.2.1's, which much code still uses.
+using schar = signed char;
+using uchar = unsigned char;
+using ushort = unsigned short;
+using uint = unsigned int;
+using ulong = unsigned long;
+using longlong = long long;
+using ulonglong = unsigned long long;
+
+#define FALX_SIZES(name, kind, T)                                                                  \
+  using name##2 = kind<T, 2>;                                                                      \
+  using name##3 = kind<T, 3>;                                                                      \
+  using name##4 = kind<T, 4>;                                                                      \
+  using name##8 = kind<T, 8>;                                                                      \
+  using name##16 = kind<T, 16>;
+#define FALX_ALIASES(name, T) FALX_SIZES(name, vec, T) FALX_SIZES(m##name, marray, T)
+FALX_ALIASES(char, std::int8_t)
+FALX_ALIASES(schar, std::int8_t)
+FALX_ALIASES(uchar, std::uint8_t)
+FALX_ALIASES(short, std::int16_t)
+FALX_ALIASES(ushort, std::uint16_t)
+FALX_ALIASES(int, std::int32_t)
+FALX_ALIASES(uint, std::uint32_t)
+FALX_ALIASES(long, std::int64_t)
+FALX_ALIASES(ulong, std::uint64_t)
+FALX_ALIASES(half, half)
+FALX_ALIASES(float, float)
+FALX_ALIASES(double, double)
+FALX_SIZES(mbool, marray, bool)
+#undef FALX_ALIASES
+#undef FALX_SIZES
+
+} // namespace sycl
