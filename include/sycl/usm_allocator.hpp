@@ -6,6 +6,8 @@ namespace sycl {
 namespace detail {
 FALX_API context context_of(const queue& target);
 FALX_API device device_of(const queue& target);
+/// Throws the specified exception unless memory of the kind can be allocated there.
+FALX_API void require_usm(const device& target, const context& owner, usm::alloc kind);
 } // namespace detail
 
 template <class T, usm::alloc Kind, std::size_t Alignment = 0> class usm_allocator {
@@ -24,12 +26,14 @@ public:
 
   usm_allocator() = delete;
   usm_allocator(const context& owner, const device& target, const property_list& properties = {})
-      : context_(owner), device_(target), properties_(properties) {}
+      : context_(owner), device_(target), properties_(properties) {
+    detail::require_usm(target, owner, Kind);
+  }
   usm_allocator(const queue& target, const property_list& properties = {})
       : usm_allocator(detail::context_of(target), detail::device_of(target), properties) {}
   template <class U>
   usm_allocator(const usm_allocator<U, Kind, Alignment>& other) noexcept
-      : usm_allocator(other.context_, other.device_, other.properties_) {}
+      : context_(other.context_), device_(other.device_), properties_(other.properties_) {}
 
   // No move operations: a container goes on using the allocator that it moved from.
   usm_allocator(const usm_allocator&) = default;

@@ -35,8 +35,10 @@ device_selector::device_selector(std::string_view text) {
 
 void device_selector::add_term(std::string_view term) {
   const std::size_t colon = term.find(':');
-  const auto devices = split(colon == term.npos ? "" : term.substr(colon + 1), ',');
-  if (devices.empty() || term.find(':', colon + 1) != term.npos)
+  const std::string_view list = colon == term.npos ? "" : trim(term.substr(colon + 1));
+  const auto devices = split(list, ',');
+  const bool has_gap = std::ssize(devices) < std::ranges::count(list, ',') + !list.ends_with(',');
+  if (devices.empty() || has_gap || term.find(':', colon + 1) != term.npos)
     throw setting_error(setting, term,
                         "backend:devices, such as cuda:0 or *:gpu, with ; between terms");
 
@@ -58,8 +60,12 @@ void device_selector::add_term(std::string_view term) {
     pattern& added = patterns_.emplace_back(common);
     added.type = parse_device_type(levels.front());
     if (!added.type) added.index = parse_index(levels.front(), device);
-    for (const std::string_view level : std::span(levels).subspan(1))
+    bool after_wildcard = levels.front() == "*";
+    for (const std::string_view level : std::span(levels).subspan(1)) {
+      if (after_wildcard && level != "*") refuse_device(device);
+      after_wildcard = level == "*";
       added.sub_path.push_back(parse_index(level, device));
+    }
   }
 }
 

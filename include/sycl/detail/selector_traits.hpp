@@ -16,7 +16,7 @@ using if_selector = std::enable_if_t<std::is_invocable_r_v<int, const T&, const 
 /// Any device selector, by reference.
 struct selector_ref {
   template <class Selector>
-  explicit selector_ref(const Selector* const& selector)
+  explicit selector_ref(Selector* const& selector)
       : state(&selector), score([](const void* state, const device& candidate) -> int {
           return (**static_cast<const Selector* const*>(state))(candidate);
         }) {}

@@ -2,11 +2,13 @@
 
 #include "runtime/errors.hpp"
 #include "runtime/platform/platform_impl.hpp"
+#include "selection/names.hpp"
 
 #include <sycl/device.hpp>
 
 #include <array>
 #include <mutex>
+#include <span>
 
 namespace falx::runtime {
 
@@ -23,15 +25,16 @@ struct device_limits {
 
 class device_impl : public shared_object {
 public:
-  /// `index` counts the back end's root devices. A sub-device has its root's.
-  device_impl(platform_impl& platform, ur::device handle, unsigned index,
+  /// `index` is the device's number in its back end: "0", or "0.1" for a sub-device.
+  device_impl(platform_impl& platform, ur::device handle, std::string index,
               device_impl* parent = nullptr);
 
   ur_device_handle_t handle() const { return handle_.get(); }
   platform_impl& platform() const { return *platform_; }
   device_impl* parent() const { return parent_.get(); }
   sycl::info::device_type type() const { return type_; }
-  unsigned index() const { return index_; }
+  const std::string& index() const { return index_; }
+  const std::string& name() const { return name_; }
 
   /// "[cuda:gpu:0]"
   std::string label() const;
@@ -43,6 +46,9 @@ public:
   /// Read from the adapter at the first call.
   const device_limits& limits() const;
   bool has(sycl::aspect which) const;
+
+  /// Throws errc::invalid if the device cannot be split in that way.
+  std::vector<ur::device> partition(std::span<const ur_device_partition_property_t> how) const;
 
   template <class T> T info(ur_device_info_t what) const {
     return ur::read_info<T>([&](std::size_t size, void* value, std::size_t* size_out) {
@@ -61,7 +67,8 @@ private:
   ref<platform_impl> platform_;
   ref<device_impl> parent_;
   ur::device handle_;
-  unsigned index_;
+  std::string index_;
+  std::string name_;
   sycl::info::device_type type_ = sycl::info::device_type::custom;
   ur_falx_target_t target_{};
   mutable std::once_flag limits_read_;
@@ -69,5 +76,6 @@ private:
 };
 
 const char* name_of(sycl::aspect which);
+selection::device_type selection_type(sycl::info::device_type type);
 
 } // namespace falx::runtime

@@ -19,6 +19,7 @@ public:
   ur_adapter_handle_t adapter() const { return adapter_.get(); }
   /// For reporting to the user. The runtime decides by capabilities, never by this.
   sycl::backend backend() const { return backend_; }
+  std::string_view backend_name() const;
 
   std::string text(ur_platform_info_t what) const;
 
@@ -28,5 +29,8 @@ private:
   ur_platform_handle_t handle_;
   sycl::backend backend_;
 };
+
+/// The words of a list in an info query's answer.
+std::vector<std::string> words_of(std::string_view list, char separator);
 
 } // namespace falx::runtime

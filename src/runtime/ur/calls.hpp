@@ -21,6 +21,8 @@ class platform_impl;
 
 namespace falx::runtime::ur {
 
+std::string name_of(ur_result_t result);
+
 [[noreturn]] void raise(ur_result_t result, const char* call, const device_impl& subject);
 [[noreturn]] void raise(ur_result_t result, const char* call, const platform_impl& subject);
 
