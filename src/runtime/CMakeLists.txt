@@ -1,0 +1,13 @@
+# falx_runtime is the code, for tests that reach inside; falx is the library that programs link.
+falx_sources(sources)
+falx_room(falx_runtime OBJECT SOURCES ${sources}
+  USES falx_headers falx_abi falx_cache falx_image falx_selection falx_support ur_loader
+       Threads::Threads)
+target_compile_options(falx_runtime PRIVATE "SHELL:-include runtime/host_only.hpp")
+
+add_library(falx SHARED)
+target_link_libraries(falx PUBLIC falx_headers PRIVATE falx_runtime)
+# Programs hold the runtime's objects until they end, so dlclose must not unload it.
+target_link_options(falx PRIVATE LINKER:--no-undefined LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(falx PROPERTIES SOVERSION 0)
+falx_ship(falx lib)

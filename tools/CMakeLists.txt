@@ -1,0 +1,6 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_executable(falx-ls falx-ls/main.cpp falx-ls/listing.cpp falx-ls/json_output.cpp)
+target_compile_options(falx-ls PRIVATE "SHELL:-include runtime/host_only.hpp")
+target_link_libraries(falx-ls PRIVATE falx falx_support nlohmann_json::nlohmann_json)
+falx_ship(falx-ls bin)
