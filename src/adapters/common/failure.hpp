@@ -11,7 +11,7 @@ namespace falx::adapter {
 class failure : public error {
 public:
   template <class... Parts>
-  explicit failure(ur_result_t result, const Parts&... parts) : error(parts...), code(result) {}
+  explicit failure(ur_result_t result, const Parts&... parts) : error("", parts...), code(result) {}
 
   ur_result_t code;
   /// The driver's own error number, if it gave one.
