@@ -1,0 +1,2 @@
+falx_sources(sources)
+falx_bitcode(cpu SOURCES ${sources})

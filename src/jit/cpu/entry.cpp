@@ -1,0 +1,276 @@
+// Before:  @stage0, @stage1
+// After:   define @entry(%launch, %closure, %first, %last, %workspace)
+//            for each group from %first to %last
+//              for each row, for each vector: stage0
+//              for each row, for each vector: stage1
+#include "jit/cpu/entry.hpp"
+
+#include "abi/cpu_kernel.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <map>
+
+namespace falx::jit::cpu {
+
+using namespace llvm;
+
+namespace {
+
+constexpr std::uint64_t mailbox_bytes = 8;
+
+Function& declare_entry(Module& module, const plan& plan, StringRef name) {
+  LLVMContext& context = module.getContext();
+  Type* pointer = PointerType::get(context, 0);
+  Type* index = Type::getInt64Ty(context);
+  Function& entry = *Function::Create(
+      FunctionType::get(Type::getVoidTy(context), {pointer, pointer, index, index, pointer}, false),
+      GlobalValue::InternalLinkage, name, module);
+  entry.setDoesNotThrow();
+  entry.setUWTableKind(UWTableKind::Default);
+  for (const unsigned number : {0, 1}) {
+    entry.addParamAttr(number, Attribute::NoAlias);
+    entry.addParamAttr(number, Attribute::ReadOnly);
+    entry.addParamAttr(number, Attribute::getWithAlignment(context, Align(8)));
+  }
+  entry.addDereferenceableParamAttr(0, sizeof(abi::launch_block));
+  if (plan.closure_size != 0) entry.addDereferenceableParamAttr(1, plan.closure_size);
+  entry.addParamAttr(4, Attribute::getWithAlignment(context, Align(abi::max_alignment)));
+  return entry;
+}
+
+class entry_builder {
+public:
+  entry_builder(Function& entry, const staged_kernel& kernel, const plan& plan)
+      : entry_(entry), kernel_(kernel), plan_(plan), builder_(new_block("start")),
+        launch_{builder_, entry.getArg(0), plan} {
+    for (const Argument& each : kernel.stages[0].scalar->args())
+      arguments_.push_back(Constant::getNullValue(each.getType()));
+    at(parameter::launch) = entry.getArg(0);
+    at(parameter::closure) = entry.getArg(1);
+    at(parameter::workspace) = entry.getArg(4);
+  }
+
+  void run() {
+    if (plan_.grouped)
+      run_groups(entry_.getArg(2), entry_.getArg(3));
+    else
+      run_range(entry_.getArg(2), entry_.getArg(3));
+    builder_.CreateRetVoid();
+    for (CallInst* site : calls_) {
+      InlineFunctionInfo info;
+      InlineFunction(*site, info, false, nullptr, false);
+    }
+  }
+
+private:
+  BasicBlock* new_block(const char* name) {
+    return BasicBlock::Create(entry_.getContext(), name, &entry_);
+  }
+  Value*& at(parameter which) { return arguments_[static_cast<unsigned>(which)]; }
+  Value* number(std::uint64_t value) { return builder_.getInt64(value); }
+  Value* plus(Value* value, std::uint64_t step) {
+    return builder_.CreateAdd(value, number(step), "", true, true);
+  }
+
+  /// Runs `body`, which gives the next index, at least once and while the index is below `end`.
+  Value* repeat(const char* name, Value* begin, Value* end, function_ref<Value*(Value*)> body) {
+    BasicBlock* before = builder_.GetInsertBlock();
+    BasicBlock* head = new_block(name);
+    builder_.CreateBr(head);
+    builder_.SetInsertPoint(head);
+    PHINode* index = builder_.CreatePHI(begin->getType(), 2, name);
+    Value* next = body(index);
+    index->addIncoming(begin, before);
+    index->addIncoming(next, builder_.GetInsertBlock());
+    BasicBlock* after = new_block("after");
+    builder_.CreateCondBr(builder_.CreateICmpULT(next, end), head, after);
+    builder_.SetInsertPoint(after);
+    return next;
+  }
+
+  void return_unless(Value* condition) {
+    BasicBlock* work = new_block("work");
+    BasicBlock* idle = new_block("idle");
+    ReturnInst::Create(entry_.getContext(), idle);
+    builder_.CreateCondBr(condition, work, idle);
+    builder_.SetInsertPoint(work);
+  }
+
+  /// Sets three parameters from a linear index.
+  void split_index(parameter first, Value* index, function_ref<Value*(unsigned)> size) {
+    for (unsigned axis = 0; axis + 1 < plan_.dimensions; ++axis) {
+      at(on_axis(first, axis)) = builder_.CreateURem(index, size(axis));
+      index = builder_.CreateUDiv(index, size(axis));
+    }
+    at(on_axis(first, plan_.dimensions - 1)) = index;
+  }
+
+  void run_range(Value* first, Value* last) {
+    return_unless(builder_.CreateICmpULT(first, last));
+    if (plan_.dimensions == 1) return run_row(kernel_.stages[0], first, last, number(0));
+    repeat("row", first, last, [&](Value* index) {
+      split_index(parameter::x, index, [&](unsigned axis) { return launch_.global_size(axis); });
+      Value* begin = at(parameter::x);
+      Value* count = builder_.CreateBinaryIntrinsic(
+          Intrinsic::umin, builder_.CreateSub(launch_.global_size(0), begin),
+          builder_.CreateSub(last, index));
+      run_row(kernel_.stages[0], begin, builder_.CreateAdd(begin, count), number(0));
+      return builder_.CreateAdd(index, count);
+    });
+  }
+
+  void run_groups(Value* first, Value* last) {
+    for (const parameter which : {parameter::shared_in, parameter::shared_out}) {
+      AllocaInst* values =
+          builder_.CreateAlloca(ArrayType::get(builder_.getInt8Ty(), kernel_.shared_bytes));
+      values->setAlignment(Align(8));
+      at(which) = values;
+    }
+    states_ = builder_.CreatePtrAdd(at(parameter::workspace), launch_.local_bytes());
+    at(parameter::exchange) = builder_.CreatePtrAdd(
+        states_, builder_.CreateMul(launch_.group_items(), number(kernel_.state_bytes)));
+    return_unless(builder_.CreateICmpULT(first, last));
+    repeat("group", first, last, [&](Value* index) {
+      split_index(parameter::group_x, index,
+                  [&](unsigned axis) { return launch_.group_count(axis); });
+      run_stages();
+      return plus(index, 1);
+    });
+  }
+
+  void run_stages() {
+    std::map<std::uint32_t, BasicBlock*> heads;
+    for (const stage& each : kernel_.stages) heads[each.label] = new_block("stage");
+    heads[finished] = new_block("finished");
+    builder_.CreateBr(heads[kernel_.stages[0].label]);
+    for (const stage& each : kernel_.stages) {
+      builder_.SetInsertPoint(heads[each.label]);
+      builder_.CreateStore(builder_.getInt32(finished), at(parameter::shared_out));
+      run_group(each);
+      builder_.CreateMemCpy(at(parameter::shared_in), Align(8), at(parameter::shared_out), Align(8),
+                            kernel_.shared_bytes);
+      SwitchInst* choice = builder_.CreateSwitch(
+          builder_.CreateLoad(builder_.getInt32Ty(), at(parameter::shared_in)),
+          heads[each.next.empty() ? finished : each.next[0]]);
+      for (std::size_t other = 1; other < each.next.size(); ++other)
+        if (each.next[other] != each.next[0])
+          choice->addCase(builder_.getInt32(each.next[other]), heads[each.next[other]]);
+    }
+    builder_.SetInsertPoint(heads[finished]);
+  }
+
+  void run_group(const stage& what) {
+    if (plan_.flat) return run_row(what, number(0), launch_.group_items(), number(0));
+    repeat("z", number(0), launch_.local_size(2), [&](Value* z) {
+      repeat("y", number(0), launch_.local_size(1), [&](Value* y) {
+        at(parameter::y) = y;
+        at(parameter::z) = z;
+        Value* row = builder_.CreateAdd(builder_.CreateMul(z, launch_.local_size(1)), y);
+        run_row(what, number(0), launch_.local_size(0), row);
+        return plus(y, 1);
+      });
+      return plus(z, 1);
+    });
+  }
+
+  /// Vectors start at multiples of their size, so the first and the last may be partial.
+  void run_row(const stage& what, Value* begin, Value* end, Value* row) {
+    const std::uint64_t low_bits = plan_.lanes - 1;
+    const auto run_full = [&](Value* x) { return run_vector(*what.full, x, row, nullptr); };
+    const auto run_masked = [&](Value* x) {
+      return run_vector(*what.masked, x, row, lanes_between(x, begin, end));
+    };
+    Value* start = builder_.CreateAnd(begin, ~low_bits);
+    if (!what.masked || !what.full) {
+      repeat("x", start, end, [&](Value* x) { return what.full ? run_full(x) : run_masked(x); });
+      return;
+    }
+
+    Value* full_end = builder_.CreateAnd(end, ~low_bits);
+    repeat("part", start, end, [&](Value* x) {
+      BasicBlock* whole = new_block("whole");
+      BasicBlock* partial = new_block("partial");
+      BasicBlock* done = new_block("done");
+      PHINode* next = PHINode::Create(x->getType(), 2, "", done);
+      builder_.CreateCondBr(
+          builder_.CreateAnd(builder_.CreateICmpUGE(x, begin), builder_.CreateICmpULT(x, full_end)),
+          whole, partial);
+      for (BasicBlock* way : {whole, partial}) {
+        builder_.SetInsertPoint(way);
+        Value* reached = way == whole ? repeat("x", x, full_end, run_full) : run_masked(x);
+        next->addIncoming(reached, builder_.GetInsertBlock());
+        builder_.CreateBr(done);
+      }
+      builder_.SetInsertPoint(done);
+      return next;
+    });
+  }
+
+  Value* lanes_between(Value* x, Value* begin, Value* end) {
+    Value* all = number(maskTrailingOnes<std::uint64_t>(plan_.lanes));
+    Value* before = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, begin, x);
+    Value* after = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, plus(x, plan_.lanes), end);
+    return builder_.CreateTrunc(
+        builder_.CreateAnd(builder_.CreateShl(all, before), builder_.CreateLShr(all, after)),
+        builder_.getIntNTy(plan_.lanes));
+  }
+
+  /// Gives the next vector's `x`.
+  Value* run_vector(Function& function, Value* x, Value* row, Value* mask) {
+    at(parameter::x) = x;
+    if (plan_.grouped) {
+      Value* width = launch_.local_size(0);
+      Value* padded = builder_.CreateAnd(plus(width, plan_.lanes - 1), ~(plan_.lanes - 1ULL));
+      Value* place = builder_.CreateAdd(builder_.CreateMul(row, padded), x);
+      at(parameter::linear) = builder_.CreateAdd(builder_.CreateMul(row, width), x);
+      at(parameter::state) =
+          builder_.CreatePtrAdd(states_, builder_.CreateMul(place, number(kernel_.state_bytes)));
+    }
+    SmallVector<Value*> all = arguments_;
+    if (mask) all.push_back(mask);
+    calls_.push_back(builder_.CreateCall(&function, all));
+    return plus(x, plan_.lanes);
+  }
+
+  Function& entry_;
+  const staged_kernel& kernel_;
+  const plan& plan_;
+  IRBuilder<> builder_;
+  launch_reader launch_;
+  SmallVector<Value*> arguments_;
+  SmallVector<CallInst*> calls_;
+  Value* states_ = nullptr;
+};
+
+} // namespace
+
+Function& make_entry(const staged_kernel& kernel, const plan& plan, StringRef name) {
+  Function& entry = declare_entry(*kernel.stages[0].scalar->getParent(), plan, name);
+  entry_builder(entry, kernel, plan).run();
+  return entry;
+}
+
+void export_kernel(Function& entry, const staged_kernel& kernel, const plan& plan,
+                   std::uint64_t item_cost, StringRef name) {
+  IRBuilder<> builder(entry.getContext());
+  static_assert(sizeof(abi::cpu_kernel) == 48);
+  Constant* fields = ConstantStruct::getAnon(
+      {builder.getInt32(abi::version), builder.getInt32(plan.grouped), builder.getInt32(plan.lanes),
+       builder.getInt32(plan.sub_group_size), builder.getInt64(item_cost),
+       builder.getInt64(plan.static_local_bytes),
+       builder.getInt64(kernel.state_bytes + (kernel.uses_exchange ? mailbox_bytes : 0)), &entry});
+  auto* exported =
+      cast<GlobalVariable>(entry.getParent()->getOrInsertGlobal(name, fields->getType()));
+  exported->setInitializer(fields);
+  exported->setConstant(true);
+}
+
+bool vectors_are_full(const plan& plan) {
+  if (plan.lanes == 1) return true;
+  const auto [x, y, z] = plan.local_size;
+  return plan.grouped && x != 0 && (plan.flat ? x * y * z : x) % plan.lanes == 0;
+}
+
+} // namespace falx::jit::cpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace falx::jit::cpu {
+
+/// Makes a shared object of an object file, in memory. What the object leaves undefined must come
+/// from the C, maths or GCC support library. Any thread may call it.
+std::vector<std::byte> link_shared_object(std::span<const std::byte> object);
+
+} // namespace falx::jit::cpu

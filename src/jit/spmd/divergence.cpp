@@ -1,0 +1,95 @@
+#include "jit/spmd/divergence.hpp"
+
+#include <llvm/IR/Instructions.h>
+
+#include <map>
+
+namespace falx::jit::spmd {
+
+using namespace llvm;
+
+divergence::divergence(const control_flow& flow, unsigned lanes, seeds seed) : flow_(flow) {
+  for (const Argument& argument : flow.function().args())
+    shapes_[&argument] = seed(argument, *this).value_or(shape::uniform());
+
+  // Shapes start unknown and only ever get worse, so this ends.
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const step& next : flow.steps())
+      if (next.block) changed |= update(*next.block, lanes, seed);
+  }
+}
+
+shape divergence::of(const Value* value) const {
+  return isa<Instruction, Argument>(value) ? shapes_.lookup(value) : shape::uniform();
+}
+
+shape divergence::compute(const Instruction& value, unsigned lanes, seeds seed) const {
+  const auto* phi = dyn_cast<PHINode>(&value);
+  if (!phi) {
+    if (const std::optional<shape> given = seed(value, *this)) return *given;
+    return derive_shape(value, lanes, [this](const Value* operand) { return of(operand); });
+  }
+  if (joins(phi->getParent())) return shape::varying();
+  shape merged;
+  for (const Value* incoming : phi->incoming_values()) merged = either(merged, of(incoming));
+  return merged;
+}
+
+bool divergence::update(const BasicBlock& block, unsigned lanes, seeds seed) {
+  bool changed = false;
+  for (const Instruction& value : block) {
+    if (value.getType()->isVoidTy()) continue;
+    const shape before = of(&value);
+    if (before.is_varying()) continue;
+    const shape after = either(before, compute(value, lanes, seed));
+    changed |= after != before;
+    shapes_[&value] = after;
+  }
+  const Instruction* exit = block.getTerminator();
+  if (exit->getNumSuccessors() > 1 && !of(exit->getOperand(0)).is_uniform() &&
+      splits_.insert(&block).second) {
+    follow_split(block);
+    changed = true;
+  }
+  return changed;
+}
+
+// Follows the ways out of `origin` in order until one step is all that is left ahead. Each step
+// ahead is labelled with the way that reaches it, and two ways that meet make a join.
+void divergence::follow_split(const BasicBlock& origin) {
+  std::map<unsigned, unsigned> ahead;
+  const auto reach = [&](unsigned position, unsigned label) {
+    const auto [entry, is_first] = ahead.try_emplace(position, label);
+    if (is_first || entry->second == label) return;
+    entry->second = position;
+    if (const BasicBlock* block = flow_.steps()[position].block) joins_.insert(block);
+  };
+  for (const BasicBlock* successor : successors(&origin)) {
+    const unsigned position = flow_.destination(&origin, successor);
+    reach(position, position);
+  }
+
+  while (ahead.size() > 1) {
+    const auto [position, label] = *ahead.begin();
+    ahead.erase(ahead.begin());
+    const auto [block, loop] = flow_.steps()[position];
+    if (block) {
+      partial_.insert(block);
+      for (const BasicBlock* successor : successors(block))
+        reach(flow_.destination(block, successor), label);
+    } else if (loop->contains(&origin)) {
+      // Some go round again while others have left.
+      loops_.insert(loop);
+      partial_.insert_range(loop->blocks());
+      SmallVector<BasicBlock*> exits;
+      loop->getUniqueExitBlocks(exits);
+      for (const BasicBlock* exit : exits) {
+        joins_.insert(exit);
+        ahead[flow_.position(exit)] = flow_.position(exit);
+      }
+    }
+  }
+}
+
+} // namespace falx::jit::spmd
