@@ -1,0 +1,54 @@
+#include "adapters/gpu/context.hpp"
+
+#include "adapters/gpu/program.hpp"
+#include "adapters/gpu/queue.hpp"
+
+namespace falx::adapter::gpu {
+
+context::context(std::span<adapter::device* const> members, driver::memory_kind shared_kind)
+    : adapter::context(members), memory_(first_device(), shared_kind) {}
+
+ref<adapter::queue> context::make_queue(adapter::device& target, ur_queue_flags_t flags) {
+  return make<queue>(*this, as_gpu(target), flags);
+}
+
+ref<adapter::program>
+context::make_program(std::span<adapter::device* const> targets,
+                      std::span<const std::span<const std::uint8_t>> binaries) {
+  return make<program>(*this, targets, binaries);
+}
+
+ref<adapter::queue> context::adopt_queue(ur_native_handle_t native, adapter::device* target,
+                                         ur_queue_flags_t flags, bool owned) {
+  return make<queue>(*this, target ? as_gpu(*target) : first_device(), flags,
+                     reinterpret_cast<stream_handle>(native), owned);
+}
+
+ref<adapter::event> context::adopt_event(ur_native_handle_t native, bool owned) {
+  return make<event>(*this, reinterpret_cast<event_handle>(native), owned);
+}
+
+ref<adapter::program> context::adopt_program(ur_native_handle_t native, bool owned) {
+  return make<program>(*this, &first_device(), reinterpret_cast<module_handle>(native), owned);
+}
+
+allocation context::inspect(void* address) {
+  if (const auto own = allocations().find(address)) return *own;
+  const auto scope = first_device().enter();
+  const driver::memory_block block = driver::locate(address);
+  allocation foreign{.address = block.start, .size = block.size, .type = UR_USM_TYPE_HOST};
+  switch (block.kind) {
+  case driver::memory_kind::pageable: return adapter::context::inspect(address);
+  case driver::memory_kind::pinned: return foreign;
+  case driver::memory_kind::device: foreign.type = UR_USM_TYPE_DEVICE; break;
+  case driver::memory_kind::managed: foreign.type = UR_USM_TYPE_SHARED; break;
+  }
+  foreign.owner = first_device().home.devices.at(block.device).get();
+  return foreign;
+}
+
+ur_native_handle_t context::native() {
+  return reinterpret_cast<ur_native_handle_t>(first_device().primary().handle);
+}
+
+} // namespace falx::adapter::gpu

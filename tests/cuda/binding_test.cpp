@@ -1,0 +1,75 @@
+// Compares Falx's declarations of the driver API with the toolkit's.
+#include "adapters/cuda/api.hpp"
+
+#include <gtest/gtest.h>
+
+#if __has_include(<cuda.h>)
+#include <cuda.h>
+#endif
+
+#if CUDA_VERSION >= 13000
+
+// cuda.h renames this to a newer entry point, which drivers before CUDA 12.8 lack.
+#undef cuEventElapsedTime
+#define cuEventElapsedTime cuEventElapsedTime_v2
+
+namespace {
+
+/// What decides how an argument is passed, and how much a callee reads or writes through it.
+template <class T> std::pair<std::size_t, std::size_t> passing() {
+  using pointee = std::remove_pointer_t<T>;
+  if constexpr (std::is_pointer_v<T> && requires { sizeof(pointee); })
+    return {sizeof(T), sizeof(pointee)};
+  else
+    return {sizeof(T), 0};
+}
+
+template <class... Theirs, class... Ours>
+void compare(const char* name, CUresult (*)(Theirs...), int (*)(Ours...)) {
+  EXPECT_EQ(std::vector{passing<Ours>()...}, std::vector{passing<Theirs>()...}) << name;
+}
+
+TEST(cuda_binding, constants_match) {
+#define FALX_COMPARE(name, value) EXPECT_EQ(value, static_cast<int>(::name)) << #name;
+  FALX_CUDA_CONSTANTS(FALX_COMPARE)
+#undef FALX_COMPARE
+}
+
+} // namespace
+
+namespace falx::adapter::cuda {
+
+TEST(cuda_binding, functions_match) {
+#define FALX_COMPARE(name, ...)                                                                    \
+  compare(#name, decltype(&::name){}, std::add_pointer_t<int(__VA_ARGS__)>{});
+  FALX_CUDA_FUNCTIONS(FALX_COMPARE)
+#undef FALX_COMPARE
+}
+
+TEST(cuda_binding, structures_match) {
+#define FALX_COMPARE(ours, our_member, theirs, their_member)                                       \
+  EXPECT_EQ(offsetof(ours, our_member), offsetof(theirs, their_member))
+  FALX_COMPARE(box_copy, from.memory_type, CUDA_MEMCPY3D, srcMemoryType);
+  FALX_COMPARE(box_copy, from.address, CUDA_MEMCPY3D, srcDevice);
+  FALX_COMPARE(box_copy, from.pitch, CUDA_MEMCPY3D, srcPitch);
+  FALX_COMPARE(box_copy, from.rows_per_slice, CUDA_MEMCPY3D, srcHeight);
+  FALX_COMPARE(box_copy, to.address, CUDA_MEMCPY3D, dstDevice);
+  FALX_COMPARE(box_copy, to.rows_per_slice, CUDA_MEMCPY3D, dstHeight);
+  FALX_COMPARE(box_copy, width, CUDA_MEMCPY3D, WidthInBytes);
+  FALX_COMPARE(launch_config, block, CUlaunchConfig, blockDimX);
+  FALX_COMPARE(launch_config, shared_bytes, CUlaunchConfig, sharedMemBytes);
+  FALX_COMPARE(launch_config, stream, CUlaunchConfig, hStream);
+  FALX_COMPARE(launch_config, attribute_count, CUlaunchConfig, numAttrs);
+  FALX_COMPARE(launch_attribute, value, CUlaunchAttribute, value);
+  FALX_COMPARE(memory_location, id, CUmemLocation, id);
+#undef FALX_COMPARE
+  EXPECT_EQ(sizeof(launch_attribute), sizeof(CUlaunchAttribute));
+}
+
+} // namespace falx::adapter::cuda
+
+#else
+
+TEST(cuda_binding, matches_the_toolkit) { GTEST_SKIP() << "CUDA 13's cuda.h is not installed"; }
+
+#endif
