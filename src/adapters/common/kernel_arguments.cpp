@@ -31,10 +31,12 @@ void kernel_arguments::set_value(std::uint32_t index, const void* value, std::si
   const auto* first = static_cast<const std::byte*>(value);
   argument.value.assign(first, first + size);
   argument.local_bytes = 0;
+  argument.is_pointer = false;
 }
 
 void kernel_arguments::set_pointer(std::uint32_t index, const void* address) {
   set_value(index, static_cast<const void*>(&address), sizeof address);
+  slots_[index].is_pointer = true;
 }
 
 void kernel_arguments::set_local(std::uint32_t index, std::size_t size) {

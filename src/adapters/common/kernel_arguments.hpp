@@ -19,20 +19,22 @@ class kernel_arguments {
 public:
   static constexpr std::size_t max_bytes = 4096;
 
+  struct slot {
+    std::vector<std::byte> value;
+    std::size_t local_bytes = 0;
+    bool is_pointer = false;
+  };
+
   void set_value(std::uint32_t index, const void* value, std::size_t size);
   void set_pointer(std::uint32_t index, const void* address);
   void set_local(std::uint32_t index, std::size_t size);
 
   std::uint32_t count() const { return slots_.size(); }
+  const std::vector<slot>& slots() const { return slots_; }
   /// Throws if an argument before the last was never set.
   packed_arguments pack() const;
 
 private:
-  struct slot {
-    std::vector<std::byte> value;
-    std::size_t local_bytes = 0;
-  };
-
   slot& at(std::uint32_t index);
 
   std::vector<slot> slots_;
