@@ -5,8 +5,10 @@
 #pragma once
 
 #include <gtest/gtest.h>
+#include <sycl/ext/falx/device_report.hpp>
 #include <sycl/sycl.hpp>
 
+#include <cstring>
 #include <string>
 
 namespace falx::test {
@@ -17,6 +19,28 @@ protected:
   sycl::queue queue{device, [](const sycl::exception_list& errors) {
                       for (const std::exception_ptr& error : errors) std::rethrow_exception(error);
                     }};
+
+  /// Zeroed shared memory that lasts until the test ends.
+  template <class T> T* shared(std::size_t count = 1) {
+    allocations_.push_back(sycl::malloc_shared<T>(count, queue));
+    return static_cast<T*>(std::memset(allocations_.back(), 0, count * sizeof(T)));
+  }
+
+  /// The setting with which another process sees this device alone.
+  std::string only_this_device() const {
+    const std::string label = sycl::ext::falx::get_label(device); // [backend:type:index]
+    const std::size_t index = label.rfind(':');
+    return "ONEAPI_DEVICE_SELECTOR=" + label.substr(1, label.find(':') - 1) +
+           label.substr(index, label.size() - index - 1);
+  }
+
+  void TearDown() override {
+    queue.wait();
+    for (void* allocation : allocations_) sycl::free(allocation, queue);
+  }
+
+private:
+  std::vector<void*> allocations_;
 };
 
 inline std::string device_label(const testing::TestParamInfo<std::size_t>& info) {
@@ -31,3 +55,13 @@ inline std::string device_label(const testing::TestParamInfo<std::size_t>& info)
   INSTANTIATE_TEST_SUITE_P(on, name,                                                               \
                            testing::Range<std::size_t>(0, sycl::device::get_devices().size()),     \
                            falx::test::device_label)
+
+/// Expects a sycl::exception with the code errc::`error`, whose message holds `words`.
+#define EXPECT_SYCL_ERROR(statement, error, words)                                                 \
+  try {                                                                                            \
+    (void)(statement);                                                                             \
+    ADD_FAILURE() << #statement " threw nothing";                                                  \
+  } catch (const sycl::exception& failure) {                                                       \
+    EXPECT_EQ(failure.code(), sycl::errc::error) << failure.what();                                \
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, words, failure.what());                              \
+  }
