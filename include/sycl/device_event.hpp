@@ -48,8 +48,10 @@ private:
   template <class T>
   static device_event copy(T* to, std::size_t to_stride, const T* from, std::size_t from_stride,
                            std::size_t count) noexcept {
+    __falx_enter_work_items(nullptr);
     for (std::size_t i = local_linear_id(); i < count; i += local_linear_size())
       to[i * to_stride] = from[i * from_stride];
+    __falx_leave_work_items();
     return builder::make<device_event>(0);
   }
 };

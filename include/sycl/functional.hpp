@@ -8,6 +8,9 @@
 namespace sycl {
 
 class half;
+namespace ext::oneapi {
+class bfloat16;
+} // namespace ext::oneapi
 
 #define FALX_FUNCTION_OBJECT(name, expression)                                                     \
   template <class T = void> struct name {                                                          \
@@ -61,7 +64,9 @@ FALX_KIND(maximum, max)
 #undef FALX_KIND
 
 /// Floating-point types that are classes to C++.
-template <class T> inline constexpr bool is_narrow_float = std::is_same_v<T, half>;
+template <class T>
+inline constexpr bool is_narrow_float =
+    std::is_same_v<T, half> || std::is_same_v<T, ext::oneapi::bfloat16>;
 
 template <operation_kind Kind, class T> constexpr bool has_identity() {
   switch (Kind) {

@@ -20,8 +20,8 @@ public:
   id_type get_group_id() const noexcept { return index_; }
   std::size_t get_group_id(int dimension) const noexcept { return index_[dimension]; }
   std::size_t operator[](int dimension) const noexcept { return index_[dimension]; }
-  id_type get_local_id() const noexcept { return detail::local_id<Dimensions>(); }
-  std::size_t get_local_id(int dimension) const noexcept { return get_local_id()[dimension]; }
+  id_type get_local_id() const noexcept { return local_; }
+  std::size_t get_local_id(int dimension) const noexcept { return local_[dimension]; }
 
   range_type get_local_range() const noexcept { return size_; }
   std::size_t get_local_range(int dimension) const noexcept { return size_[dimension]; }
@@ -30,9 +30,7 @@ public:
   std::size_t get_group_range(int dimension) const noexcept { return count_[dimension]; }
 
   std::size_t get_group_linear_id() const noexcept { return detail::linear_index(index_, count_); }
-  std::size_t get_local_linear_id() const noexcept {
-    return detail::linear_index(get_local_id(), size_);
-  }
+  std::size_t get_local_linear_id() const noexcept { return detail::linear_index(local_, size_); }
   std::size_t get_group_linear_range() const noexcept { return count_.size(); }
   std::size_t get_local_linear_range() const noexcept { return size_.size(); }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
@@ -51,15 +49,16 @@ public:
   }
 
   template <class Function> void parallel_for_work_item(const Function& function) const noexcept {
-    parallel_for_work_item(size_, function);
+    __falx_enter_work_items(__builtin_addressof(function));
+    function(work_item(detail::local_id<Dimensions>(), size_));
+    __falx_leave_work_items();
   }
 
   template <class Function>
   void parallel_for_work_item(range_type logical_range, const Function& function) const noexcept {
-    for (std::size_t linear = 0; linear < logical_range.size(); ++linear) {
-      const id_type logical = detail::index_at(linear, logical_range);
-      function(work_item(logical, logical_range, logical % id_type(size_)));
-    }
+    __falx_enter_work_items(__builtin_addressof(function));
+    visit_logical_ids<0>(detail::local_id<Dimensions>(), logical_range, function);
+    __falx_leave_work_items();
   }
 
   friend bool operator==(const group& lhs, const group& rhs) noexcept {
@@ -70,27 +69,53 @@ public:
 private:
   friend detail::builder;
 
-  group(const id_type& index, const range_type& size, const range_type& count) noexcept
-      : index_(index), size_(size), count_(count) {}
+  group(const id_type& index, const id_type& local, const range_type& size,
+        const range_type& count) noexcept
+      : index_(index), local_(local), size_(size), count_(count) {}
 
-  h_item<Dimensions> work_item(const id_type& logical, const range_type& logical_range,
-                               const id_type& physical) const noexcept {
+  /// A work-item takes the logical ids that equal its own, modulo the group's size.
+  template <int Dimension, class Function>
+  void visit_logical_ids(id_type logical, const range_type& logical_range,
+                         const Function& function) const {
+    if constexpr (Dimension == Dimensions)
+      function(work_item(logical, logical_range));
+    else
+      for (; logical[Dimension] < logical_range[Dimension]; logical[Dimension] += size_[Dimension])
+        visit_logical_ids<Dimension + 1>(logical, logical_range, function);
+  }
+
+  h_item<Dimensions> work_item(const id_type& logical,
+                               const range_type& logical_range) const noexcept {
     using detail::builder;
     using view = item<Dimensions, false>;
+    const id_type physical = detail::local_id<Dimensions>();
     return builder::make<h_item<Dimensions>>(
         builder::make<view>(index_ * id_type(size_) + physical, get_global_range()),
         builder::make<view>(logical, logical_range), builder::make<view>(physical, size_));
   }
 
   id_type index_;
+  id_type local_;
   range_type size_;
   range_type count_;
 };
 
+/// A variable of a hierarchical kernel of which each physical work-item has its own.
+template <class T, int Dimensions = 1> class private_memory {
+public:
+  private_memory(const group<Dimensions>&) { __falx_keep_private(this, sizeof(T)); }
+
+  T& operator()(const h_item<Dimensions>&) noexcept { return value_; }
+
+private:
+  T value_;
+};
+
 namespace detail {
 
-template <int Dimensions> group<Dimensions> this_group() noexcept {
-  return builder::make<group<Dimensions>>(group_id<Dimensions>(), local_size<Dimensions>(),
+template <int Dimensions>
+group<Dimensions> this_group(const id<Dimensions>& local = local_id<Dimensions>()) noexcept {
+  return builder::make<group<Dimensions>>(group_id<Dimensions>(), local, local_size<Dimensions>(),
                                           group_count<Dimensions>());
 }
 

@@ -21,11 +21,9 @@ public:
     return global_.get_range(dimension);
   }
 
-  id<Dimensions> get_local_id() const noexcept { return local_; }
-  std::size_t get_local_id(int dimension) const noexcept { return local_[dimension]; }
-  std::size_t get_local_linear_id() const noexcept {
-    return detail::linear_index(local_, get_local_range());
-  }
+  id<Dimensions> get_local_id() const noexcept { return group_.get_local_id(); }
+  std::size_t get_local_id(int dimension) const noexcept { return group_.get_local_id(dimension); }
+  std::size_t get_local_linear_id() const noexcept { return group_.get_local_linear_id(); }
   range<Dimensions> get_local_range() const noexcept { return group_.get_local_range(); }
   std::size_t get_local_range(int dimension) const noexcept {
     return group_.get_local_range(dimension);
@@ -63,12 +61,10 @@ public:
 private:
   friend detail::builder;
 
-  nd_item(const item<Dimensions>& global, const id<Dimensions>& local,
-          const group<Dimensions>& owner) noexcept
-      : global_(global), local_(local), group_(owner) {}
+  nd_item(const item<Dimensions>& global, const group<Dimensions>& owner) noexcept
+      : global_(global), group_(owner) {}
 
   item<Dimensions> global_;
-  id<Dimensions> local_;
   group<Dimensions> group_;
 };
 
@@ -80,8 +76,7 @@ template <int Dimensions> item<Dimensions> this_item(const id<Dimensions>& offse
 }
 
 template <int Dimensions> nd_item<Dimensions> this_nd_item(const id<Dimensions>& offset) noexcept {
-  return builder::make<nd_item<Dimensions>>(this_item(offset), local_id<Dimensions>(),
-                                            this_group<Dimensions>());
+  return builder::make<nd_item<Dimensions>>(this_item(offset), this_group<Dimensions>());
 }
 
 } // namespace detail

@@ -3,9 +3,9 @@
 
 #include <sycl/version.hpp>
 
+#include <sycl/aliases.hpp>
 #include <sycl/atomic.hpp>
 #include <sycl/atomic_ref.hpp>
-#include <sycl/aliases.hpp>
 #include <sycl/builtins.hpp>
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
@@ -22,5 +22,14 @@
 #include <sycl/property_list.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/span.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
+
+#include <sycl/ext/oneapi/bfloat16.hpp>
+#include <sycl/ext/oneapi/dot_product.hpp>
+#include <sycl/ext/oneapi/experimental/builtins.hpp>
+#include <sycl/ext/oneapi/free_function_queries.hpp>
+#include <sycl/ext/oneapi/functional.hpp>
+#include <sycl/ext/oneapi/group_local_memory.hpp>
+#include <sycl/ext/oneapi/sub_group_mask.hpp>

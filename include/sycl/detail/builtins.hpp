@@ -64,6 +64,15 @@ extern "C" {
 /// A bit for each lane whose `vote` is true.
 [[clang::convergent]] std::uint64_t __falx_ballot(bool vote) noexcept;
 
+// In a kernel that calls the first of these, what follows acts once for the work-group, and its
+// variables are shared. The code between the next two, which are barriers, is run by each
+// work-item; `uses` leads to the variables that it uses. In other kernels they do nothing.
+[[clang::convergent]] void __falx_run_as_group() noexcept;
+[[clang::convergent]] void __falx_enter_work_items(const void* uses) noexcept;
+[[clang::convergent]] void __falx_leave_work_items() noexcept;
+/// Gives each work-item its own copy of a variable of the group.
+void __falx_keep_private(void* variable, std::size_t size) noexcept;
+
 /// The start of the local accessors' memory, aligned to 128 bytes.
 [[gnu::const]] void* __falx_local_base() noexcept;
 /// Local memory of its own for each call that is left after inlining. The arguments are constants.

@@ -80,7 +80,8 @@ template <int Dimensions, class Kernel> struct work_group_closure {
   Kernel kernel;
 
   void operator()() const {
-    if (local_linear_id() == 0) detail::call_kernel(kernel, this_group<Dimensions>());
+    __falx_run_as_group();
+    detail::call_kernel(kernel, this_group(id<Dimensions>()));
   }
 };
 

@@ -123,7 +123,9 @@ void launch_work_groups(Submit&& submit, const range<Dimensions>& groups,
 
 template <class Name, class Submit, int Dimensions, class Kernel>
 void launch_work_groups(Submit&& submit, const range<Dimensions>& groups, const Kernel& kernel) {
-  detail::launch_work_groups<Name>(submit, groups, range<Dimensions>() + 1, kernel);
+  // 64 work-items, in a line, a square or a cube.
+  constexpr std::size_t side = Dimensions == 1 ? 64 : Dimensions == 2 ? 8 : 4;
+  detail::launch_work_groups<Name>(submit, groups, range<Dimensions>() + side, kernel);
 }
 
 } // namespace sycl::detail
