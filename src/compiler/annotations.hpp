@@ -8,6 +8,8 @@ namespace falx::compiler::annotation {
 
 /// On a kernel_entry; an encoded image without code follows.
 inline constexpr std::string_view kernel = "falx.kernel:";
+/// On a kernel_entry; the names, types and offsets of what its lambdas capture follow.
+inline constexpr std::string_view captures = "falx.captures:";
 /// On a kernel_name_tag; the kernel's id_name follows.
 inline constexpr std::string_view kernel_name = "falx.name:";
 /// What SYCL_EXTERNAL expands to.

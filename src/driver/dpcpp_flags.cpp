@@ -36,7 +36,10 @@ std::vector<std::string> translate(const std::string& flag) {
   if (is_any(flag, {"-qopenmp", "-fiopenmp"})) return {"-fopenmp"};
   if (is_any(flag, {"-qopenmp-simd", "-fiopenmp-simd"})) return {"-fopenmp-simd"};
   if (flag == "-qno-openmp") return {"-fno-openmp"};
-  if (flag == "--gcc-toolchain=" || starts_with_any(flag, {"-fsycl", "-fno-sycl", "-sycl-std="}))
+  if (is_any(flag, {"-xHost", "-xhost", "-xHOST"})) return {"-march=native"};
+  if (flag == "--gcc-toolchain=" ||
+      starts_with_any(flag, {"-fsycl", "-fno-sycl", "-sycl-std=", "--offload-arch=",
+                             "--cuda-gpu-arch=", "-ftarget-register-alloc-mode="}))
     return {};
   return {flag};
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/ast/copyable_trait.hpp"
 #include "compiler/ast/report.hpp"
+#include "support/text.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -119,6 +120,22 @@ private:
   std::vector<image::field>& fields_;
 };
 
+std::string name_of(const clang::LambdaCapture& capture) {
+  return capture.capturesVariable() ? capture.getCapturedVar()->getName().str() : "*this";
+}
+
+void append_captures(const part& item, std::string& text) {
+  const clang::CXXRecordDecl* record = record_of_elements(item.type);
+  if (!record) return;
+  for (part inner : parts_of(*record, !item.is_base)) {
+    inner.offset += item.offset;
+    if (record->isLambda())
+      text += concat(", '", name_of(record->captures_begin()[inner.field->getFieldIndex()]), "' (",
+                     inner.type.getCanonicalType().getAsString(), ") at ", inner.offset);
+    append_captures(inner, text);
+  }
+}
+
 class copy_checker {
 public:
   explicit copy_checker(clang::Sema& sema) : sema_(sema) {}
@@ -153,8 +170,7 @@ private:
   void check_captures(const clang::CXXRecordDecl& lambda) {
     for (const auto [capture, field] : llvm::zip(lambda.captures(), lambda.fields())) {
       const clang::SourceLocation at = capture.getLocation();
-      const std::string name =
-          capture.capturesVariable() ? capture.getCapturedVar()->getName().str() : "*this";
+      const std::string name = name_of(capture);
       if (is_allowed(capture))
         check_member(lambda, field->getType(), at, "its capture '" + name + "'");
       else if (capture.capturesThis())
@@ -223,6 +239,12 @@ void describe_closure(clang::Sema& sema, const kernel_types& types, image::conte
   contents.closure_alignment = context.getTypeAlignInChars(types.closure).getQuantity();
   field_lister{context, types.kernel, contents.fields}.list({types.closure, 0, nullptr, false}, -1);
   copy_checker{sema}.check_kernel(types.kernel);
+}
+
+std::string list_captures(clang::QualType kernel) {
+  std::string text;
+  append_captures({kernel, 0, nullptr, false}, text);
+  return text;
 }
 
 } // namespace falx::compiler

@@ -12,4 +12,7 @@ namespace falx::compiler {
 /// of the closure's bytes would not carry to a device.
 void describe_closure(clang::Sema& sema, const kernel_types& types, image::contents& contents);
 
+/// The captures of each lambda that the kernel is or holds, as text for a message.
+std::string list_captures(clang::QualType kernel);
+
 } // namespace falx::compiler

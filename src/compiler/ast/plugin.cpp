@@ -4,6 +4,7 @@
 #include "compiler/ast/attribute_syntax.hpp"
 #include "compiler/ast/closure.hpp"
 #include "compiler/ast/names.hpp"
+#include "compiler/device_pass.hpp"
 #include "compiler/diagnostics.hpp"
 #include "compiler/ir/host.hpp"
 
@@ -27,8 +28,18 @@ void annotate(clang::FunctionDecl& function, llvm::StringRef prefix, llvm::Strin
       function.getASTContext(), (prefix + text).str(), nullptr, 0, function.getSourceRange()));
 }
 
+/// An annotation carries its function's line, and the user's type is where a message belongs.
+void move_to_type(clang::FunctionDecl& function, clang::QualType type) {
+  if (const clang::TagDecl* declaration = type->getAsTagDecl())
+    function.setLocation(declaration->getLocation());
+}
+
 class kernel_annotator final : public clang::SemaConsumer {
 public:
+  explicit kernel_annotator(clang::CompilerInstance& compiler) : compiler_(compiler) {}
+
+  void HandleTranslationUnit(clang::ASTContext&) override { plan_device_pass(compiler_); }
+
   void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
@@ -38,13 +49,17 @@ public:
       if (const auto* arguments = arguments_of(*function, "kernel_entry"))
         annotate_kernel(*function, *arguments);
       else if (const auto* name = arguments_of(*function, "kernel_name_tag"))
-        annotate(*function, annotation::kernel_name,
-                 id_name(function->getASTContext(), name->get(0).getAsType()));
+        annotate_name(*function, name->get(0).getAsType());
     }
     return true;
   }
 
 private:
+  static void annotate_name(clang::FunctionDecl& tag, clang::QualType name) {
+    annotate(tag, annotation::kernel_name, id_name(tag.getASTContext(), name));
+    move_to_type(tag, name);
+  }
+
   void annotate_kernel(clang::FunctionDecl& entry, const clang::TemplateArgumentList& arguments) {
     const kernel_types types{arguments[2].getAsType(), arguments[3].getAsType(),
                              arguments[4].getAsType()};
@@ -57,8 +72,13 @@ private:
     const std::vector<std::byte> bytes = image::encode(contents);
     annotate(entry, annotation::kernel,
              {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    annotate(entry, annotation::captures, list_captures(types.kernel));
+    move_to_type(entry, types.kernel);
+    // A kernel is part of the program, and of its bundles, even if no live code launches it.
+    entry.addAttr(clang::UsedAttr::CreateImplicit(entry.getASTContext()));
   }
 
+  clang::CompilerInstance& compiler_;
   clang::Sema* sema_ = nullptr;
 };
 
@@ -78,7 +98,7 @@ class falx_action final : public clang::PluginASTAction {
     }
     set_diagnostics_engine(&compiler.getDiagnostics());
     restate_sycl_attributes(compiler.getPreprocessor());
-    return std::make_unique<kernel_annotator>();
+    return std::make_unique<kernel_annotator>(compiler);
   }
 };
 

@@ -31,6 +31,12 @@ llvm::StringRef text_at(llvm::Value* global) {
 /// The operands of an annotation, on a function and on a variable alike.
 enum annotation_operand { text_operand = 1, file_operand, line_operand, arguments_operand };
 
+source_place place_of(llvm::User& entry) {
+  const auto* line = llvm::cast<llvm::ConstantInt>(entry.getOperand(line_operand));
+  return {text_at(entry.getOperand(file_operand)).str(),
+          static_cast<unsigned>(line->getZExtValue())};
+}
+
 sycl_attribute read_attribute(llvm::StringRef name, llvm::User& entry, const llvm::Module& host) {
   const auto word = [&](std::uint64_t index) {
     llvm::Constant* value = llvm::ConstantFoldLoadFromConst(
@@ -38,10 +44,7 @@ sycl_attribute read_attribute(llvm::StringRef name, llvm::User& entry, const llv
         llvm::APInt{64, index * 8}, host.getDataLayout());
     return llvm::cast<llvm::ConstantInt>(value)->getZExtValue();
   };
-  const auto* line = llvm::cast<llvm::ConstantInt>(entry.getOperand(line_operand));
-  sycl_attribute attribute{.name = name.str(),
-                           .place = {text_at(entry.getOperand(file_operand)).str(),
-                                     static_cast<unsigned>(line->getZExtValue())}};
+  sycl_attribute attribute{.name = name.str(), .place = place_of(entry)};
   for (std::uint64_t index = 1; index <= word(0); ++index) attribute.values.push_back(word(index));
   return attribute;
 }
@@ -51,9 +54,11 @@ bool take_annotation(host_facts& facts, llvm::GlobalValue& target, llvm::User& e
   if (!target.getValueType()->isFunctionTy()) return false;
   llvm::StringRef text = text_at(entry.getOperand(text_operand));
   if (text.consume_front(annotation::kernel))
-    facts.kernels[&target] = text;
+    facts.kernels[&target] = {text, place_of(entry)};
+  else if (text.consume_front(annotation::captures))
+    facts.captures[&target] = {text};
   else if (text.consume_front(annotation::kernel_name))
-    facts.kernel_names[&target] = text;
+    facts.kernel_names[&target] = {text, place_of(entry)};
   else if (text.consume_front(annotation::attribute))
     facts.attributes[&target].push_back(read_attribute(text, entry, *target.getParent()));
   else if (text == llvm::StringRef{annotation::external})
@@ -99,12 +104,12 @@ std::string mark_of(const llvm::Module& host) {
   return llvm::utohexstr(llvm::xxh3_64bits(identity), true);
 }
 
-void define_as_failure(llvm::Function& builtin) {
+void define_as_failure(llvm::Function& builtin, llvm::GlobalValue::LinkageTypes linkage) {
   // With the built-in's promises (no effects, returns) the optimiser would drop the failure.
   for (llvm::User* user : builtin.users())
     if (auto* call = llvm::dyn_cast<llvm::CallBase>(user)) call->setAttributes({});
   builtin.setAttributes({});
-  builtin.setLinkage(llvm::GlobalValue::InternalLinkage);
+  builtin.setLinkage(linkage);
   builtin.setSubprogram(nullptr);
   builtin.addFnAttr(llvm::Attribute::Cold);
   builtin.addFnAttr(llvm::Attribute::NoInline);
@@ -112,7 +117,7 @@ void define_as_failure(llvm::Function& builtin) {
   llvm::Module& host = *builtin.getParent();
   llvm::IRBuilder<> code{llvm::BasicBlock::Create(host.getContext(), "", &builtin)};
   const std::string message = "falx: host code called a function that works only in a kernel (" +
-                              builtin.getName().str() + ")\n";
+                              readable_name(builtin) + ")\n";
   const auto write = host.getOrInsertFunction("write", code.getInt64Ty(), code.getInt32Ty(),
                                               code.getPtrTy(), code.getInt64Ty());
   code.CreateCall(write,
@@ -148,7 +153,31 @@ void settle_host_builtins(llvm::Module& host) {
   }
   for (llvm::Function& function : host)
     if (function.isDeclaration() && !function.use_empty() && is_builtin(function.getName()))
-      define_as_failure(function);
+      define_as_failure(function, llvm::GlobalValue::InternalLinkage);
+}
+
+llvm::GlobalValue& counterpart_in(llvm::Module& host, llvm::GlobalValue& value) {
+  if (value.getParent() == &host) return value;
+  if (auto* type = llvm::dyn_cast<llvm::FunctionType>(value.getValueType())) {
+    auto* own =
+        llvm::cast<llvm::GlobalValue>(host.getOrInsertFunction(value.getName(), type).getCallee());
+    // Other files' images refer to the host's symbol, also of a function that only devices have.
+    if (own->isDeclaration() && !value.isDeclaration())
+      define_as_failure(llvm::cast<llvm::Function>(*own), llvm::GlobalValue::WeakAnyLinkage);
+    return *own;
+  }
+  if (llvm::GlobalValue* own = host.getNamedValue(value.getName())) return *own;
+
+  auto& id = llvm::cast<llvm::GlobalVariable>(value);
+  auto* own = new llvm::GlobalVariable{host,
+                                       id.getValueType(),
+                                       id.isConstant(),
+                                       id.getLinkage(),
+                                       id.hasInitializer() ? id.getInitializer() : nullptr,
+                                       id.getName()};
+  own->copyAttributesFrom(&id);
+  if (id.hasComdat()) own->setComdat(host.getOrInsertComdat(id.getName()));
+  return *own;
 }
 
 void claim_host_locations() { locations_claimed = true; }

@@ -3,7 +3,6 @@
 
 #include "compiler/diagnostics.hpp"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringRef.h>
@@ -27,9 +26,14 @@ struct sycl_attribute {
 };
 
 struct host_facts {
-  using annotated = llvm::DenseMap<llvm::GlobalValue*, llvm::StringRef>;
+  struct note {
+    llvm::StringRef text;
+    source_place place;
+  };
+  using annotated = llvm::MapVector<llvm::GlobalValue*, note>;
 
   annotated kernels;
+  annotated captures;
   annotated kernel_names;
   llvm::SetVector<llvm::GlobalValue*> externals;
   llvm::MapVector<llvm::GlobalValue*, std::vector<sycl_attribute>> attributes;
@@ -42,6 +46,10 @@ host_facts take_host_facts(llvm::Module& host);
 
 /// Folds __falx_is_device to false, and defines the other built-ins as failures.
 void settle_host_builtins(llvm::Module& host);
+
+/// The host's SYCL_EXTERNAL function or specialization_id for one that may be the device pass's.
+/// If the host's module lacks it, it is added.
+llvm::GlobalValue& counterpart_in(llvm::Module& host, llvm::GlobalValue& value);
 
 /// Notes that Clang tracks source locations only for the plugin's messages.
 void claim_host_locations();
