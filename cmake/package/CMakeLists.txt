@@ -1,0 +1,24 @@
+# What other projects find Falx by, and the .deb and the tarball that `cpack` builds.
+include(CMakePackageConfigHelpers)
+
+set(config_folder lib/cmake/Falx)
+configure_file(FalxConfig.cmake "${PROJECT_BINARY_DIR}/${config_folder}/" COPYONLY)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/${config_folder}/FalxConfigVersion.cmake"
+                                 COMPATIBILITY SameMajorVersion)
+configure_file(falx.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/falx.pc" @ONLY)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/pkgconfig"
+        DESTINATION lib)
+
+set(CPACK_GENERATOR DEB TZST)
+set(CPACK_PACKAGE_NAME falx)
+set(CPACK_PACKAGE_FILE_NAME "falx-${PROJECT_VERSION}-linux-x86_64")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "SYCL 2020 compiler and runtime for CPUs and GPUs")
+set(CPACK_PACKAGE_DESCRIPTION "falx++ compiles SYCL once, and the program runs on any device.")
+set(CPACK_PACKAGE_CONTACT "The Falx project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}")
+include(CPack)
