@@ -2,7 +2,8 @@
 include(CMakePackageConfigHelpers)
 
 set(config_folder lib/cmake/Falx)
-configure_file(FalxConfig.cmake "${PROJECT_BINARY_DIR}/${config_folder}/" COPYONLY)
+configure_file(FalxConfig.cmake "${PROJECT_BINARY_DIR}/${config_folder}/FalxConfig.cmake"
+               COPYONLY)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/${config_folder}/FalxConfigVersion.cmake"
                                  COMPATIBILITY SameMajorVersion)
 configure_file(falx.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/falx.pc" @ONLY)
