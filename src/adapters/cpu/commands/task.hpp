@@ -1,0 +1,29 @@
+// What a command does, as plain data that is ready to run.
+#pragma once
+
+#include "abi/cpu_kernel.hpp"
+#include "adapters/common/operations.hpp"
+#include "adapters/cpu/pool/seat.hpp"
+
+#include <variant>
+
+namespace falx::cpu {
+
+struct launch_task {
+  const abi::cpu_kernel* code;
+  pace* history;
+  std::span<const std::byte> closure;
+  abi::launch_block block;
+};
+
+using task =
+    std::variant<std::monostate, launch_task, adapter::copy_operation, adapter::fill_operation>;
+
+/// The size of the closure or pattern that a task points to.
+std::size_t payload_bytes(const task& subject);
+/// Copies that to `storage`, which is aligned to abi::max_alignment, and points the task there.
+void move_payload(task& subject, std::byte* storage);
+
+void perform(const task& subject, seat& runner) noexcept;
+
+} // namespace falx::cpu

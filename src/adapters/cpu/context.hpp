@@ -1,0 +1,48 @@
+#pragma once
+
+#include "adapters/common/context.hpp"
+#include "adapters/cpu/commands/stream.hpp"
+
+#include <deque>
+
+namespace falx::cpu {
+
+class context final : public adapter::context {
+public:
+  context(std::span<adapter::device* const> members, std::uint64_t memory_bytes)
+      : adapter::context(members), memory_bytes_(memory_bytes) {}
+  ~context() override;
+
+  adapter::ref<adapter::queue> make_queue(adapter::device& target, ur_queue_flags_t flags) override;
+  adapter::ref<adapter::program>
+  make_program(std::span<adapter::device* const> targets,
+               std::span<const std::span<const std::uint8_t>> binaries) override;
+
+  void add_stream(stream& line);
+  void remove_stream(stream& line);
+
+private:
+  /// Freed, but commands that were enqueued before may still use it.
+  struct retired_block {
+    adapter::allocation block;
+    std::vector<milestone> users;
+  };
+
+  void* allocate_block(const adapter::allocation& request) override;
+  void free_block(const adapter::allocation& block) noexcept override;
+  /// Frees the retired blocks that nothing uses, waiting for more while over `allowed_bytes`
+  /// remain.
+  void reclaim(std::size_t allowed_bytes);
+  void give_back(const adapter::allocation& block);
+  void empty_cache();
+
+  const std::uint64_t memory_bytes_;
+  /// Large blocks only, for each of which the system would clear every page again.
+  adapter::block_cache cache_{256 << 20};
+  std::mutex mutex_;
+  std::vector<stream*> streams_;
+  std::deque<retired_block> retired_;
+  std::size_t retired_bytes_ = 0;
+};
+
+} // namespace falx::cpu

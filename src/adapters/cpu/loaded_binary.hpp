@@ -1,0 +1,34 @@
+#pragma once
+
+#include "support/shared_library.hpp"
+
+#include <cstdint>
+#include <span>
+
+namespace falx::cpu {
+
+/// A shared object that was loaded from memory.
+class loaded_binary {
+public:
+  /// `label` is what debuggers and profilers call it.
+  loaded_binary(std::span<const std::uint8_t> binary, const std::string& label);
+
+  template <class T> T* find(const char* name) const { return library_.find<T>(name); }
+
+private:
+  class descriptor {
+  public:
+    explicit descriptor(int opened) : number(opened) {}
+    descriptor(const descriptor&) = delete;
+    descriptor& operator=(const descriptor&) = delete;
+    ~descriptor() { close(); }
+    void close();
+
+    int number;
+  };
+
+  descriptor file_;
+  shared_library library_;
+};
+
+} // namespace falx::cpu

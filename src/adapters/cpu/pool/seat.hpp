@@ -1,0 +1,79 @@
+// The right to run work on one compute unit. Only the thread that holds a seat calls its methods.
+#pragma once
+
+#include "adapters/cpu/pool/job.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <memory>
+
+namespace falx::cpu {
+
+class team;
+
+/// How long one item of some recurring work has taken lately. Any thread may use it.
+class alignas(cache_line) pace {
+public:
+  /// Work that has never run counts as slow.
+  static constexpr float unknown = 1e9F;
+
+  explicit pace(float ticks_per_item = unknown) : ticks_per_item_(ticks_per_item) {}
+
+  float ticks_per_item() const { return ticks_per_item_.load(std::memory_order_relaxed); }
+  void record(ticks taken, float items);
+
+private:
+  std::atomic<float> ticks_per_item_;
+};
+
+class seat {
+public:
+  /// Work that takes less than this is finished before another thread could join it.
+  static constexpr ticks worth_sharing = 3 * microsecond;
+
+  seat(team& owner, std::size_t position, unsigned numa_node, std::vector<unsigned> allowed_cpus)
+      : home(owner), index(position), node(numa_node), cpus(std::move(allowed_cpus)) {}
+
+  /// Runs all of `what`, with as many other threads as its history makes worthwhile.
+  void spread(const work& what, pace& history, float items_per_unit = 1);
+
+  /// Works on the jobs opened since `seen`, which it updates. With a `limit`, only on those of the
+  /// same owner up to that ticket. False if there was none.
+  bool help(std::uint32_t& seen, const purpose* limit = nullptr);
+
+  /// Memory aligned to abi::max_alignment, valid until the next call. Null if there is none left.
+  void* workspace(std::size_t bytes) noexcept {
+    return bytes <= workspace_bytes_ ? workspace_.get() : grow_workspace(bytes);
+  }
+
+  void reset_after_fork();
+
+  team& home;
+  const std::size_t index;
+  const unsigned node;
+  /// Where its worker may run, ascending.
+  const std::vector<unsigned> cpus;
+  alignas(cache_line) purpose current;
+
+private:
+  struct freer {
+    void operator()(void* block) const { std::free(block); }
+  };
+
+  void* grow_workspace(std::size_t bytes) noexcept;
+  void run_alone(const work& what, pace& history, float items_per_unit);
+  void share(const work& what, pace& history, float items_per_unit);
+  /// Returns the number of units that it ran.
+  template <class Between> std::uint64_t work_on(job& shared, std::size_t start, Between between);
+  void join(job& shared);
+  void wait_for_helpers(job& shared);
+
+  std::unique_ptr<void, freer> workspace_;
+  std::size_t workspace_bytes_ = 0;
+  /// The work that this seat has shared since it last saw the guest's seat taken.
+  float unattended_ticks_ = 0;
+  std::size_t depth_ = 0;
+  std::array<job, 2> jobs_;
+};
+
+} // namespace falx::cpu
