@@ -38,8 +38,9 @@ std::vector<std::string> translate(const std::string& flag) {
   if (flag == "-qno-openmp") return {"-fno-openmp"};
   if (is_any(flag, {"-xHost", "-xhost", "-xHOST"})) return {"-march=native"};
   if (flag == "--gcc-toolchain=" ||
-      starts_with_any(flag, {"-fsycl", "-fno-sycl", "-sycl-std=", "--offload-arch=",
-                             "--cuda-gpu-arch=", "-ftarget-register-alloc-mode="}))
+      starts_with_any(flag,
+                      {"-fsycl", "-fno-sycl", "-sycl-std=", "--offload-arch=", "--acpp-targets=",
+                       "--cuda-gpu-arch=", "-ftarget-register-alloc-mode="}))
     return {};
   return {flag};
 }
