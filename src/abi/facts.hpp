@@ -16,6 +16,11 @@ struct shape_facts {
   bool narrow = false;
   /// The launch block's grid is not its group_count. Never so where the adapter splits ranges.
   bool folded_grid = false;
+  /// There are as many work-items as a GPU runs at once. A hint: results never depend on it.
+  bool fills_device = false;
+  /// A power of two. Along axis 0 it divides a range kernel's global size, or an nd_range kernel's
+  /// group count, and a grid that much smaller still fills the device and fits its local memory.
+  std::uint8_t max_coarsening = 1;
 
   bool operator==(const shape_facts&) const = default;
 };
@@ -30,6 +35,9 @@ struct constant_fact {
 
   bool operator==(const constant_fact&) const = default;
 };
+
+/// Only so many of a closure's pointers have facts.
+inline constexpr std::uint32_t max_pointer_facts = 32;
 
 /// What is known of the pointer at `offset` in the closure.
 struct pointer_fact {
@@ -61,6 +69,10 @@ struct kernel_traits {
   std::uint32_t groups_per_block = 1;
   /// The code prints, asserts or traps, so it needs a report buffer.
   std::uint32_t reports = 0;
+  /// The launch block's `flags`.
+  std::uint32_t launch_flags = 0;
+  /// A bit for each of the image's first 64 fields: the code would gain from knowing its value.
+  std::uint64_t steering_fields = 0;
 };
 
 } // namespace falx::abi

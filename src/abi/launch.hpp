@@ -21,6 +21,11 @@ inline constexpr std::uint32_t scratch_header_bytes = 128;
 
 struct report_buffer;
 
+enum launch_flag : std::uint32_t {
+  /// The kernel itself waits for the one before it in its stream, so it may be started early.
+  waits_in_code = 1U << 0,
+};
+
 /// Axis 0 varies fastest: it is SYCL's last dimension. Unused axes have size 1.
 struct launch_block {
   /// The work-items that the user asked for. Where a range kernel runs as a grid, the groups may
@@ -33,7 +38,7 @@ struct launch_block {
   std::uint32_t grid[3];
   /// The bytes of the local accessors, without the kernel's static local memory.
   std::uint32_t local_bytes;
-  std::uint32_t reserved;
+  std::uint32_t flags;   ///< Bits of launch_flag.
   void* scratch;         ///< Device memory that this launch alone uses, or null.
   report_buffer* report; ///< Where printf and failed assertions write, or null.
 };

@@ -115,6 +115,16 @@ std::vector<llvm::CallInst*> calls_to(llvm::Function& caller, builtin which) {
   return calls;
 }
 
+void replace_calls(llvm::Function& caller, builtin which,
+                   llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::CallInst&)> lower) {
+  for (llvm::CallInst* site : calls_to(caller, which)) {
+    llvm::IRBuilder<> code(site);
+    llvm::Value* result = lower(code, *site);
+    if (!site->use_empty()) site->replaceAllUsesWith(result);
+    site->eraseFromParent();
+  }
+}
+
 const char* sync_scope_name(scope which) {
   constexpr std::array names{"singlethread", "sub_group", "work_group", "device", ""};
   return names[static_cast<std::size_t>(which)];

@@ -1,6 +1,8 @@
 // The built-ins of sycl/detail/builtins.hpp, as the JIT sees them.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -80,6 +82,10 @@ unsigned axis_of(const llvm::CallInst&);
 
 /// A snapshot, so the calls may be erased on the way.
 std::vector<llvm::CallInst*> calls_to(llvm::Function& caller, builtin);
+
+/// Replaces each call with what `lower` builds in front of it, which is null for a void built-in.
+void replace_calls(llvm::Function& caller, builtin,
+                   llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::CallInst&)> lower);
 
 /// In the order of sycl::memory_scope.
 enum class scope { work_item, sub_group, work_group, device, system };

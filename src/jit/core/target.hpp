@@ -1,8 +1,7 @@
 // What the shared pipeline asks of a target, and what it hands over.
 #pragma once
 
-#include "abi/facts.hpp"
-#include "image/image.hpp"
+#include "jit/request.hpp"
 
 #include <memory>
 #include <string>
@@ -62,14 +61,6 @@ public:
 
   /// What urProgramCreateWithBinary takes.
   virtual std::vector<std::byte> emit(kernel&) = 0;
-};
-
-struct target_options {
-  /// "sm_90" or "znver4". For x86-64, empty means this machine's CPU; FALX_CPU_ARCH sets it.
-  std::string arch;
-  std::uint32_t driver_version = 0;
-  /// The vendor's maths bitcode, or empty if there is none.
-  std::string maths_library;
 };
 
 std::unique_ptr<target> make_cpu_target(const target_options&);

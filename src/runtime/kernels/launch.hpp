@@ -1,9 +1,9 @@
 // From a submitted kernel to what urFalxEnqueueKernel takes.
 #pragma once
 
+#include "abi/facts.hpp"
 #include "abi/launch.hpp"
-#include "image/embedded.hpp"
-#include "image/image.hpp"
+#include "runtime/kernels/registry.hpp"
 #include "runtime/platform/context_impl.hpp"
 
 #include <sycl/detail/kernel_entry.hpp>
@@ -12,10 +12,6 @@
 #include <span>
 
 namespace falx::runtime {
-
-/// Decoded at the first call, and a few loads from then on. It lasts as long as the process. Throws
-/// errc::invalid for a damaged or newer image.
-const image::contents& contents_of(image::descriptor& image);
 
 /// A specialization constant that has been set.
 struct specialization_value {
@@ -48,6 +44,20 @@ struct prepared_launch {
 prepared_launch prepare_launch(context_impl& context, device_impl& device,
                                const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
                                std::span<const specialization_value> constants = {});
+
+/// Why the device cannot run the image, as in "it needs aspect::fp64"; empty if it can.
+std::string obstacle_to(const image::contents& image, const device_impl& device);
+
+struct general_kernel {
+  ur_kernel_handle_t handle; ///< Lasts as long as the context.
+  abi::kernel_traits traits;
+};
+
+/// The code that assumes nothing of its launches, compiled if need be. It throws
+/// errc::kernel_not_supported or build.
+general_kernel general_kernel_of(context_impl& context, device_impl& device,
+                                 image::descriptor& image,
+                                 std::span<const specialization_value> constants = {});
 
 /// Prints what the context's kernels have written with printf. Returns an errc::kernel exception,
 /// for the asynchronous handler, if one has failed an assertion or trapped since the last call.

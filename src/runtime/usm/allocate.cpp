@@ -16,17 +16,20 @@ void* allocate(context_impl& context, device_impl* device, sycl::usm::alloc kind
 
   const ur_usm_desc_t request{UR_STRUCTURE_TYPE_USM_DESC, nullptr, 0,
                               static_cast<std::uint32_t>(alignment)};
+  // The gap tells a pointer to the end of one allocation from a pointer to the start of the next.
+  // Kernels are compiled on the strength of that.
+  const std::size_t padded = bytes + 1;
   void* memory = nullptr;
   try {
     if (kind == sycl::usm::alloc::host)
-      FALX_UR(context.platform(), urUSMHostAlloc, context.handle(), &request, nullptr, bytes,
+      FALX_UR(context.platform(), urUSMHostAlloc, context.handle(), &request, nullptr, padded,
               &memory);
     else if (kind == sycl::usm::alloc::device)
       FALX_UR(*device, urUSMDeviceAlloc, context.handle(), device->handle(), &request, nullptr,
-              bytes, &memory);
+              padded, &memory);
     else
       FALX_UR(*device, urUSMSharedAlloc, context.handle(), device->handle(), &request, nullptr,
-              bytes, &memory);
+              padded, &memory);
   } catch (const sycl::exception& failure) {
     fail(errc::memory_allocation, "cannot allocate ", bytes, " bytes: ", failure.what());
   }

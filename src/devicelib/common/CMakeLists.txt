@@ -1,0 +1,2 @@
+falx_sources(sources)
+falx_bitcode(common SOURCES ${sources} OPTIONS -fno-builtin)

@@ -1,0 +1,40 @@
+// Where a kernel's pointers come from.
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace llvm {
+class Function;
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace falx::jit {
+
+/// If `value` is a load from a fixed place in the closure of `body`, the offset of that place.
+std::optional<std::uint32_t> closure_offset(const llvm::Value& value, const llvm::Function& body);
+
+struct origin {
+  enum class place {
+    captured, ///< A pointer in the closure, so global memory.
+    launch,   ///< The scratch memory or the report buffer.
+    local,
+    private_memory,
+    constant, ///< A constant variable, the closure itself or the launch block.
+    unknown,
+  };
+  place where;
+  /// Of a captured pointer, in the closure.
+  std::uint32_t offset = 0;
+};
+
+/// All that a pointer in `body` may be based on.
+llvm::SmallVector<origin, 2> origins_of(const llvm::Value* pointer, const llvm::Function& body);
+
+/// The pointers through which an instruction reads or writes; the one written through is first.
+llvm::SmallVector<llvm::Value*, 2> accessed_pointers(llvm::Instruction&);
+
+} // namespace falx::jit

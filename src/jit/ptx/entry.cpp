@@ -1,0 +1,98 @@
+// Before:  define void @__falx_body(ptr %launch, ptr %closure)
+// After:   define ptx_kernel void @saxpy(ptr byval([96 x i8]) %launch, ptr byval([24 x i8])
+// %closure)
+//              "nvvm.reqntid"="256,1,1" {
+//            call void @llvm.nvvm.griddepcontrol.wait()
+#include "abi/launch.hpp"
+#include "jit/ptx/passes.hpp"
+#include "support/text.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
+
+namespace falx::jit::ptx {
+namespace {
+
+constexpr std::size_t longest_name = 200;
+/// The runtime picks no larger group for a range kernel.
+constexpr unsigned range_group_limit = 256;
+constexpr unsigned group_limit = 1024;
+
+/// A mangled C++ name, which profilers show as falx::blur_3. It cannot be one of PTX's own words.
+std::string symbol_for(llvm::StringRef display_name) {
+  std::string name;
+  for (const char letter : display_name.take_front(longest_name)) {
+    if (llvm::isAlnum(letter))
+      name += letter;
+    else if (!name.ends_with('_'))
+      name += '_';
+  }
+  if (name.size() > 1 && name.ends_with('_')) name.pop_back();
+  if (name.empty() || llvm::isDigit(name[0])) name.insert(0, "_");
+  return concat("_ZN4falx", name.size(), name, "Ev");
+}
+
+/// Registers are limited so that each group size that may come fits.
+void state_group_size(llvm::Function& entry, const kernel& subject) {
+  const auto& size = subject.facts.shape.local_size;
+  const image::kind kind = subject.image.kind;
+  if (kind == image::kind::single_task)
+    entry.addFnAttr("nvvm.reqntid", "1");
+  else if (size[0] != 0)
+    entry.addFnAttr("nvvm.reqntid", concat(size[0], ',', size[1], ',', size[2]));
+  else
+    entry.addFnAttr("nvvm.maxntid",
+                    concat(kind == image::kind::range ? range_group_limit : group_limit));
+}
+
+/// With any more than line directives, the driver would compile the kernel unoptimised.
+void keep_only_lines(llvm::Module& module) {
+  if (module.debug_compile_units().empty()) return;
+  llvm::stripNonLineTableDebugInfo(module);
+  llvm::DebugInfoFinder found;
+  found.processModule(module);
+  const llvm::DICompileUnit& first = **module.debug_compile_units_begin();
+  auto* unit = llvm::DICompileUnit::getDistinct(
+      module.getContext(), first.getSourceLanguage(), first.getFile(), first.getProducer(), true,
+      "", 0, "", llvm::DICompileUnit::DebugDirectivesOnly, nullptr, nullptr, nullptr, nullptr,
+      nullptr, 0, false, false, llvm::DICompileUnit::DebugNameTableKind::None, false, "", "");
+  for (llvm::DISubprogram* each : found.subprograms())
+    if (each->getUnit()) each->replaceUnit(unit);
+  llvm::NamedMDNode* units = module.getNamedMetadata("llvm.dbg.cu");
+  units->clearOperands();
+  units->addOperand(unit);
+}
+
+} // namespace
+
+void make_entry(kernel& subject, bool waits) {
+  llvm::Function& entry = *subject.body;
+  llvm::LLVMContext& context = entry.getContext();
+  // PTX allows few letters in a name, and the program's own variables are never looked up.
+  for (llvm::GlobalVariable& variable : subject.module.globals())
+    if (variable.getAddressSpace() == generic_space) variable.setName("constant_");
+  entry.setName(symbol_for(subject.image.display_name));
+  subject.entry_name = entry.getName();
+  entry.setCallingConv(llvm::CallingConv::PTX_Kernel);
+  state_group_size(entry, subject);
+
+  const std::size_t sizes[] = {sizeof(abi::launch_block), std::max(1U, subject.image.closure_size)};
+  for (llvm::Argument& argument : entry.args()) {
+    argument.addAttr(llvm::Attribute::getWithByValType(
+        context, llvm::ArrayType::get(llvm::Type::getInt8Ty(context), sizes[argument.getArgNo()])));
+    // Without this, taking its address would copy it for each thread.
+    argument.addAttr(llvm::Attribute::get(context, "nvvm.grid_constant"));
+  }
+
+  if (waits) {
+    llvm::IRBuilder<> code(&entry.front(), entry.front().getFirstNonPHIOrDbgOrAlloca());
+    code.CreateIntrinsic(llvm::Intrinsic::nvvm_griddepcontrol_wait, {});
+    code.CreateIntrinsic(llvm::Intrinsic::nvvm_griddepcontrol_launch_dependents, {});
+    subject.traits.launch_flags |= abi::waits_in_code;
+  }
+  keep_only_lines(subject.module);
+}
+
+} // namespace falx::jit::ptx

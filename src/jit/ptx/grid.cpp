@@ -1,0 +1,146 @@
+// For a range kernel:
+//
+// Before:  %i = call i64 @__falx_global_id(i32 0)
+//          ...
+// After:   %i = zext (%ctaid.x * %ntid.x + %tid.x)
+//          br (icmp ult %i, (load global_size[0])), label %work, label %done
+#include "abi/launch.hpp"
+#include "jit/core/builtins.hpp"
+#include "jit/ptx/passes.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
+namespace falx::jit::ptx {
+namespace {
+
+namespace nvvm = llvm::Intrinsic;
+using registers = std::array<nvvm::ID, 3>;
+
+constexpr registers thread_index{nvvm::nvvm_read_ptx_sreg_tid_x, nvvm::nvvm_read_ptx_sreg_tid_y,
+                                 nvvm::nvvm_read_ptx_sreg_tid_z};
+constexpr registers block_size{nvvm::nvvm_read_ptx_sreg_ntid_x, nvvm::nvvm_read_ptx_sreg_ntid_y,
+                               nvvm::nvvm_read_ptx_sreg_ntid_z};
+constexpr registers block_index{nvvm::nvvm_read_ptx_sreg_ctaid_x, nvvm::nvvm_read_ptx_sreg_ctaid_y,
+                                nvvm::nvvm_read_ptx_sreg_ctaid_z};
+constexpr registers grid_size{nvvm::nvvm_read_ptx_sreg_nctaid_x, nvvm::nvvm_read_ptx_sreg_nctaid_y,
+                              nvvm::nvvm_read_ptx_sreg_nctaid_z};
+
+/// Works every id and size out in a block ahead of the body. Those not used are deleted later.
+class grid {
+public:
+  explicit grid(kernel& subject)
+      : subject_(subject), body_(*subject.body), shape_(subject.facts.shape),
+        dimensions_(subject.image.kind == image::kind::single_task ? 0 : subject.image.dimensions),
+        code_(body_.getContext()), index_type_(code_.getIntNTy(shape_.narrow ? 32 : 64)) {}
+
+  void lower() {
+    llvm::BasicBlock* head = &body_.front();
+    llvm::BasicBlock* work = head->splitBasicBlock(head->getFirstNonPHIOrDbgOrAlloca());
+    head->getTerminator()->eraseFromParent();
+    code_.SetInsertPoint(head);
+    runs_ = code_.getTrue();
+    if (shape_.folded_grid) rest_of_block_number_ = block_number();
+
+    llvm::Value* thread = code_.getInt32(0);
+    llvm::Value* stride = code_.getInt32(1);
+    for (unsigned axis = 0; axis < dimensions_; ++axis) {
+      const std::uint32_t known = shape_.local_size[axis];
+      llvm::Value* size = known != 0 ? code_.getInt32(known) : read(block_size, axis);
+      llvm::Value* id = known == 1 ? code_.getInt32(0) : read(thread_index, axis);
+      lower_axis(axis, widen(id), widen(size));
+      thread = code_.CreateNUWAdd(thread, code_.CreateNUWMul(id, stride));
+      stride = code_.CreateNUWMul(stride, size);
+    }
+    define(builtin::sub_group_id, 0, code_.CreateUDiv(thread, code_.getInt32(warp_size)));
+    define(builtin::sub_group_lane, 0, code_.CreateURem(thread, code_.getInt32(warp_size)));
+
+    auto* done = llvm::BasicBlock::Create(body_.getContext(), "beyond", &body_);
+    code_.CreateCondBr(runs_, work, done);
+    llvm::ReturnInst::Create(body_.getContext(), done);
+  }
+
+private:
+  llvm::Value* read(const registers& which, unsigned axis) {
+    return code_.CreateIntrinsic(which[axis], {});
+  }
+
+  llvm::Value* widen(llvm::Value* value) { return code_.CreateZExt(value, index_type_); }
+
+  llvm::Value* launch_field(std::size_t offset, unsigned axis) {
+    llvm::Value* at = code_.CreateInBoundsPtrAdd(
+        body_.getArg(0), code_.getInt64(offset + axis * sizeof(std::uint64_t)));
+    return code_.CreateLoad(index_type_, at);
+  }
+
+  /// In a folded grid.
+  llvm::Value* block_number() {
+    llvm::Type* wide = code_.getInt64Ty();
+    llvm::Value* number = code_.getInt64(0);
+    for (unsigned axis = 3; axis-- > 0;)
+      number =
+          code_.CreateAdd(code_.CreateMul(number, code_.CreateZExt(read(grid_size, axis), wide)),
+                          code_.CreateZExt(read(block_index, axis), wide));
+    return number;
+  }
+
+  llvm::Value* next_folded_id(unsigned axis, llvm::Value* count) {
+    llvm::Value* number = rest_of_block_number_;
+    count = code_.CreateZExt(count, number->getType());
+    if (axis + 1 == dimensions_) {
+      require(code_.CreateICmpULT(number, count));
+      return code_.CreateTrunc(number, index_type_);
+    }
+    rest_of_block_number_ = code_.CreateUDiv(number, count);
+    return code_.CreateTrunc(code_.CreateURem(number, count), index_type_);
+  }
+
+  void lower_axis(unsigned axis, llvm::Value* local_id, llvm::Value* local_size) {
+    llvm::Value* groups = shape_.folded_grid
+                              ? launch_field(offsetof(abi::launch_block, group_count), axis)
+                              : widen(read(grid_size, axis));
+    llvm::Value* group =
+        shape_.folded_grid ? next_folded_id(axis, groups) : widen(read(block_index, axis));
+    define(builtin::local_id, axis, local_id);
+    define(builtin::local_size, axis, local_size);
+    define(builtin::group_id, axis, group);
+    define(builtin::group_count, axis, groups);
+    if (subject_.image.kind != image::kind::range) return;
+
+    // A coarsened kernel's global id counts its threads.
+    const unsigned items = axis == 0 ? subject_.traits.items_per_thread : 1;
+    llvm::Value* size = launch_field(offsetof(abi::launch_block, global_size), axis);
+    llvm::Value* id = code_.CreateAdd(code_.CreateMul(group, local_size), local_id);
+    require(code_.CreateICmpULT(
+        id, code_.CreateUDiv(size, llvm::ConstantInt::get(index_type_, items))));
+    define(builtin::global_id, axis, id);
+    define(builtin::global_size, axis, size);
+  }
+
+  void require(llvm::Value* condition) { runs_ = code_.CreateLogicalAnd(runs_, condition); }
+
+  void define(builtin which, unsigned axis, llvm::Value* value) {
+    for (llvm::CallInst* site : calls_to(body_, which)) {
+      if (!site->arg_empty() && axis_of(*site) != axis) continue;
+      // Where the call stood, the thread is within the range, so a narrow value is not negative.
+      site->replaceAllUsesWith(
+          llvm::IRBuilder<>(site).CreateZExt(value, site->getType(), "", true));
+      site->eraseFromParent();
+    }
+  }
+
+  kernel& subject_;
+  llvm::Function& body_;
+  const abi::shape_facts& shape_;
+  unsigned dimensions_;
+  llvm::IRBuilder<> code_;
+  llvm::Type* index_type_;
+  llvm::Value* runs_ = nullptr;
+  llvm::Value* rest_of_block_number_ = nullptr;
+};
+
+} // namespace
+
+void lower_grid(kernel& subject) { grid(subject).lower(); }
+
+} // namespace falx::jit::ptx

@@ -1,0 +1,93 @@
+// Before:  call float @__falx_math_expf(float %x)
+//          call float @__falx_math_native_sin(float %x)
+// After:   call float @__nv_expf(float %x)                     ; defined, from libdevice
+//          call float asm "sin.approx.ftz.f32 $0, $1;"(float %x)
+#include "jit/core/maths.hpp"
+
+#include "jit/core/bitcode.hpp"
+#include "jit/ptx/passes.hpp"
+#include "support/error.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace falx::jit::ptx {
+namespace {
+
+constexpr std::pair<std::string_view, const char*> instructions[] = {
+    {"rsqrtf", "rsqrt.approx.f32 $0, $1;"},
+    {"native_sin", "sin.approx.ftz.f32 $0, $1;"},
+    {"native_cos", "cos.approx.ftz.f32 $0, $1;"},
+    {"native_exp2", "ex2.approx.ftz.f32 $0, $1;"},
+    {"native_log2", "lg2.approx.ftz.f32 $0, $1;"},
+    {"native_sqrt", "sqrt.approx.ftz.f32 $0, $1;"},
+    {"native_rsqrt", "rsqrt.approx.ftz.f32 $0, $1;"},
+    {"native_divide", "div.approx.ftz.f32 $0, $1, $2;"}};
+
+/// libdevice has quicker forms of these, for code compiled with -ffast-math.
+constexpr std::string_view approximable[] = {"cosf",  "exp10f", "expf", "log10f",
+                                             "log2f", "logf",   "sinf", "tanf"};
+
+/// Whether the call now needs libdevice.
+bool bind(llvm::CallInst& site, std::string_view name) {
+  for (const auto& [function, text] : instructions) {
+    if (function != name) continue;
+    site.setCalledOperand(llvm::InlineAsm::get(site.getFunctionType(), text,
+                                               site.arg_size() == 1 ? "=f,f" : "=f,f,f", false));
+    site.setDoesNotAccessMemory();
+    site.setDoesNotThrow();
+    site.addFnAttr(llvm::Attribute::WillReturn);
+    return false;
+  }
+  const bool fast = site.hasApproxFunc() && llvm::is_contained(approximable, name);
+  site.setCalledFunction(site.getModule()->getOrInsertFunction(
+      concat(fast ? "__nv_fast_" : "__nv_", name), site.getFunctionType()));
+  // The inliner would pass the flags on to steps that rely on exact rounding.
+  site.copyFastMathFlags(llvm::FastMathFlags());
+  return true;
+}
+
+/// libdevice asks how it is to be compiled: precisely, and with subnormal numbers.
+void answer_questions(llvm::Module& module, unsigned sm) {
+  llvm::Function* reflect = module.getFunction("__nvvm_reflect");
+  if (!reflect) return;
+  for (llvm::User* user : llvm::make_early_inc_range(reflect->users())) {
+    auto* site = llvm::cast<llvm::CallInst>(user);
+    llvm::StringRef question;
+    llvm::getConstantStringInfo(site->getArgOperand(0)->stripPointerCasts(), question);
+    const unsigned answer =
+        question == "__CUDA_ARCH" ? sm * 10 : question.starts_with("__CUDA_PREC_");
+    site->replaceAllUsesWith(llvm::ConstantInt::get(site->getType(), answer));
+    site->eraseFromParent();
+  }
+}
+
+} // namespace
+
+void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
+  std::string needed;
+  for (llvm::Instruction& instruction : llvm::instructions(*subject.body))
+    if (const auto name = maths_name(instruction))
+      if (bind(llvm::cast<llvm::CallInst>(instruction), *name)) needed = *name;
+  if (needed.empty()) return;
+
+  const auto file = llvm::MemoryBuffer::getFile(libdevice, false, false);
+  if (!file)
+    throw error("it calls ", needed, ", which is in NVIDIA's libdevice, and ",
+                libdevice.empty() ? "no CUDA toolkit was found"
+                                  : concat(libdevice, ": ", file.getError().message()),
+                ". Set CUDA_HOME to a toolkit, or FALX_LIBDEVICE to a copy of libdevice.10.bc.");
+  link_needed(subject.module,
+              std::as_bytes(std::span((*file)->getBufferStart(), (*file)->getBufferSize())));
+  answer_questions(subject.module, sm);
+  for (llvm::GlobalObject& object : subject.module.global_objects())
+    if (!object.isDeclaration() && &object != subject.body)
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+}
+
+} // namespace falx::jit::ptx

@@ -1,0 +1,104 @@
+// NVIDIA GPUs. The result is PTX, which the driver assembles.
+#include "jit/core/llvm_passes.hpp"
+#include "jit/ptx/passes.hpp"
+#include "support/error.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace falx::jit::ptx {
+namespace {
+
+/// The first with PTX's memory model, on which atomics and fences rest.
+constexpr unsigned oldest_sm = 70;
+constexpr unsigned first_sm_with_dependent_launch = 90;
+constexpr unsigned looped_group_size = 256;
+/// With the launch block, this is what a kernel's parameters can hold on every driver.
+constexpr unsigned greatest_closure = 3968;
+
+const llvm::Triple triple("nvptx64-nvidia-cuda");
+
+const llvm::Target& back_end() {
+  static const llvm::Target* const found = [] {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+    std::string unused;
+    return llvm::TargetRegistry::lookupTarget(triple, unused);
+  }();
+  return *found;
+}
+
+/// A card that is newer than LLVM runs the PTX of the newest that LLVM knows.
+unsigned usable_sm(llvm::StringRef arch) {
+  unsigned sm = 0;
+  llvm::StringRef digits = arch;
+  if (!digits.consume_front("sm_") || digits.getAsInteger(10, sm) || sm < oldest_sm || sm > 9999)
+    throw error("\"", arch.str(), "\" is no NVIDIA architecture from sm_", oldest_sm, " on");
+  const std::unique_ptr<llvm::MCSubtargetInfo> known(
+      back_end().createMCSubtargetInfo(triple, "", ""));
+  while (!known->isCPUStringValid(concat("sm_", sm))) --sm;
+  return sm;
+}
+
+class nvptx_target final : public target {
+public:
+  explicit nvptx_target(const target_options& options)
+      : options_(options), sm_(usable_sm(options.arch)) {
+    llvm::TargetOptions settings;
+    settings.AllowFPOpFusion = llvm::FPOpFusion::Standard;
+    // CUDA 11.8 reads PTX 7.8. For a later card LLVM picks the first version that has it.
+    machine_.reset(back_end().createTargetMachine(
+        triple, concat("sm_", sm_), sm_ <= 90 && sm_ != 88 ? "+ptx78" : "", settings, std::nullopt,
+        std::nullopt, llvm::CodeGenOptLevel::Aggressive));
+  }
+
+  llvm::TargetMachine& machine() override { return *machine_; }
+  bool groups_prefer_contiguous() const override { return false; }
+  /// Passes that copy code are quicker while maths is still a call.
+  void define_maths(llvm::Module&) override {}
+
+  void choose_sizes(kernel& subject) override {
+    subject.traits.sub_group_size = warp_size;
+    if (subject.image.kind == image::kind::looped)
+      subject.facts.shape.local_size = {looped_group_size, 1, 1};
+  }
+
+  std::vector<std::byte> emit(kernel& subject) override {
+    if (subject.image.closure_size > greatest_closure)
+      throw error("it captures ", subject.image.closure_size, " bytes, and the limit is ",
+                  greatest_closure, ". Put large data in USM or a buffer.");
+    // An early start saves a fixed time, so it is for small launches. It rules out read-only loads,
+    // which the driver's compiler would move ahead of the wait.
+    const bool waits = sm_ >= first_sm_with_dependent_launch && !subject.facts.shape.fills_device;
+    if (!waits) mark_read_only_loads(subject);
+    lower_atomics(subject);
+    lower_grid(subject);
+    lower_builtins(subject);
+    link_maths(subject, options_.maths_library, sm_);
+    make_entry(subject, waits);
+    verify(subject.module, "lowering for NVPTX");
+
+    run_passes(subject.module, machine_.get(), "function(infer-address-spaces),default<O3>");
+    dump(subject, "nvvm.ll");
+    std::vector<std::byte> code = generate_code(subject.module, *machine_, output::assembly);
+    dump(subject, "ptx", {reinterpret_cast<const char*>(code.data()), code.size()});
+    return code;
+  }
+
+private:
+  target_options options_;
+  unsigned sm_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+} // namespace
+} // namespace falx::jit::ptx
+
+std::unique_ptr<falx::jit::target> falx::jit::make_nvptx_target(const target_options& options) {
+  return std::make_unique<ptx::nvptx_target>(options);
+}

@@ -1,0 +1,198 @@
+#include "runtime/kernels/geometry.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace falx::runtime {
+namespace {
+
+constexpr std::uint64_t greatest_items = std::numeric_limits<std::int64_t>::max();
+constexpr std::uint8_t greatest_coarsening = 8;
+/// A coarsened grid must still give each compute unit this many threads.
+constexpr std::uint64_t threads_to_fill_a_unit = 2048;
+
+constexpr std::uint64_t divide_up(std::uint64_t amount, std::uint64_t step) {
+  return amount / step + (amount % step != 0);
+}
+
+/// As the user wrote it: "(4, 16)".
+template <class Sizes> std::string spell(const Sizes& sizes, unsigned dimensions) {
+  std::vector<std::string> parts;
+  while (dimensions-- > 0) parts.push_back(concat(sizes[dimensions]));
+  return concat('(', join(parts, ", "), ')');
+}
+
+} // namespace
+
+template <class... Parts> void geometry::refuse(errc code, const Parts&... parts) const {
+  fail(code, "cannot launch kernel ", image_.display_name, " on ", device_.description(), ": ",
+       parts...);
+}
+
+geometry::geometry(const device_impl& device, const image::contents& image,
+                   const sycl::detail::kernel_launch& launch, std::size_t local_bytes)
+    : device_(device), limits_(device.limits()), image_(image), launch_(launch),
+      local_bytes_(local_bytes),
+      splits_ranges_((device.target().flags & UR_FALX_TARGET_FLAG_SPLITS_RANGES) != 0) {
+  if (image.kind == image::kind::single_task) return;
+  bool overflows = false;
+  for (const std::size_t size : launch.global_size)
+    overflows |= __builtin_mul_overflow(items_, size, &items_);
+  if (std::ranges::count(launch.global_size, 0) != 0) return;
+  if (overflows || items_ > greatest_items)
+    refuse(errc::nd_range, "its range ", spell(launch.global_size, image.dimensions),
+           " holds more than 2^63 - 1 work-items");
+  if (image.kind == image::kind::nd_range) check_groups();
+  check_local_bytes(local_bytes);
+}
+
+void geometry::check_groups() const {
+  const auto groups = [&] {
+    return "work-groups of " + spell(launch_.local_size, image_.dimensions);
+  };
+  std::uint64_t size = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t local = launch_.local_size[axis];
+    if (local == 0 || launch_.global_size[axis] % local != 0)
+      refuse(errc::nd_range, groups(), " do not divide its range ",
+             spell(launch_.global_size, image_.dimensions));
+    if (const auto& required = image_.required_local_size;
+        required[0] != 0 && local != required[axis])
+      refuse(errc::nd_range, "it was given ", groups(), ", and its reqd_work_group_size is ",
+             spell(required, image_.dimensions));
+    if (local > limits_.max_local_size[axis])
+      refuse(errc::nd_range, groups(), " exceed the device's max_work_item_sizes, ",
+             spell(limits_.max_local_size, image_.dimensions));
+    size *= local;
+  }
+  if (size > limits_.max_work_group_size)
+    refuse(errc::nd_range, groups(), " exceed the device's max_work_group_size, ",
+           limits_.max_work_group_size);
+}
+
+void geometry::check_local_bytes(std::size_t bytes) const {
+  if (bytes > limits_.local_memory_bytes)
+    refuse(errc::memory_allocation, "it needs ", bytes,
+           " bytes of local memory, and the device has ", limits_.local_memory_bytes);
+}
+
+abi::shape_facts geometry::facts() const {
+  abi::shape_facts facts;
+  if (image_.kind == image::kind::single_task) return facts;
+  // The grid of a looped kernel is small, however much work it has.
+  facts.narrow = image_.kind == image::kind::looped ||
+                 std::ranges::max(launch_.global_size) <= abi::narrow_limit;
+  if (image_.kind == image::kind::nd_range)
+    std::ranges::copy(launch_.local_size, facts.local_size.begin());
+  if (splits_ranges_) return facts;
+  facts.fills_device = items_ >= limits_.compute_units * threads_to_fill_a_unit;
+  if (image_.kind == image::kind::looped) return facts;
+  facts.folded_grid = needs_folding();
+  if (!facts.folded_grid) facts.max_coarsening = max_coarsening();
+  return facts;
+}
+
+bool geometry::needs_folding() const {
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t size = launch_.global_size[axis];
+    const std::size_t most = limits_.max_group_count[axis];
+    // A long range gets groups that are at least 32 wide, but they may be only 1 high.
+    const std::size_t local = image_.kind == image::kind::nd_range ? launch_.local_size[axis]
+                              : axis == 0                          ? 32
+                                                                   : 1;
+    if (size > most && divide_up(size, local) > most) return true;
+  }
+  return false;
+}
+
+std::uint8_t geometry::max_coarsening() const {
+  const std::uint64_t full = limits_.compute_units * threads_to_fill_a_unit;
+  if (items_ < 2 * full) return 1;
+  std::uint64_t units = launch_.global_size[0];
+  std::uint64_t most = std::min<std::uint64_t>(greatest_coarsening, items_ / full);
+  if (image_.kind == image::kind::nd_range) {
+    units /= launch_.local_size[0];
+    // Each of a unit's threads has a share of its local memory. Using more idles some of them.
+    const std::uint64_t size =
+        launch_.local_size[0] * launch_.local_size[1] * launch_.local_size[2];
+    const std::uint64_t share = limits_.local_memory_bytes * size / threads_to_fill_a_unit;
+    if (local_bytes_ != 0)
+      most = std::min(most,
+                      share / (divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment));
+  }
+  return std::clamp<std::uint64_t>(std::bit_floor(most), 1, units & -units);
+}
+
+abi::launch_block geometry::block_for(const variant& code) const {
+  const abi::kernel_traits& traits = code.code.traits;
+  check_local_bytes(local_bytes_ + traits.static_local_bytes);
+  abi::launch_block block{.global_size = {1, 1, 1},
+                          .group_count = {1, 1, 1},
+                          .local_size = {1, 1, 1},
+                          .grid = {1, 1, 1},
+                          .local_bytes = static_cast<std::uint32_t>(local_bytes_),
+                          .flags = traits.launch_flags,
+                          .report = code.report};
+  if (image_.kind == image::kind::single_task) return block;
+
+  std::ranges::copy(launch_.global_size, block.global_size);
+  if (image_.kind == image::kind::looped) {
+    block.local_size[0] = traits.local_size[0];
+    block.group_count[0] =
+        std::clamp<std::uint64_t>(divide_up(items_, traits.local_size[0]), 1, code.resident_groups);
+    block.global_size[0] = block.group_count[0] * block.local_size[0];
+  } else if (image_.kind == image::kind::nd_range) {
+    for (int axis = 0; axis < 3; ++axis) {
+      block.local_size[axis] = launch_.local_size[axis];
+      block.group_count[axis] = launch_.global_size[axis] / launch_.local_size[axis];
+    }
+    if (block.local_size[0] * block.local_size[1] * block.local_size[2] > code.max_group_size)
+      refuse(errc::nd_range, "work-groups of ", spell(launch_.local_size, image_.dimensions),
+             " exceed the kernel's own work_group_size, ", code.max_group_size);
+  } else if (splits_ranges_) {
+    std::ranges::copy(launch_.global_size, block.group_count);
+  } else {
+    cover_range(block, code);
+  }
+  if (!splits_ranges_) place_grid(block, code);
+  return block;
+}
+
+void geometry::cover_range(abi::launch_block& block, const variant& code) const {
+  const abi::kernel_traits& traits = code.code.traits;
+  const std::uint64_t threads[] = {divide_up(launch_.global_size[0], traits.items_per_thread),
+                                   launch_.global_size[1], launch_.global_size[2]};
+  // Smaller groups spread a small launch over more compute units.
+  std::uint64_t room = code.best_group_size;
+  while (room > 2 * traits.sub_group_size && items_ < room * limits_.compute_units) room /= 2;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::uint64_t size = std::min<std::uint64_t>(
+        {room, std::bit_ceil(threads[axis]), std::bit_floor(limits_.max_local_size[axis])});
+    // Rather a narrower group than many idle threads at the end of each row.
+    while (axis == 0 && size > traits.sub_group_size && -threads[0] % size > threads[0] / 8)
+      size /= 2;
+    block.local_size[axis] = size;
+    block.group_count[axis] = divide_up(threads[axis], size);
+    room /= size;
+  }
+}
+
+void geometry::place_grid(abi::launch_block& block, const variant& code) const {
+  if (!code.signature.shape.folded_grid) {
+    std::ranges::copy(block.group_count, block.grid);
+    if (const std::uint32_t groups = code.code.traits.groups_per_block; groups > 1) {
+      block.grid[0] /= groups;
+      block.local_bytes = groups * divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment;
+    }
+    return;
+  }
+  std::uint64_t left = block.group_count[0] * block.group_count[1] * block.group_count[2];
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::uint64_t layers = divide_up(left, limits_.max_group_count[axis]);
+    block.grid[axis] = divide_up(left, layers);
+    left = layers;
+  }
+  if (left > 1) refuse(errc::nd_range, "it has more work-groups than the device can number");
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,39 @@
+// Checking a launch's sizes, and laying its work-items out for a device.
+#pragma once
+
+#include "runtime/kernels/variants.hpp"
+
+namespace falx::runtime {
+
+class geometry {
+public:
+  /// Throws errc::nd_range or memory_allocation if the device can run no such launch.
+  geometry(const device_impl& device, const image::contents& image,
+           const sycl::detail::kernel_launch& launch, std::size_t local_bytes);
+
+  /// Of a looped kernel, the amount of work.
+  std::uint64_t items() const { return items_; }
+  abi::shape_facts facts() const;
+
+  /// Throws as the constructor does, if this code can run no such launch.
+  abi::launch_block block_for(const variant& code) const;
+
+private:
+  template <class... Parts> [[noreturn]] void refuse(errc code, const Parts&... parts) const;
+  void check_groups() const;
+  void check_local_bytes(std::size_t bytes) const;
+  bool needs_folding() const;
+  std::uint8_t max_coarsening() const;
+  void cover_range(abi::launch_block& block, const variant& code) const;
+  void place_grid(abi::launch_block& block, const variant& code) const;
+
+  const device_impl& device_;
+  const device_limits& limits_;
+  const image::contents& image_;
+  const sycl::detail::kernel_launch& launch_;
+  std::size_t local_bytes_;
+  bool splits_ranges_;
+  std::uint64_t items_ = 1;
+};
+
+} // namespace falx::runtime

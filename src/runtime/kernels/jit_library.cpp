@@ -1,0 +1,107 @@
+#include "runtime/kernels/jit_library.hpp"
+
+#include "abi/launch.hpp"
+#include "cache/file.hpp"
+#include "support/error.hpp"
+#include "support/exit_handlers.hpp"
+#include "support/log.hpp"
+#include "support/settings.hpp"
+#include "support/shared_library.hpp"
+
+#include <atomic>
+
+#include <cpuid.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace falx::runtime {
+namespace {
+
+std::string beside_jit(const char* name) { return concat(own_folder(), "/falx/", name); }
+
+/// Empty if there is none. Only kernels that need it will fail.
+std::string find_libdevice() {
+  if (auto chosen = settings::text("FALX_LIBDEVICE")) return *chosen;
+  std::vector<std::string> toolkits;
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH"})
+    if (auto folder = settings::text(name)) toolkits.push_back(*folder);
+  toolkits.insert(toolkits.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
+  for (const std::string& toolkit : toolkits) {
+    std::string path = toolkit + "/nvvm/libdevice/libdevice.10.bc";
+    if (access(path.c_str(), R_OK) == 0) return path;
+  }
+  return {};
+}
+
+/// The model and its instruction sets. A home folder may be shared by unlike machines.
+cache::key identify_cpu() {
+  cache::key_builder key;
+  constexpr std::pair<unsigned, unsigned> leaves[] = {{1, 0}, {7, 0}, {7, 1}, {0x8000'0001, 0}};
+  for (const auto [leaf, part] : leaves) {
+    std::array<unsigned, 4> words{};
+    __get_cpuid_count(leaf, part, &words[0], &words[1], &words[2], &words[3]);
+    if (leaf == 1) words[1] = 0; // It tells which core is asking.
+    key.add(words);
+  }
+  return key.finish();
+}
+
+std::array<char, 32> read_build_id() {
+  std::array<char, 32> id{};
+  cache::file::open(beside_jit(jit::build_id_name), O_RDONLY).read_value(0, id);
+  return id;
+}
+
+jit::entry_point& load_jit() {
+  const std::string path = beside_jit(jit::library_name);
+  log::note(log::topic::jit, "loading ", path);
+  postpone_exit_handlers(jit::library_name);
+  const shared_library library(path);
+  library.keep_loaded();
+  auto* entry = library.find<jit::entry_point>(jit::entry_point_name);
+  if (!entry) throw error(path, " is not Falx's JIT");
+  return *entry;
+}
+
+} // namespace
+
+void aim_at(const device_impl& device, jit::request& request) {
+  const ur_falx_target_t& target = device.target();
+  request.options = {.arch = target.arch, .driver_version = target.driverVersion};
+  if (target.isa == UR_FALX_ISA_X86_64) {
+    request.isa = jit::isa::x86_64;
+    request.options.arch = to_lower(settings::text("FALX_CPU_ARCH").value_or(target.arch));
+  } else if (target.isa == UR_FALX_ISA_PTX) {
+    request.isa = jit::isa::ptx;
+    request.options.maths_library = find_libdevice();
+  } else {
+    fail(errc::kernel_not_supported, "Falx cannot compile kernels for ", device.description());
+  }
+}
+
+void describe_compiler(const jit::request& request, cache::key_builder& key) {
+  static const auto build_id = read_build_id();
+  const jit::target_options& options = request.options;
+  key.add(abi::version, build_id, request.isa, options.driver_version).add_text(options.arch);
+  for (const char* name : jit::code_settings) key.add_text(settings::text(name).value_or(""));
+  if (request.isa == jit::isa::x86_64 && options.arch.empty()) {
+    static const cache::key cpu = identify_cpu();
+    key.add(cpu);
+  }
+  if (!options.maths_library.empty()) {
+    const struct stat library = cache::file::open(options.maths_library, O_RDONLY).status();
+    key.add(library.st_size, library.st_mtime);
+  }
+}
+
+jit::compiled_kernel run_jit(const jit::request& request) {
+  // No lock: a library's constructor, which holds the dynamic linker's, may be compiling too.
+  static std::atomic<jit::entry_point*> entry = nullptr;
+  if (!entry) entry = &load_jit();
+  jit::compiled_kernel result;
+  std::string failure;
+  if (!(*entry)(request, result, failure)) throw error(failure);
+  return result;
+}
+
+} // namespace falx::runtime

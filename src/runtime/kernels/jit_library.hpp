@@ -1,0 +1,19 @@
+// The JIT, which is a library of its own so that a program whose kernels are cached never loads it.
+#pragma once
+
+#include "cache/key.hpp"
+#include "jit/request.hpp"
+#include "runtime/platform/device_impl.hpp"
+
+namespace falx::runtime {
+
+/// Fills in the request's `isa` and `options`. Throws errc::kernel_not_supported.
+void aim_at(const device_impl& device, jit::request& request);
+
+/// Adds all that decides the code, other than the kernel and its facts.
+void describe_compiler(const jit::request& request, cache::key_builder& key);
+
+/// Loads the JIT if need be. Throws falx::error.
+jit::compiled_kernel run_jit(const jit::request& request);
+
+} // namespace falx::runtime

@@ -1,0 +1,172 @@
+#include "runtime/kernels/registry.hpp"
+
+#include "runtime/errors.hpp"
+#include "support/error.hpp"
+#include "support/immortal.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include <dlfcn.h>
+
+namespace falx::runtime {
+namespace {
+
+/// A copy, since graphs and compiled kernels may outlive the library that the image came from.
+struct decoded_image {
+  std::vector<std::byte> bytes;
+  image::contents contents;
+};
+
+/// What a descriptor's runtime_state points to.
+struct image_state {
+  const image::contents* contents;
+  std::atomic<const linked_kernel*> linked = nullptr;
+};
+
+struct registration {
+  std::uint64_t order;
+  std::size_t files;
+};
+
+struct registry {
+  std::mutex mutex;
+  std::map<image::descriptor*, registration> loaded;
+  std::uint64_t registrations = 0;
+  std::map<image::digest, decoded_image> decoded;
+  std::deque<image_state> states;
+  std::deque<linked_kernel> linked;
+  std::map<cache::key, std::uint32_t> numbers;
+};
+
+registry& the_registry() {
+  static immortal<registry> instance;
+  return *instance;
+}
+
+decoded_image decode(const image::descriptor& image) {
+  if (image.version > image::format_version)
+    fail(errc::invalid, "a kernel has image format ", image.version, ", and this Falx reads up to ",
+         image::format_version, ". Run the program with the Falx that built it, or a newer one.");
+  try {
+    decoded_image result{{image.bytes, image.bytes + image.size}};
+    result.contents = image::decode(result.bytes);
+    if (result.contents.symbols.size() != image.symbol_count)
+      throw error("a kernel image is damaged: its symbols do not match its descriptor's");
+    return result;
+  } catch (const error& cause) {
+    fail(errc::invalid, cause.what());
+  }
+}
+
+image_state& state_of(image::descriptor& image) {
+  const std::atomic_ref slot(image.runtime_state);
+  if (void* known = slot.load(std::memory_order_acquire)) return *static_cast<image_state*>(known);
+
+  decoded_image fresh = decode(image);
+  const image::digest digest = fresh.contents.digest;
+  registry& all = the_registry();
+  const std::lock_guard lock(all.mutex);
+  if (!slot.load(std::memory_order_relaxed)) {
+    const decoded_image& kept = all.decoded.try_emplace(digest, std::move(fresh)).first->second;
+    slot.store(&all.states.emplace_back(&kept.contents), std::memory_order_release);
+  }
+  return *static_cast<image_state*>(slot.load(std::memory_order_relaxed));
+}
+
+const void* file_of(const void* address) {
+  Dl_info place{};
+  dladdr(address, &place);
+  return place.dli_fbase;
+}
+
+/// Several shared libraries may define a function. The one that the host would call wins.
+image::descriptor* find_library(const std::string& function, const void* on_host) {
+  image::descriptor* found = nullptr;
+  for (image::descriptor* candidate : registered_images()) {
+    if (std::ranges::count(contents_of(*candidate).exports, function) == 0) continue;
+    if (file_of(candidate) == file_of(on_host)) return candidate;
+    if (!found) found = candidate;
+  }
+  return found;
+}
+
+void add_symbols(linked_kernel& kernel, image::descriptor& part) {
+  const image::contents& contents = contents_of(part);
+  for (std::size_t index = 0; index < contents.symbols.size(); ++index) {
+    const image::symbol& symbol = contents.symbols[index];
+    if (symbol.kind == image::symbol_kind::specialization_id) {
+      kernel.constants.push_back({&contents, &symbol, part.symbols[index]});
+      continue;
+    }
+    if (std::ranges::any_of(kernel.libraries, [&](image::descriptor* library) {
+          return std::ranges::count(contents_of(*library).exports, symbol.name) != 0;
+        }))
+      continue;
+    image::descriptor* library = find_library(symbol.name, part.symbols[index]);
+    if (!library)
+      fail(errc::build, "kernel ", kernel.image->display_name, " calls ", symbol.name,
+           ", which has no definition for devices. Mark its definition SYCL_EXTERNAL, and compile ",
+           "that file with falx++.");
+    kernel.libraries.push_back(library);
+    add_symbols(kernel, *library);
+  }
+}
+
+} // namespace
+
+std::vector<image::descriptor*> registered_images() {
+  registry& all = the_registry();
+  const std::lock_guard lock(all.mutex);
+  std::vector<image::descriptor*> images;
+  images.reserve(all.loaded.size());
+  for (const auto& entry : all.loaded) images.push_back(entry.first);
+  std::ranges::sort(images, {}, [&](image::descriptor* each) { return all.loaded[each].order; });
+  return images;
+}
+
+const image::contents& contents_of(image::descriptor& image) { return *state_of(image).contents; }
+
+const linked_kernel& link(image::descriptor& image) {
+  image_state& state = state_of(image);
+  if (const linked_kernel* known = state.linked.load(std::memory_order_acquire)) return *known;
+
+  linked_kernel fresh{.image = state.contents};
+  add_symbols(fresh, image);
+  cache::key_builder digest;
+  digest.add(fresh.image->digest);
+  for (image::descriptor* library : fresh.libraries) digest.add(contents_of(*library).digest);
+  fresh.digest = digest.finish();
+
+  registry& all = the_registry();
+  const std::lock_guard lock(all.mutex);
+  fresh.number = all.numbers.try_emplace(fresh.digest, all.numbers.size()).first->second;
+  const linked_kernel& kept = all.linked.emplace_back(std::move(fresh));
+  state.linked.store(&kept, std::memory_order_release);
+  return kept;
+}
+
+} // namespace falx::runtime
+
+using falx::image::descriptor;
+
+[[gnu::visibility("default")]] void __falx_register_images(descriptor* const* images,
+                                                           std::size_t count) {
+  auto& all = falx::runtime::the_registry();
+  const std::lock_guard lock(all.mutex);
+  for (descriptor* each : std::span(images, count))
+    ++all.loaded.try_emplace(each, all.registrations++, 0).first->second.files;
+}
+
+[[gnu::visibility("default")]] void __falx_unregister_images(descriptor* const* images,
+                                                             std::size_t count) {
+  auto& all = falx::runtime::the_registry();
+  const std::lock_guard lock(all.mutex);
+  for (descriptor* each : std::span(images, count)) {
+    const auto entry = all.loaded.find(each);
+    if (entry != all.loaded.end() && --entry->second.files == 0) all.loaded.erase(entry);
+  }
+}

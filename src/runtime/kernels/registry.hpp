@@ -1,0 +1,39 @@
+// The kernel images of the program and of the libraries that it has loaded.
+#pragma once
+
+#include "cache/key.hpp"
+#include "image/embedded.hpp"
+#include "image/image.hpp"
+
+namespace falx::runtime {
+
+/// Each descriptor that is loaded now, once, in the order of registration.
+std::vector<image::descriptor*> registered_images();
+
+/// Decoded at the first call, and a few loads from then on. It lasts as long as the process. Throws
+/// errc::invalid for a damaged or newer image.
+const image::contents& contents_of(image::descriptor& image);
+
+/// A kernel with all that it calls.
+struct linked_kernel {
+  struct constant {
+    const image::contents* user;
+    const image::symbol* symbol;
+    const void* id; ///< The specialization_id, which starts with the default value.
+  };
+
+  const image::contents* image;
+  /// The SYCL_EXTERNAL functions that it calls, directly or not.
+  std::vector<image::descriptor*> libraries;
+  std::vector<constant> constants;
+  /// Of all its code.
+  cache::key digest;
+  /// Kernels with equal digests have equal numbers, which are dense and start at 0.
+  std::uint32_t number;
+};
+
+/// Resolved at the first call, and a few loads from then on. Throws errc::build if no loaded image
+/// defines a function that it calls.
+const linked_kernel& link(image::descriptor& image);
+
+} // namespace falx::runtime

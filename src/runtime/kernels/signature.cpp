@@ -1,0 +1,86 @@
+#include "runtime/kernels/signature.hpp"
+
+#include <cstring>
+
+namespace falx::runtime {
+namespace {
+
+/// The widest access of a GPU's thread. CPUs gain nothing from more.
+constexpr std::uint16_t useful_alignment = 16;
+
+/// The start of the allocation that a pointer lies in, or 0. A pointer to the end of one is never
+/// taken for the start of the next, since allocate() leaves a gap. Remembering the answers spares
+/// launches the table's lock.
+std::uintptr_t base_of(context_impl& context, std::uintptr_t address) {
+  struct answer {
+    std::uint64_t context;
+    std::uint64_t generation;
+    std::uintptr_t address;
+    std::uintptr_t base;
+  };
+  constexpr unsigned index_bits = 6;
+  thread_local std::array<answer, 1 << index_bits> recent;
+  const allocation_table& table = context.allocations();
+  const std::uint64_t generation = table.generation();
+  answer& entry = recent[address * 0x9e37'79b9'7f4a'7c15 >> (64 - index_bits)];
+  if (entry.address != address || entry.generation != generation ||
+      entry.context != context.serial()) {
+    const auto found = table.find(reinterpret_cast<void*>(address));
+    entry = {context.serial(), generation, address, found ? found->start : 0};
+  }
+  return entry.base;
+}
+
+template <class T> T read(const std::byte* at) {
+  T value;
+  std::memcpy(&value, at, sizeof value);
+  return value;
+}
+
+} // namespace
+
+std::vector<std::uint32_t> pointer_offsets(const image::contents& image) {
+  std::vector<std::uint32_t> offsets;
+  for (const image::field& field : image.fields)
+    if (field.kind == image::field_kind::pointer || field.kind == image::field_kind::buffer_slot)
+      if (offsets.size() < abi::max_pointer_facts) offsets.push_back(field.offset);
+  return offsets;
+}
+
+void observe_pointers(signature& result, context_impl& context, const std::byte* closure,
+                      std::span<const std::uint32_t> offsets) {
+  std::array<std::uintptr_t, abi::max_pointer_facts> bases; // Of region 1 and up.
+  std::size_t regions = 0;
+  for (std::size_t index = 0; index < offsets.size(); ++index) {
+    const auto address = read<std::uintptr_t>(closure + offsets[index]);
+    if (address == 0) continue; // A buffer's slot may be filled in later.
+    result.pointers[index].aligned = address % useful_alignment == 0;
+    const std::uintptr_t base = base_of(context, address);
+    if (base == 0) continue;
+    std::size_t region = 0;
+    while (region < regions && bases[region] != base) ++region;
+    if (region == regions) bases[regions++] = base;
+    result.pointers[index].region = region + 1;
+  }
+}
+
+abi::facts facts_of(const signature& source, std::span<const std::uint32_t> offsets) {
+  abi::facts facts{.shape = source.shape};
+  for (std::size_t index = 0; index < offsets.size(); ++index) {
+    const signature::pointer pointer = source.pointers[index];
+    if (pointer.aligned || pointer.region != 0)
+      facts.pointers.push_back(
+          {offsets[index], pointer.aligned ? useful_alignment : std::uint16_t{1}, pointer.region});
+  }
+  return facts;
+}
+
+std::uint64_t read_field(const std::byte* closure, std::uint32_t offset, std::uint32_t size) {
+  if (size == 8) return read<std::uint64_t>(closure + offset);
+  if (size == 4) return read<std::uint32_t>(closure + offset);
+  std::uint64_t value = 0;
+  std::memcpy(&value, closure + offset, size);
+  return value;
+}
+
+} // namespace falx::runtime
