@@ -1,0 +1,80 @@
+// What the headers' templates hand to the command group that a handler builds.
+#pragma once
+
+#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/property_list.hpp>
+
+namespace sycl {
+class handler;
+class interop_handle;
+} // namespace sycl
+
+namespace sycl::detail {
+
+/// Makes the kernel the group's command. The closure's bytes are copied before it returns.
+FALX_API void set_kernel(handler& group, const kernel_launch& launch);
+
+struct kernel_sink {
+  void operator()(const kernel_launch& launch) const { set_kernel(group, launch); }
+  handler& group;
+};
+
+/// Sets local memory aside, and returns the offset for a local_slot.
+FALX_API std::size_t reserve_local(handler& group, std::size_t bytes, std::size_t alignment);
+
+/// What all copies of a buffer accessor share.
+class accessor_state : public shared_object {
+public:
+  property_list properties;
+  bool placeholder = false;
+};
+
+/// Keeps a value alive for as long as the runtime needs it.
+template <class T> struct kept final : shared_object {
+  explicit kept(const T& object) : value(object) {}
+  T value;
+};
+
+struct host_function : shared_object {
+  virtual void call(const interop_handle& interop) = 0;
+};
+
+template <class Function> struct host_function_of final : host_function {
+  template <class From>
+  explicit host_function_of(From&& from) : function(static_cast<From&&>(from)) {}
+
+  void call(const interop_handle& interop) override {
+    if constexpr (std::is_invocable_v<Function&>)
+      function();
+    else
+      call_with(interop);
+  }
+
+  // A template, since interop_handle may still be incomplete here.
+  template <class Handle> void call_with(const Handle& interop) {
+    Handle copy = interop;
+    if constexpr (std::is_invocable_v<Function&, Handle&>)
+      function(copy);
+    else
+      function(static_cast<Handle&&>(copy));
+  }
+
+  Function function;
+};
+
+template <class Function> ref<host_function> make_host_function(Function&& function) {
+  return new host_function_of<std::decay_t<Function>>(static_cast<Function&&>(function));
+}
+
+/// A command group function, by reference.
+struct group_function {
+  template <class Function>
+  explicit group_function(Function& function)
+      : state(const_cast<void*>(static_cast<const void*>(__builtin_addressof(function)))),
+        call([](void* state, handler& group) { (*static_cast<Function*>(state))(group); }) {}
+
+  void* state;
+  void (*call)(void* state, handler& group);
+};
+
+} // namespace sycl::detail

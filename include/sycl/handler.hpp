@@ -1,0 +1,161 @@
+#pragma once
+
+#include <sycl/access.hpp>
+#include <sycl/detail/command_group.hpp>
+#include <sycl/detail/invoke.hpp>
+#include <sycl/event.hpp>
+#include <sycl/nd_range.hpp>
+
+#include <memory>
+
+#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
+
+namespace falx::runtime {
+class command_group;
+} // namespace falx::runtime
+
+// The template parameters of an accessor, and its type.
+#define FALX_ACCESSOR_PARAMETERS(n)                                                                \
+  class T##n, int Dimensions##n, access_mode Mode##n, target Target##n,                            \
+      access::placeholder IsPlaceholder##n
+#define FALX_ACCESSOR(n) accessor<T##n, Dimensions##n, Mode##n, Target##n, IsPlaceholder##n>
+
+namespace sycl {
+
+class FALX_API handler {
+public:
+  handler(detail::from_impl_t, falx::runtime::command_group& group) : group_(group) {}
+  handler(const handler&) = delete;
+  handler& operator=(const handler&) = delete;
+
+  friend falx::runtime::command_group& impl_of(const handler& object) { return object.group_; }
+
+  template <FALX_ACCESSOR_PARAMETERS(1)> void require(const FALX_ACCESSOR(1) & used) {
+    require_state(state_of(used));
+  }
+  void depends_on(const event& earlier);
+  void depends_on(const std::vector<event>& earlier);
+
+  template <class Name = detail::unnamed_kernel, class Kernel>
+  void single_task(const Kernel& kernel) {
+    detail::launch_single_task<Name>(detail::kernel_sink{*this}, kernel);
+  }
+
+  // `rest` is any reductions, then the kernel. The fixed dimensions let a number or a braced list
+  // stand for a range.
+#define FALX_PARALLEL_FOR(dimensions)                                                              \
+  template <class Name = detail::unnamed_kernel, class... Rest>                                    \
+  void parallel_for(range<dimensions> items, const Rest&... rest) {                                \
+    detail::launch_range<Name>(detail::kernel_sink{*this}, items, rest...);                        \
+  }                                                                                                \
+  template <class Name = detail::unnamed_kernel, class Kernel>                                     \
+  void parallel_for(range<dimensions> items, id<dimensions> offset, const Kernel& kernel) {        \
+    detail::launch_offset_range<Name>(detail::kernel_sink{*this}, items, offset, kernel);          \
+  }
+  FALX_PARALLEL_FOR(1)
+  FALX_PARALLEL_FOR(2)
+  FALX_PARALLEL_FOR(3)
+#undef FALX_PARALLEL_FOR
+
+  template <class Name = detail::unnamed_kernel, int Dimensions, class... Rest>
+  void parallel_for(nd_range<Dimensions> items, const Rest&... rest) {
+    detail::launch_nd_range<Name>(detail::kernel_sink{*this}, items, rest...);
+  }
+
+  template <class Name = detail::unnamed_kernel, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
+    detail::launch_work_groups<Name>(detail::kernel_sink{*this}, groups, kernel);
+  }
+  template <class Name = detail::unnamed_kernel, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, range<Dimensions> group_size,
+                               const Kernel& kernel) {
+    detail::launch_work_groups<Name>(detail::kernel_sink{*this}, groups, group_size, kernel);
+  }
+
+  template <class Function> void host_task(Function&& function) {
+    set_host_task(detail::make_host_function(static_cast<Function&&>(function)));
+  }
+  /// The function adds work to the native queue, where it runs in order with this queue's.
+  template <class Function> void ext_codeplay_enqueue_native_command(Function&& function) {
+    set_native_command(detail::make_host_function(static_cast<Function&&>(function)));
+  }
+
+  void memcpy(void* to, const void* from, std::size_t bytes);
+  template <class T> void copy(const T* from, T* to, std::size_t count) {
+    memcpy(to, from, count * sizeof(T));
+  }
+  void memset(void* to, int value, std::size_t bytes);
+  template <class T> void fill(void* to, const T& pattern, std::size_t count) {
+    fill_memory(to, __builtin_addressof(pattern), sizeof(T), count);
+  }
+  void prefetch(const void* address, std::size_t bytes);
+  void mem_advise(const void* address, std::size_t bytes, int advice);
+
+  template <FALX_ACCESSOR_PARAMETERS(1), class To>
+  void copy(const FALX_ACCESSOR(1) & from, To* to) {
+    copy_out(state_of(from), to);
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1), class To>
+  void copy(const FALX_ACCESSOR(1) & from, std::shared_ptr<To> to) {
+    copy(from, to.get());
+    keep(new detail::kept<std::shared_ptr<To>>(to));
+  }
+  template <class From, FALX_ACCESSOR_PARAMETERS(1)>
+  void copy(const From* from, const FALX_ACCESSOR(1) & to) {
+    static_assert(Mode1 != access_mode::read, "the destination of a copy must be writable");
+    copy_in(from, state_of(to));
+  }
+  template <class From, FALX_ACCESSOR_PARAMETERS(1)>
+  void copy(std::shared_ptr<From> from, const FALX_ACCESSOR(1) & to) {
+    copy(from.get(), to);
+    keep(new detail::kept<std::shared_ptr<From>>(from));
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1), FALX_ACCESSOR_PARAMETERS(2)>
+  void copy(const FALX_ACCESSOR(1) & from, const FALX_ACCESSOR(2) & to) {
+    static_assert(Mode2 != access_mode::read, "the destination of a copy must be writable");
+    copy_between(state_of(from), state_of(to));
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1)>
+  void fill(const FALX_ACCESSOR(1) & to, const std::remove_cv_t<T1>& value) {
+    static_assert(Mode1 != access_mode::read, "the destination of a fill must be writable");
+    fill_elements(state_of(to), __builtin_addressof(value));
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1)> void update_host(const FALX_ACCESSOR(1) & which) {
+    update_host_copy(state_of(which));
+  }
+
+  /// The group waits for all earlier commands of the queue, and all later ones wait for it.
+  void ext_oneapi_barrier();
+  /// The group waits for `earlier`, and all later commands of the queue wait for it.
+  void ext_oneapi_barrier(const std::vector<event>& earlier);
+
+  template <auto& Id>
+  void
+  set_specialization_constant(typename std::remove_reference_t<decltype(Id)>::value_type value) {
+    set_constant(&Id, __builtin_addressof(value), sizeof value);
+  }
+  template <auto& Id> auto get_specialization_constant() const {
+    using value = typename std::remove_reference_t<decltype(Id)>::value_type;
+    return *static_cast<const value*>(find_constant(&Id));
+  }
+
+private:
+  void require_state(detail::accessor_state* used);
+  void set_host_task(detail::ref<detail::host_function> function);
+  void set_native_command(detail::ref<detail::host_function> function);
+  void fill_memory(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count);
+  void copy_out(detail::accessor_state* from, void* to);
+  void copy_in(const void* from, detail::accessor_state* to);
+  void copy_between(detail::accessor_state* from, detail::accessor_state* to);
+  void fill_elements(detail::accessor_state* to, const void* value);
+  void update_host_copy(detail::accessor_state* which);
+  /// Holds the object until the command has finished.
+  void keep(detail::ref<detail::shared_object> object);
+  void set_constant(const void* id, const void* value, std::size_t bytes);
+  const void* find_constant(const void* id) const;
+
+  falx::runtime::command_group& group_;
+};
+
+} // namespace sycl

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <sycl/context.hpp>
+#include <sycl/device.hpp>
+#include <sycl/handler.hpp>
+#include <sycl/info/queue.hpp>
+#include <sycl/queue_properties.hpp>
+
+#define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
+
+namespace falx::runtime {
+class queue_impl;
+} // namespace falx::runtime
+
+namespace sycl {
+
+class FALX_API queue : public detail::handle<queue, falx::runtime::queue_impl> {
+public:
+  using handle::handle;
+
+  explicit queue(const property_list& properties = {});
+  explicit queue(const async_handler& on_error, const property_list& properties = {});
+  explicit queue(const device& target, const property_list& properties = {});
+  explicit queue(const device& target, const async_handler& on_error,
+                 const property_list& properties = {});
+  explicit queue(const context& owner, const device& target, const property_list& properties = {});
+  explicit queue(const context& owner, const device& target, const async_handler& on_error,
+                 const property_list& properties = {});
+
+  template <class Selector, class = detail::if_selector<Selector>>
+  explicit queue(const Selector& selector, const property_list& properties = {})
+      : queue(device(selector), properties) {}
+  template <class Selector, class = detail::if_selector<Selector>>
+  explicit queue(const Selector& selector, const async_handler& on_error,
+                 const property_list& properties = {})
+      : queue(device(selector), on_error, properties) {}
+  template <class Selector, class = detail::if_selector<Selector>>
+  explicit queue(const context& owner, const Selector& selector,
+                 const property_list& properties = {})
+      : queue(owner, selector, async_handler(), properties) {}
+  template <class Selector, class = detail::if_selector<Selector>>
+  explicit queue(const context& owner, const Selector& selector, const async_handler& on_error,
+                 const property_list& properties = {})
+      : queue(owner, select(owner, detail::selector_ref(__builtin_addressof(selector))), on_error,
+              properties) {}
+
+  backend get_backend() const noexcept;
+  context get_context() const;
+  device get_device() const;
+  bool is_in_order() const;
+
+  /// The library defines this for each descriptor in info::queue.
+  template <class Param> typename Param::return_type get_info() const;
+  template <class Param> typename Param::return_type get_backend_info() const {
+    return get_info<Param>();
+  }
+
+  template <class Property> bool has_property() const noexcept {
+    return properties().has_property<Property>();
+  }
+  template <class Property> Property get_property() const {
+    return properties().get_property<Property>();
+  }
+
+  template <class Function> event submit(Function function) {
+    return submit_group(detail::group_function(function));
+  }
+  template <class Function> event submit(Function function, const queue& fallback) {
+    return submit_group(detail::group_function(function), fallback);
+  }
+
+  void wait() const;
+  void wait_and_throw() const;
+  void throw_asynchronous() const;
+
+  /// Whether all that was submitted has finished.
+  bool ext_oneapi_empty() const;
+  event ext_oneapi_submit_barrier();
+  event ext_oneapi_submit_barrier(const std::vector<event>& earlier);
+
+#define FALX_LIST(...) __VA_ARGS__
+#define FALX_SUBMIT(...) return submit([&](handler& group) { __VA_ARGS__; })
+
+  // A shortcut comes alone, after one event and after several. The events go between the
+  // parameters `before` and `after`.
+#define FALX_FORM(head, parameters, ...)                                                           \
+  FALX_LIST head parameters { FALX_SUBMIT(__VA_ARGS__); }
+#define FALX_SHORTCUT(head, before, after, call)                                                   \
+  FALX_FORM(head, (FALX_LIST before FALX_LIST after), group.call)                                  \
+  FALX_FORM(head, (FALX_LIST before, event earlier FALX_LIST after), group.depends_on(earlier),    \
+            group.call)                                                                            \
+  FALX_FORM(head, (FALX_LIST before, const std::vector<event>& earlier FALX_LIST after),           \
+            group.depends_on(earlier), group.call)
+#define FALX_PARALLEL_FOR(space, ...)                                                              \
+  FALX_SHORTCUT((template <class Name = detail::unnamed_kernel, __VA_ARGS__> event parallel_for),  \
+                (space items), (, const Rest&... rest), parallel_for<Name>(items, rest...))
+
+  FALX_PARALLEL_FOR(range<1>, class... Rest)
+  FALX_PARALLEL_FOR(range<2>, class... Rest)
+  FALX_PARALLEL_FOR(range<3>, class... Rest)
+  FALX_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class... Rest)
+  FALX_SHORTCUT((event memcpy), (void* to, const void* from, std::size_t bytes), (),
+                memcpy(to, from, bytes))
+  FALX_SHORTCUT((template <class T> event copy), (const T* from, T* to, std::size_t count), (),
+                copy(from, to, count))
+  FALX_SHORTCUT((event memset), (void* to, int value, std::size_t bytes), (),
+                memset(to, value, bytes))
+  FALX_SHORTCUT((template <class T> event fill), (void* to, const T& pattern, std::size_t count),
+                (), fill(to, pattern, count))
+  FALX_SHORTCUT((event prefetch), (const void* address, std::size_t bytes), (),
+                prefetch(address, bytes))
+  FALX_SHORTCUT((event mem_advise), (const void* address, std::size_t bytes, int advice), (),
+                mem_advise(address, bytes, advice))
+
+  template <class Name = detail::unnamed_kernel, class Kernel>
+  event single_task(const Kernel& kernel) {
+    FALX_SUBMIT(group.single_task<Name>(kernel));
+  }
+  template <class Name = detail::unnamed_kernel, class Kernel>
+  event single_task(event earlier, const Kernel& kernel) {
+    FALX_SUBMIT(group.depends_on(earlier), group.single_task<Name>(kernel));
+  }
+  template <class Name = detail::unnamed_kernel, class Kernel>
+  event single_task(const std::vector<event>& earlier, const Kernel& kernel) {
+    FALX_SUBMIT(group.depends_on(earlier), group.single_task<Name>(kernel));
+  }
+
+  // `To` and `From` are plain or shared pointers.
+  template <FALX_ACCESSOR_PARAMETERS(1), class To>
+  event copy(const FALX_ACCESSOR(1) & from, const To& to) {
+    FALX_SUBMIT(group.copy(from, to));
+  }
+  template <class From, FALX_ACCESSOR_PARAMETERS(1)>
+  event copy(const From& from, const FALX_ACCESSOR(1) & to) {
+    FALX_SUBMIT(group.copy(from, to));
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1), FALX_ACCESSOR_PARAMETERS(2)>
+  event copy(const FALX_ACCESSOR(1) & from, const FALX_ACCESSOR(2) & to) {
+    FALX_SUBMIT(group.copy(from, to));
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1)>
+  event fill(const FALX_ACCESSOR(1) & to, const std::remove_cv_t<T1>& value) {
+    FALX_SUBMIT(group.fill(to, value));
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1)> event update_host(const FALX_ACCESSOR(1) & which) {
+    FALX_SUBMIT(group.update_host(which));
+  }
+
+#undef FALX_PARALLEL_FOR
+#undef FALX_SHORTCUT
+#undef FALX_FORM
+#undef FALX_SUBMIT
+#undef FALX_LIST
+
+private:
+  static device select(const context& owner, detail::selector_ref selector);
+  const property_list& properties() const noexcept;
+  event submit_group(detail::group_function function);
+  event submit_group(detail::group_function function, const queue& fallback);
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::queue> : sycl::detail::handle_hash<sycl::queue> {};

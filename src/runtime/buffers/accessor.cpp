@@ -1,0 +1,115 @@
+#include "runtime/buffers/host_access.hpp"
+#include "runtime/commands/command_group.hpp"
+
+#include <sycl/handler.hpp>
+
+namespace falx::runtime {
+
+using sycl::access_mode;
+
+accessor_impl::accessor_impl(const buffer_impl& buffer, const sycl::detail::access_request& request,
+                             const sycl::property_list& options)
+    : memory_(buffer.memory), request_(request) {
+  properties = options;
+  bool covers_all = true;
+  for (int d = 0; d < 3; ++d) {
+    const std::size_t whole = request.whole.values[d];
+    const std::size_t extent = request.extent.values[d];
+    const std::size_t offset = request.offset.values[d];
+    if (extent > whole || offset > whole - extent)
+      fail(errc::invalid, "the accessor reaches beyond its buffer: ", extent, " elements from ",
+           offset, ", in a dimension of ", whole);
+    covers_all &= extent == whole;
+    skipped_bytes_ = skipped_bytes_ * whole + offset;
+  }
+  skipped_bytes_ *= request.element_bytes;
+
+  const bool writes = request.mode != access_mode::read;
+  const bool no_init = options.has_property<sycl::property::no_init>();
+  if (no_init && !writes)
+    fail(errc::invalid, "an accessor that only reads cannot have property::no_init");
+  const bool discards = no_init || request.mode == access_mode::discard_write ||
+                        request.mode == access_mode::discard_read_write;
+  access_ = {buffer.begin, buffer.end, on_host, writes, discards && covers_all};
+}
+
+box accessor_impl::box_at(std::byte* first_element) const {
+  const auto& [depth, height, width] = request_.extent.values;
+  const std::size_t row_pitch = request_.whole.values[2] * element_bytes();
+  return {first_element, width * element_bytes(),
+          height,        depth,
+          row_pitch,     row_pitch * request_.whole.values[1]};
+}
+
+requirement accessor_impl::requirement_at(place where, std::byte* copy) {
+  buffer_access access = access_;
+  access.where = where;
+  return {this, access, copy ? copy + access.begin : nullptr};
+}
+
+requirement accessor_impl::requirement_on_host() {
+  return requirement_at(on_host, memory_->host_copy());
+}
+
+requirement accessor_impl::requirement_on(context_impl& context, device_impl& device) {
+  if (request_.where == sycl::target::host_buffer)
+    fail(errc::invalid, "a host accessor cannot be used in a command group");
+  if (request_.where == sycl::target::host_task) return requirement_on_host();
+  const auto [where, copy] = memory_->copy_on(context, device);
+  return requirement_at(where, copy);
+}
+
+requirement accessor_impl::host_update() {
+  requirement update = requirement_on_host();
+  update.access.writes = update.access.discards = false;
+  return update;
+}
+
+namespace {
+
+class host_accessor_impl final : public accessor_impl {
+public:
+  host_accessor_impl(buffer_impl& buffer, const sycl::detail::access_request& request,
+                     const sycl::property_list& options)
+      : accessor_impl(buffer, request, options), buffer_(&buffer) {}
+
+  void wait_for_turn(const buffer_access& access) { turn_.emplace(memory(), access); }
+
+private:
+  // The buffer's destructor would wait for this access, so it is put off until the access ends.
+  const ref<buffer_impl> buffer_;
+  std::optional<host_access> turn_;
+};
+
+} // namespace
+} // namespace falx::runtime
+
+namespace sycl::detail {
+
+using namespace ::falx::runtime;
+
+buffer_slot open_accessor(const buffer_base& memory, handler* group, const access_request& request,
+                          const property_list& properties) {
+  buffer_impl& buffer = *impl_of(memory);
+  if (request.where == target::host_buffer) {
+    const auto state = make_ref<host_accessor_impl>(buffer, request, properties);
+    const requirement needed = state->requirement_on_host();
+    state->wait_for_turn(needed.access);
+    state->retain();
+    return {needed.first_element(), state.get()};
+  }
+
+  const auto state = make_ref<accessor_impl>(buffer, request, properties);
+  state->placeholder = group == nullptr;
+  std::byte* first = nullptr;
+  if (group) {
+    first = impl_of(*group).require(*state);
+    impl_of(*group).held.emplace_back(&buffer);
+  } else if (request.where == target::host_task) {
+    first = state->requirement_on_host().first_element();
+  }
+  state->retain();
+  return {first, state.get()};
+}
+
+} // namespace sycl::detail

@@ -1,0 +1,178 @@
+#include "runtime/buffers/storage.hpp"
+
+#include "runtime/commands/schedule.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace falx::runtime {
+
+using sycl::property::buffer::context_bound;
+using sycl::property::buffer::use_host_ptr;
+
+storage::storage(std::size_t bytes, const sycl::detail::buffer_request& request,
+                 sycl::property_list properties)
+    : bytes_(bytes), alignment_(std::max<std::size_t>(request.alignment, abi::max_alignment)),
+      source_(request.host_data), writable_(request.writable), properties_(std::move(properties)),
+      in_place_(writable_), source_owner_(request.owner), allocation_(request.allocation) {
+  part& whole = parts_[0];
+  whole.end = bytes;
+  if (source_) whole.fresh.push_back({on_host, {}});
+}
+
+void storage::check_alive() const {
+  if (retired_) fail(errc::invalid, "an accessor is used after its buffer was destroyed");
+}
+
+std::byte* storage::make_host_copy() {
+  check_alive();
+  if (host_ || bytes_ == 0) return host_;
+  if (source_ && in_place_) return host_ = static_cast<std::byte*>(const_cast<void*>(source_));
+
+  void* memory = nullptr;
+  if (allocation_) {
+    memory = allocation_->allocate();
+  } else {
+    const std::align_val_t alignment{alignment_};
+    own_host_memory_ = {::operator new(bytes_, alignment, std::nothrow), {alignment}};
+    memory = own_host_memory_.get();
+  }
+  if (!memory)
+    fail(errc::memory_allocation, "cannot allocate ", bytes_, " bytes of host memory for a buffer");
+  if (source_) std::memcpy(memory, source_, bytes_);
+  return host_ = static_cast<std::byte*>(memory);
+}
+
+std::byte* storage::host_copy() {
+  if (std::byte* known = host_) return known;
+  const std::lock_guard lock(mutex_);
+  return make_host_copy();
+}
+
+std::byte* storage::initial_contents() {
+  const std::lock_guard lock(mutex_);
+  parts_[0].fresh = {{on_host, {}}};
+  return make_host_copy();
+}
+
+void storage::allow_work_in_place(bool allowed) {
+  const std::lock_guard lock(mutex_);
+  in_place_ = writable_ && (allowed || properties_.has_property<use_host_ptr>());
+}
+
+std::pair<place, std::byte*> storage::copy_on(context_impl& context, device_impl& device) {
+  if (properties_.has_property<context_bound>() &&
+      impl_of(properties_.get_property<context_bound>().get_context()).get() != &context)
+    fail(errc::invalid, "the buffer is bound to another context than the queue's");
+  if (uses_host_memory(device) || bytes_ == 0) return {on_host, host_copy()};
+
+  const std::lock_guard lock(mutex_);
+  check_alive();
+  auto found = std::ranges::find_if(copies_, [&](const device_copy& each) {
+    return each.context == &context && each.device == &device;
+  });
+  if (found == copies_.end())
+    found = copies_.insert(
+        found,
+        {&context, &device, make_ref<device_memory>(context, device, bytes_, alignment_), nullptr});
+  return {found - copies_.begin() + 1, found->memory->data()};
+}
+
+fence_list storage::users() {
+  fence_list all;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [begin, each] : parts_) each.history.add_conflicts(true, all);
+  return all;
+}
+
+void storage::retire() {
+  // Destroying these runs the program's code, which must not find the lock taken.
+  std::tuple<ref<shared_object>, ref<sycl::detail::host_allocation>, std::vector<device_copy>,
+             part_map>
+      old;
+  const std::lock_guard lock(mutex_);
+  retired_ = true;
+  host_ = nullptr;
+  own_host_memory_.reset();
+  old = {std::move(source_owner_), std::move(allocation_), std::move(copies_), std::move(parts_)};
+}
+
+storage::part_map::iterator storage::split_at(std::size_t offset) {
+  if (offset == 0) return parts_.begin();
+  if (offset == bytes_) return parts_.end();
+  const auto around = std::prev(parts_.upper_bound(offset));
+  if (around->first == offset) return around;
+  const auto tail = parts_.emplace_hint(std::next(around), offset, around->second);
+  around->second.end = offset;
+  return tail;
+}
+
+std::ranges::subrange<storage::part_map::iterator> storage::parts_of(const buffer_access& access) {
+  if (access.begin == access.end) return {parts_.end(), parts_.end()};
+  return {split_at(access.begin), split_at(access.end)};
+}
+
+void storage::add_conflicts(const buffer_access& access, fence_list& earlier) {
+  check_alive();
+  for (const auto& [begin, each] : parts_of(access))
+    each.history.add_conflicts(access.writes, earlier);
+}
+
+// Whoever used the stale copy did so before the last writer, so a transfer waits only for its
+// source.
+fence storage::refresh(part_map::value_type& entry, place where, stream* on) {
+  auto& [begin, stale] = entry;
+  if (const auto found = std::ranges::find(stale.fresh, where, &fresh_copy::where);
+      found != stale.fresh.end())
+    return found->since;
+
+  rows piece{nullptr, nullptr, stale.end - begin};
+  fence source_ready;
+  if (where == on_host) {
+    const fresh_copy& source = stale.fresh.front();
+    const device_copy& from = copies_[source.where - 1];
+    source_ready = source.since;
+    on = from.writer.get();
+    piece.to = make_host_copy() + begin;
+    piece.from = from.memory->data() + begin;
+  } else {
+    source_ready = refresh(entry, on_host, nullptr);
+    piece.to = copies_[where - 1].memory->data() + begin;
+    piece.from = (host_ ? host_.load() : static_cast<const std::byte*>(source_)) + begin;
+  }
+  fence copied = schedule(*on, {copy_action{{piece}}}, {&source_ready, 1});
+  stale.history.record(false, copied);
+  stale.fresh.push_back({where, copied});
+  return copied;
+}
+
+void storage::add_transfers(const buffer_access& access, stream* on, fence_list& earlier) {
+  if (access.discards) return;
+  for (auto& entry : parts_of(access)) {
+    const std::vector<fresh_copy>& fresh = entry.second.fresh;
+    // The first fresh copy is the last writer's, which is among the conflicts already.
+    if (fresh.empty() || fresh.front().where == access.where) continue;
+    earlier.push_back(refresh(entry, access.where, on));
+  }
+}
+
+void storage::record(const buffer_access& access, stream* on, const fence& end) {
+  const auto parts = parts_of(access);
+  if (!access.writes) {
+    for (auto& [begin, each] : parts) each.history.record(false, end);
+    return;
+  }
+  if (parts.empty()) return;
+  // One writer has covered them all, so they are one part again.
+  part& merged = parts.front().second;
+  parts_.erase(std::next(parts.begin()), parts.end());
+  merged.end = access.end;
+  merged.history.record(true, end);
+  merged.fresh.resize(1);
+  merged.fresh.front() = {access.where, end};
+  if (access.where != on_host && copies_[access.where - 1].writer.get() != on)
+    copies_[access.where - 1].writer = on;
+  written_.store(true, std::memory_order_relaxed);
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,94 @@
+// What a command does, on plain addresses. A copy of an action owns all that it needs.
+#pragma once
+
+#include "runtime/kernels/launch.hpp"
+#include "runtime/scheduler/task.hpp"
+
+#include <sycl/detail/command_group.hpp>
+
+#include <variant>
+
+namespace falx::runtime {
+
+using byte_vector = std::pmr::vector<std::byte>;
+
+struct constant_value {
+  const void* id;
+  std::vector<std::byte> bytes;
+};
+
+struct kernel_action {
+  /// Its `closure` is not used.
+  sycl::detail::kernel_launch launch;
+  byte_vector closure;
+  std::size_t local_bytes = 0;
+  std::vector<constant_value> constants{};
+  prepared_launch prepared{};
+
+  /// To be called after any change to the members above.
+  void prepare(context_impl& context, device_impl& device);
+};
+
+/// `height` rows of `width` bytes, a pitch apart. It is never empty. A fill has no source.
+struct rows {
+  std::byte* to;
+  const std::byte* from;
+  std::size_t width;
+  std::size_t height = 1;
+  std::size_t to_pitch = 0;
+  std::size_t from_pitch = 0;
+};
+
+struct copy_action {
+  std::pmr::vector<rows> pieces;
+};
+
+struct fill_action {
+  std::pmr::vector<rows> pieces;
+  byte_vector pattern;
+  bool is_memset = false;
+};
+
+struct hint_action {
+  const void* address;
+  std::size_t bytes;
+  bool is_prefetch;
+  int advice = 0;
+};
+
+/// A function of the program's, and what its interop_handle may answer.
+struct host_call : shared_object {
+  ref<sycl::detail::host_function> function;
+  std::vector<std::pair<ref<sycl::detail::accessor_state>, void*>> memory;
+
+  void run(stream& on) const;
+};
+
+/// Runs on the host, once all that it depends on has finished.
+struct host_action {
+  ref<host_call> call;
+};
+
+/// Runs on the host when its turn on the stream comes, and adds work to the native queue.
+struct native_action {
+  ref<host_call> call;
+};
+
+struct no_action {};
+
+using action = std::variant<no_action, kernel_action, copy_action, fill_action, hint_action,
+                            host_action, native_action>;
+
+/// The events of a command's first and last UR call. `first` is null if there was only one.
+struct command_events {
+  ur::event first;
+  ur::event last;
+};
+
+enum class events_wanted { none, last, first_and_last };
+
+/// Makes the UR calls for any action but a host_action.
+command_events enqueue(const action& what, stream::turn& turn,
+                       std::span<const ur_event_handle_t> waits, events_wanted wanted);
+
+} // namespace falx::runtime

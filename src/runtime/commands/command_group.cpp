@@ -1,0 +1,60 @@
+#include "runtime/commands/command_group.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace falx::runtime {
+
+void command_group::claim_command() {
+  if (std::exchange(has_command_, true))
+    fail(errc::invalid, "a command group holds at most one kernel, memory operation or host task");
+}
+
+std::byte* command_group::require(accessor_impl& used) {
+  const auto known = std::ranges::find(requirements, &used,
+                                       [](const requirement& each) { return each.accessor.get(); });
+  if (known != requirements.end()) return known->first_element();
+  return requirements.emplace_back(used.requirement_on(context, device)).first_element();
+}
+
+void command_group::patch_accessors(kernel_action& kernel) const {
+  const image::contents& contents = contents_of(*kernel.launch.image);
+  for (const image::field& field : contents.fields) {
+    if (field.kind == image::field_kind::local_slot && contents.kind != image::kind::nd_range &&
+        local_bytes != 0)
+      fail(errc::kernel_argument, "the kernel ", contents.display_name,
+           " has no work-groups, so it cannot take a local accessor; launch it over an nd_range");
+    if (field.kind != image::field_kind::buffer_slot) continue;
+
+    sycl::detail::buffer_slot slot;
+    std::memcpy(&slot, &kernel.closure[field.offset], sizeof slot);
+    if (!slot.state) continue;
+    // The state of an accessor that was not required may be gone by now: only its address is used.
+    const auto found = std::ranges::find_if(
+        requirements, [&](const requirement& each) { return each.accessor.get() == slot.state; });
+    if (found == requirements.end())
+      fail(
+          errc::kernel_argument, "the kernel ", contents.display_name,
+          " takes an accessor that is not bound to its command group; pass it to handler::require");
+    slot = {found->first_element(), nullptr};
+    std::memcpy(&kernel.closure[field.offset], &slot, sizeof slot);
+  }
+}
+
+void command_group::complete() {
+  if (auto* kernel = std::get_if<kernel_action>(&work.what)) {
+    patch_accessors(*kernel);
+    kernel->local_bytes = local_bytes;
+    kernel->constants = std::move(constants);
+    kernel->prepare(context, device);
+    return;
+  }
+  host_call* call = nullptr;
+  if (const auto* host = std::get_if<host_action>(&work.what)) call = host->call.get();
+  if (const auto* native = std::get_if<native_action>(&work.what)) call = native->call.get();
+  if (call)
+    for (const requirement& each : requirements)
+      call->memory.emplace_back(each.accessor.get(), each.data);
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runtime/commands/timing.hpp"
+
+#include <sycl/event.hpp>
+
+namespace falx::runtime {
+
+/// Only the program and wait lists hold one, so its life shows whether anyone may wait for just
+/// this command.
+class event_impl : public shared_object {
+public:
+  /// Complete from the start.
+  event_impl() = default;
+  /// `home` is the stream of the command's queue that it runs on, or beside.
+  event_impl(stream& home, fence end, ref<timing> times, std::span<const sycl::event> earlier);
+  ~event_impl() override;
+
+  stream* home() const { return home_.get(); }
+  const fence& end() const { return end_; }
+  /// Throws errc::invalid if the command was not timed.
+  const timing& times() const;
+  const std::vector<sycl::event>& wait_list() const { return wait_list_; }
+
+private:
+  ref<stream> home_;
+  fence end_;
+  ref<timing> times_;
+  std::vector<sycl::event> wait_list_;
+  unsigned depth_ = 0;
+};
+
+} // namespace falx::runtime

@@ -1,0 +1,177 @@
+#include "runtime/commands/box.hpp"
+#include "runtime/commands/command_group.hpp"
+
+#include <sycl/handler.hpp>
+
+#include <algorithm>
+
+namespace sycl {
+
+using namespace ::falx::runtime;
+
+namespace {
+
+std::byte* bytes_at(const void* address) {
+  return static_cast<std::byte*>(const_cast<void*>(address));
+}
+
+byte_vector copy_of(command_group& group, const void* data, std::size_t bytes) {
+  return {bytes_at(data), bytes_at(data) + bytes, group.arena()};
+}
+
+/// Binds the accessor to the group, since the program need not do so for a copy or a fill.
+box box_of(command_group& group, detail::accessor_state* state) {
+  if (!state) return {nullptr, 0};
+  auto& used = static_cast<accessor_impl&>(*state);
+  return used.box_at(group.require(used));
+}
+
+void set_copy(command_group& group, const box& to, const box& from) {
+  if (from.bytes() != 0 && (!to.first || !from.first))
+    fail(errc::invalid, "a copy cannot use a null pointer");
+  if (to.bytes() < from.bytes())
+    fail(errc::invalid, "cannot copy ", from.bytes(), " bytes to an accessor of ", to.bytes(),
+         " bytes");
+  plan_copy(to, from, group.set_action(copy_action{std::pmr::vector<rows>(group.arena())}).pieces);
+}
+
+fill_action& set_fill(command_group& group, const box& to, const void* pattern,
+                      std::size_t pattern_bytes) {
+  if (to.bytes() != 0 && !to.first) fail(errc::invalid, "a fill cannot use a null pointer");
+  auto& fill = group.set_action(
+      fill_action{std::pmr::vector<rows>(group.arena()), copy_of(group, pattern, pattern_bytes)});
+  plan_fill(to, fill.pieces);
+  return fill;
+}
+
+ref<host_call> call_of(ref<detail::host_function> function) {
+  ref<host_call> call = make_ref<host_call>();
+  call->function = std::move(function);
+  return call;
+}
+
+void use_own_constants(command_group& group) {
+  if (group.uses_bundle)
+    fail(errc::invalid, "a command group that uses a kernel bundle takes its specialization "
+                        "constants from that bundle");
+}
+
+} // namespace
+
+void detail::set_kernel(handler& to, const kernel_launch& launch) {
+  command_group& group = impl_of(to);
+  group.set_action(kernel_action{
+      launch, copy_of(group, launch.closure, contents_of(*launch.image).closure_size)});
+}
+
+std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t alignment) {
+  // No device has this much, and sums of it cannot overflow.
+  constexpr std::size_t too_much = std::size_t{1} << 48;
+  std::size_t& used = impl_of(in).local_bytes;
+  // Sixteen bytes let a device use its widest loads.
+  alignment = std::max<std::size_t>(alignment, 16);
+  const std::size_t offset = (used + alignment - 1) / alignment * alignment;
+  used = offset + std::min(bytes, too_much);
+  return offset;
+}
+
+void handler::require_state(detail::accessor_state* used) {
+  if (!used) fail(errc::invalid, "handler::require: the accessor is empty, as it has no buffer");
+  group_.require(static_cast<accessor_impl&>(*used));
+}
+
+void handler::depends_on(const event& earlier) { group_.earlier.push_back(earlier); }
+
+void handler::depends_on(const std::vector<event>& earlier) {
+  group_.earlier.insert(group_.earlier.end(), earlier.begin(), earlier.end());
+}
+
+void handler::set_host_task(ref<detail::host_function> function) {
+  group_.set_action(host_action{call_of(std::move(function))});
+}
+
+void handler::set_native_command(ref<detail::host_function> function) {
+  group_.set_action(native_action{call_of(std::move(function))});
+}
+
+void handler::memcpy(void* to, const void* from, std::size_t bytes) {
+  set_copy(group_, {bytes_at(to), bytes}, {bytes_at(from), bytes});
+}
+
+void handler::memset(void* to, int value, std::size_t bytes) {
+  const auto byte = static_cast<unsigned char>(value);
+  set_fill(group_, {bytes_at(to), bytes}, &byte, 1).is_memset = true;
+}
+
+void handler::fill_memory(void* to, const void* pattern, std::size_t pattern_bytes,
+                          std::size_t count) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(pattern_bytes, count, &bytes))
+    fail(errc::invalid, "the size of the fill overflows");
+  set_fill(group_, {bytes_at(to), bytes}, pattern, pattern_bytes);
+}
+
+void handler::prefetch(const void* address, std::size_t bytes) {
+  group_.set_action(hint_action{address, bytes, true});
+}
+
+void handler::mem_advise(const void* address, std::size_t bytes, int advice) {
+  group_.set_action(hint_action{address, bytes, false, advice});
+}
+
+void handler::copy_out(detail::accessor_state* from, void* to) {
+  const box source = box_of(group_, from);
+  set_copy(group_, {bytes_at(to), source.bytes()}, source);
+}
+
+void handler::copy_in(const void* from, detail::accessor_state* to) {
+  const box target = box_of(group_, to);
+  set_copy(group_, target, {bytes_at(from), target.bytes()});
+}
+
+void handler::copy_between(detail::accessor_state* from, detail::accessor_state* to) {
+  set_copy(group_, box_of(group_, to), box_of(group_, from));
+}
+
+void handler::fill_elements(detail::accessor_state* to, const void* value) {
+  set_fill(group_, box_of(group_, to), value,
+           to ? static_cast<accessor_impl*>(to)->element_bytes() : 0);
+}
+
+void handler::update_host_copy(detail::accessor_state* which) {
+  group_.set_action(no_action{});
+  if (!which) return;
+  auto& used = static_cast<accessor_impl&>(*which);
+  std::erase_if(group_.requirements,
+                [&](const requirement& each) { return each.accessor.get() == &used; });
+  group_.requirements.push_back(used.host_update());
+}
+
+void handler::keep(ref<detail::shared_object> object) { group_.work.kept = std::move(object); }
+
+void handler::ext_oneapi_barrier() {
+  group_.set_action(no_action{});
+  group_.barrier = command_group::barrier_kind::after_all;
+}
+
+void handler::ext_oneapi_barrier(const std::vector<event>& earlier) {
+  group_.set_action(no_action{});
+  group_.barrier = command_group::barrier_kind::after_events;
+  depends_on(earlier);
+}
+
+void handler::set_constant(const void* id, const void* value, std::size_t bytes) {
+  use_own_constants(group_);
+  group_.sets_constants = true;
+  std::erase_if(group_.constants, [&](const constant_value& each) { return each.id == id; });
+  group_.constants.push_back({id, {bytes_at(value), bytes_at(value) + bytes}});
+}
+
+const void* handler::find_constant(const void* id) const {
+  use_own_constants(group_);
+  const auto found = std::ranges::find(group_.constants, id, &constant_value::id);
+  // A specialization_id starts with its default value.
+  return found == group_.constants.end() ? id : found->bytes.data();
+}
+
+} // namespace sycl

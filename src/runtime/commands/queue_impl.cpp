@@ -1,0 +1,153 @@
+#include "runtime/commands/queue_impl.hpp"
+
+#include "runtime/buffers/buffer_use.hpp"
+#include "runtime/commands/event_impl.hpp"
+
+#include <sycl/queue.hpp>
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+namespace oneapi_property = sycl::ext::oneapi::property::queue;
+namespace intel_property = sycl::ext::intel::property::queue;
+
+ur_queue_flags_t flags_of(const sycl::property_list& properties) {
+  const bool low = properties.has_property<oneapi_property::priority_low>();
+  const bool high = properties.has_property<oneapi_property::priority_high>();
+  if (low + high + properties.has_property<oneapi_property::priority_normal>() > 1)
+    fail(errc::invalid, "a queue cannot have more than one priority");
+  const bool immediate = properties.has_property<intel_property::immediate_command_list>();
+  const bool batched = properties.has_property<intel_property::no_immediate_command_list>();
+  if (immediate && batched)
+    fail(errc::invalid,
+         "a queue cannot have both immediate_command_list and no_immediate_command_list");
+
+  ur_queue_flags_t flags = 0;
+  if (low) flags |= UR_QUEUE_FLAG_PRIORITY_LOW;
+  if (high) flags |= UR_QUEUE_FLAG_PRIORITY_HIGH;
+  if (immediate) flags |= UR_QUEUE_FLAG_SUBMISSION_IMMEDIATE;
+  if (batched) flags |= UR_QUEUE_FLAG_SUBMISSION_BATCHED;
+  return flags;
+}
+
+} // namespace
+
+queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
+                       const sycl::async_handler& on_error, sycl::property_list properties,
+                       ur::queue native)
+    : context_(std::move(context)), device_(std::move(device)), properties_(std::move(properties)),
+      in_order_(properties_.has_property<sycl::property::queue::in_order>()),
+      profiles_(properties_.has_property<sycl::property::queue::enable_profiling>()),
+      errors_(make_ref<async_errors>(on_error ? on_error : context_->async_handler())),
+      // A kernel on the host's cores takes them all, so a second stream would only compete.
+      stream_limit_(in_order_ || native || uses_host_memory(*device_) ? 1 : most_streams) {
+  if (!context_->contains(*device_))
+    fail(errc::invalid, device_->description(), " is not in the queue's context");
+  if (profiles_ && !device_->has(sycl::aspect::queue_profiling))
+    fail(errc::feature_not_supported, device_->description(), " lacks aspect::queue_profiling");
+  streams_.front() = make_stream(std::move(native));
+}
+
+ref<stream> queue_impl::make_stream(ur::queue native) const {
+  if (!native) {
+    ur_queue_properties_t request{UR_STRUCTURE_TYPE_QUEUE_PROPERTIES, nullptr,
+                                  flags_of(properties_)};
+    if (profiles_) request.flags |= UR_QUEUE_FLAG_PROFILING_ENABLE;
+    FALX_UR(*device_, urQueueCreate, context_->handle(), device_->handle(), &request, native.out());
+  }
+  return make_ref<stream>(context_, device_, std::move(native), errors_);
+}
+
+stream& queue_impl::choose_stream(std::span<const fence> earlier) {
+  if (stream_limit_ == 1) return first_stream();
+  // Behind a dependency, a command needs no event.
+  for (const fence& each : earlier)
+    if (each.resolved() && !each.known_finished() &&
+        std::ranges::find(streams_, each.where().on) != streams_.end())
+      return *each.where().on;
+  for (ref<stream>& each : streams_) {
+    if (!each) each = make_stream({});
+    if (each->known_finished(each->last())) return *each;
+  }
+  return *streams_[next_stream_++ % most_streams];
+}
+
+void queue_impl::add_everything(fence_list& earlier) const {
+  if (!gate_.known_finished()) earlier.push_back(gate_);
+  held_.append_to(earlier);
+  for (const ref<stream>& each : streams_)
+    if (each && !each->known_finished(each->last())) earlier.emplace_back(each->tail());
+}
+
+sycl::event queue_impl::submit(sycl::detail::group_function function) {
+  command_group group(*context_, *device_);
+  sycl::handler handler(from_impl, group);
+  function.call(function.state, handler);
+  group.complete();
+  return submit(group);
+}
+
+sycl::event queue_impl::submit(command_group& group) {
+  using barrier_kind = command_group::barrier_kind;
+  command& work = group.work;
+  work.watched = true;
+  const ref<timing> times = profiles_ ? make_ref<timing>(context_, device_) : nullptr;
+  work.times = times;
+
+  fence_list earlier(group.arena());
+  for (const sycl::event& each : group.earlier)
+    if (const fence& end = impl_of(each)->end(); !end.known_finished()) earlier.push_back(end);
+
+  buffer_use buffers(group.requirements, group.arena());
+  const std::lock_guard lock(mutex_);
+  buffers.add_conflicts(earlier);
+  if (group.barrier == barrier_kind::after_all ||
+      (in_order_ && std::holds_alternative<host_action>(work.what)))
+    add_everything(earlier);
+  else if (!gate_.known_finished())
+    earlier.push_back(gate_);
+
+  stream& on = choose_stream(earlier);
+  buffers.add_transfers(&on, earlier);
+  fence end = schedule(on, std::move(work), earlier);
+  buffers.record(&on, end);
+
+  if (in_order_)
+    gate_ = end.source() ? end : fence();
+  else if (group.barrier != barrier_kind::none)
+    gate_ = end;
+  else if (end.source())
+    held_.add(end);
+  return {from_impl, make_ref<event_impl>(on, std::move(end), times, group.earlier)};
+}
+
+void queue_impl::wait() {
+  std::array<std::byte, 256> room;
+  std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
+  fence_list everything(&arena);
+  std::array<stream*, most_streams> streams{};
+  {
+    const std::lock_guard lock(mutex_);
+    add_everything(everything);
+    std::ranges::transform(streams_, streams.begin(), &ref<stream>::get);
+  }
+  // The last is likely to end last, and then the others cost nothing.
+  std::for_each(everything.rbegin(), everything.rend(), [](const fence& each) { each.wait(); });
+  for (stream* each : streams)
+    if (each && each->exposed()) each->finish();
+}
+
+bool queue_impl::idle() {
+  fence_list everything;
+  {
+    const std::lock_guard lock(mutex_);
+    add_everything(everything);
+  }
+  return std::ranges::all_of(everything, [](const fence& each) {
+    return each.resolved() && (!each.where().on || each.where().on->poll(each.where().number));
+  });
+}
+
+} // namespace falx::runtime

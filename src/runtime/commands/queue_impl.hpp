@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/commands/command_group.hpp"
+
+namespace falx::runtime {
+
+/// Any thread may call any method. Locks are taken in this order: buffers, queue, stream.
+class queue_impl : public shared_object {
+public:
+  /// Throws errc::invalid unless the device belongs to the context. With a `native` queue, all
+  /// commands go there.
+  queue_impl(ref<context_impl> context, ref<device_impl> device,
+             const sycl::async_handler& on_error, sycl::property_list properties,
+             ur::queue native = {});
+
+  context_impl& context() const { return *context_; }
+  device_impl& device() const { return *device_; }
+  const sycl::property_list& properties() const { return properties_; }
+  bool in_order() const { return in_order_; }
+  async_errors& errors() const { return *errors_; }
+  /// The stream that the program gets as the queue's native object.
+  stream& first_stream() const { return *streams_.front(); }
+
+  sycl::event submit(sycl::detail::group_function function);
+  void wait();
+  bool idle();
+
+private:
+  static constexpr std::size_t most_streams = 4;
+
+  ref<stream> make_stream(ur::queue native) const;
+  stream& choose_stream(std::span<const fence> earlier);
+  sycl::event submit(command_group& group);
+  /// Appends the ends of all that was submitted.
+  void add_everything(fence_list& earlier) const;
+
+  const ref<context_impl> context_;
+  const ref<device_impl> device_;
+  const sycl::property_list properties_;
+  const bool in_order_;
+  const bool profiles_;
+  const ref<async_errors> errors_;
+  const std::size_t stream_limit_;
+
+  std::mutex mutex_;
+  std::array<ref<stream>, most_streams> streams_;
+  std::size_t next_stream_ = 0;
+  /// What every new command waits for: the last barrier, or an in-order queue's last command unless
+  /// that went straight to the stream.
+  fence gate_;
+  /// The commands since the gate that did not go straight to a stream.
+  fence_set held_;
+};
+
+} // namespace falx::runtime

@@ -1,0 +1,122 @@
+#include "runtime/commands/schedule.hpp"
+
+#include "runtime/scheduler/host_pool.hpp"
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+thread_local std::vector<std::function<void()>>* deferred_steps = nullptr;
+
+/// Whether the command can go to the stream without the host waiting for `earlier`.
+bool can_follow(const stream& on, std::span<const fence> earlier) {
+  return std::ranges::all_of(earlier, [&](const fence& each) {
+    return each.resolved() &&
+           (each.known_finished() || &each.where().on->context() == &on.context());
+  });
+}
+
+position issue(stream& on, const command& next, std::span<const fence> earlier) {
+  std::vector<ur::event> events;
+  std::vector<ur_event_handle_t> waits;
+  for (const fence& each : earlier) {
+    const position& where = each.where();
+    if (where.on.get() == &on || where.known_finished()) continue;
+    waits.push_back(events.emplace_back(where.on->event_after(where.number)).get());
+  }
+
+  stream::turn turn(on);
+  events_wanted wanted = events_wanted::none;
+  if (next.times)
+    wanted = events_wanted::first_and_last;
+  else if (next.kept || (next.watched && turn.expects_watcher()))
+    wanted = events_wanted::last;
+  command_events made = enqueue(next.what, turn, waits, wanted);
+  if (next.times) next.times->note_events(made);
+  if (next.kept) turn.keep(next.kept);
+  return turn.commit(std::move(made.last), next.watched);
+}
+
+/// A command that could not go to its stream when it was submitted.
+class held_command final : public task {
+public:
+  held_command(stream& on, command next) : stream_(&on), command_(std::move(next)) {}
+
+private:
+  void ready(fence_list earlier) noexcept override {
+    if (!std::holds_alternative<host_action>(command_.what) && can_follow(*stream_, earlier)) {
+      resolve(try_issue(earlier));
+      return;
+    }
+    run_on_host([self = ref<held_command>(this), earlier = std::move(earlier)] {
+      self->run_after(earlier);
+    });
+  }
+
+  template <class Step> bool attempt(const Step& step) noexcept {
+    try {
+      step();
+      return true;
+    } catch (...) {
+      stream_->errors().add(std::current_exception());
+      return false;
+    }
+  }
+
+  position try_issue(std::span<const fence> earlier) noexcept {
+    command next = std::exchange(command_, {});
+    next.watched = next.watched && watched;
+    position reached;
+    // What follows a failed command must still come after that command's dependencies.
+    if (!attempt([&] { reached = issue(*stream_, next, earlier); }))
+      attempt([&] { reached = issue(*stream_, {}, earlier); });
+    return reached;
+  }
+
+  void run_after(std::span<const fence> earlier) noexcept {
+    const auto* host = std::get_if<host_action>(&command_.what);
+    for (const fence& each : earlier)
+      if (host || !can_follow(*stream_, {&each, 1})) attempt([&] { each.wait(); });
+    if (!host) {
+      resolve(try_issue(earlier));
+      return;
+    }
+
+    running_ = true;
+    if (command_.times) attempt([&] { command_.times->note_started(); });
+    attempt([&] { host->call->run(*stream_); });
+    if (command_.times) attempt([&] { command_.times->note_ended(); });
+
+    std::vector<std::function<void()>> steps;
+    deferred_steps = &steps;
+    command_ = {};
+    deferred_steps = nullptr;
+    resolve();
+    for (const auto& step : steps) step();
+  }
+
+  const ref<stream> stream_;
+  command command_;
+};
+
+} // namespace
+
+fence schedule(stream& on, command&& next, std::span<const fence> earlier) {
+  if (!std::holds_alternative<host_action>(next.what) && can_follow(on, earlier))
+    return issue(on, next, earlier);
+  if (next.times) next.times->note_submitted();
+  // A copy, since the original's memory may be the submitter's stack.
+  const ref<task> held = new held_command(on, next);
+  // The task must be the one to destroy the program's function, before it counts as finished.
+  next = {};
+  held->start(earlier);
+  return held;
+}
+
+bool defer_past_host_task(std::function<void()> step) {
+  if (deferred_steps) deferred_steps->push_back(std::move(step));
+  return deferred_steps != nullptr;
+}
+
+} // namespace falx::runtime

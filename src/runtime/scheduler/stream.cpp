@@ -1,0 +1,161 @@
+#include "runtime/scheduler/stream.hpp"
+
+#include "runtime/kernels/launch.hpp"
+#include "runtime/scheduler/device_memory.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace falx::runtime {
+namespace {
+
+// A program that never waits must not pile events up: each this many, the finished ones are
+// dropped.
+constexpr std::size_t marks_between_polls = 32;
+
+} // namespace
+
+stream::stream(ref<context_impl> context, ref<device_impl> device, ur::queue handle,
+               ref<async_errors> errors)
+    : context_(std::move(context)), device_(std::move(device)), handle_(std::move(handle)),
+      errors_(std::move(errors)) {}
+
+stream::~stream() {
+  try {
+    wait(last());
+  } catch (const sycl::exception&) {
+    errors_->add(std::current_exception());
+  }
+}
+
+const stream::mark* stream::find_mark(ticket number) const {
+  const auto found = std::ranges::lower_bound(marks_, number, {}, &mark::number);
+  return found == marks_.end() ? nullptr : &*found;
+}
+
+const stream::mark& stream::mark_for(ticket number) {
+  if (const mark* found = find_mark(number)) return *found;
+  ur::event event;
+  FALX_UR(*device_, urEnqueueEventsWait, handle(), 0, nullptr, event.out());
+  return marks_.emplace_back(last(), std::move(event));
+}
+
+bool stream::has_finished(const mark& which) const {
+  ur_event_status_t status{};
+  FALX_UR(*device_, urEventGetInfo, which.event.get(), UR_EVENT_INFO_COMMAND_EXECUTION_STATUS,
+          sizeof status, &status, nullptr);
+  return status == UR_EVENT_STATUS_COMPLETE || status == UR_EVENT_STATUS_ERROR;
+}
+
+ur::event stream::share(const mark& which) const {
+  FALX_UR(*device_, urEventRetain, which.event.get());
+  return ur::event(which.event.get());
+}
+
+void stream::advance(ticket number, std::vector<ref<shared_object>>& released) {
+  if (may_report_.load(std::memory_order_relaxed))
+    if (std::exception_ptr failure = drain_reports(*context_)) errors_->add(std::move(failure));
+  if (known_finished(number)) return;
+  while (!marks_.empty() && marks_.front().number <= number) marks_.pop_front();
+  for (; !kept_.empty() && kept_.front().number <= number; kept_.pop_front())
+    released.push_back(std::move(kept_.front().object));
+  finished_.store(number, std::memory_order_release);
+}
+
+void stream::note_finished(ticket number) {
+  std::vector<ref<shared_object>> released;
+  const std::lock_guard lock(mutex_);
+  advance(number, released);
+}
+
+bool stream::poll(ticket number) {
+  if (known_finished(number)) return true;
+  std::vector<ref<shared_object>> released;
+  const std::lock_guard lock(mutex_);
+  const mark& next = mark_for(number);
+  if (has_finished(next)) {
+    advance(next.number, released);
+    return true;
+  }
+  FALX_UR(*device_, urQueueFlush, handle());
+  return known_finished(number);
+}
+
+void stream::wait(ticket number) {
+  if (known_finished(number)) return;
+  ur::event event;
+  if (number != last()) {
+    const std::lock_guard lock(mutex_);
+    if (known_finished(number)) return;
+    if (const mark* next = find_mark(number)) {
+      event = share(*next);
+      number = next->number;
+    }
+  }
+  if (!event) {
+    finish();
+    return;
+  }
+  const ur_event_handle_t awaited[] = {event.get()};
+  FALX_UR(*device_, urEventWait, 1, awaited);
+  note_finished(number);
+}
+
+void stream::finish() {
+  const ticket number = last();
+  const ur_result_t result = urQueueFinish(handle());
+  // What a failed kernel has printed explains the failure, so it is collected first.
+  note_finished(number);
+  ur::check(result, "urQueueFinish", *device_);
+}
+
+ur::event stream::event_after(ticket number) {
+  const std::lock_guard lock(mutex_);
+  ur::event event = share(mark_for(number));
+  FALX_UR(*device_, urQueueFlush, handle());
+  return event;
+}
+
+stream::turn::turn(stream& target) : stream_(target), lock_(target.mutex_) {
+  // The program still holds the previous command's event: this is the last chance to mark its end.
+  const ticket previous = target.last();
+  target.expects_watcher_ = target.watched_.load(std::memory_order_relaxed) == previous &&
+                            !target.known_finished(previous);
+  if (target.expects_watcher_) target.mark_for(previous);
+
+  if (target.marks_.empty() || target.marks_.size() % marks_between_polls != 0) return;
+  const auto unfinished = std::ranges::partition_point(
+      target.marks_, [&](const mark& each) { return target.has_finished(each); });
+  if (unfinished != target.marks_.begin()) target.advance(std::prev(unfinished)->number, released_);
+}
+
+void* stream::turn::scratch(std::size_t bytes) {
+  if (bytes <= stream_.scratch_bytes_) return stream_.scratch_;
+  bytes = std::bit_ceil(std::max<std::size_t>(bytes, 65536));
+  const auto memory =
+      make_ref<device_memory>(stream_.context(), stream_.device(), bytes, abi::max_alignment);
+  const std::uint32_t zero = 0;
+  FALX_UR(stream_.device(), urEnqueueUSMFill, stream_.handle(), memory->data(), sizeof zero, &zero,
+          abi::scratch_header_bytes, 0, nullptr, nullptr);
+  if (stream_.scratch_owner_) keep(stream_.scratch_owner_);
+  stream_.scratch_owner_ = memory.get();
+  stream_.scratch_bytes_ = bytes;
+  return stream_.scratch_ = memory->data();
+}
+
+void stream::turn::keep(ref<shared_object> object) {
+  stream_.kept_.push_back({stream_.last() + 1, std::move(object)});
+}
+
+position stream::turn::commit(ur::event event, bool watched) {
+  const ticket number = stream_.last() + 1;
+  stream_.last_.store(number, std::memory_order_release);
+  stream_.watched_.store(watched ? number : 0, std::memory_order_relaxed);
+  if (event)
+    stream_.marks_.emplace_back(number, std::move(event));
+  else if (!stream_.kept_.empty() && stream_.kept_.back().number == number)
+    stream_.mark_for(number);
+  return {&stream_, number};
+}
+
+} // namespace falx::runtime
