@@ -9,10 +9,6 @@
 
 #if CUDA_VERSION >= 13000
 
-// cuda.h renames this to a newer entry point, which drivers before CUDA 12.8 lack.
-#undef cuEventElapsedTime
-#define cuEventElapsedTime cuEventElapsedTime_v2
-
 namespace {
 
 /// What decides how an argument is passed, and how much a callee reads or writes through it.
@@ -33,6 +29,7 @@ TEST(cuda_binding, constants_match) {
 #define FALX_COMPARE(name, value) EXPECT_EQ(value, static_cast<int>(::name)) << #name;
   FALX_CUDA_CONSTANTS(FALX_COMPARE)
 #undef FALX_COMPARE
+  EXPECT_EQ(falx::adapter::cuda::programmatic_port, CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC);
 }
 
 } // namespace
@@ -61,6 +58,11 @@ TEST(cuda_binding, structures_match) {
   FALX_COMPARE(launch_config, stream, CUlaunchConfig, hStream);
   FALX_COMPARE(launch_config, attribute_count, CUlaunchConfig, numAttrs);
   FALX_COMPARE(launch_attribute, value, CUlaunchAttribute, value);
+  FALX_COMPARE(kernel_node, shared_bytes, CUDA_KERNEL_NODE_PARAMS, sharedMemBytes);
+  FALX_COMPARE(kernel_node, arguments, CUDA_KERNEL_NODE_PARAMS, kernelParams);
+  FALX_COMPARE(fill_node, element_bytes, CUDA_MEMSET_NODE_PARAMS, elementSize);
+  FALX_COMPARE(fill_node, count, CUDA_MEMSET_NODE_PARAMS, width);
+  FALX_COMPARE(edge_data, type, CUgraphEdgeData, type);
   FALX_COMPARE(memory_location, id, CUmemLocation, id);
 #undef FALX_COMPARE
   EXPECT_EQ(sizeof(launch_attribute), sizeof(CUlaunchAttribute));

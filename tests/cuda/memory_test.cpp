@@ -115,6 +115,18 @@ TEST_F(cuda_memory, fills_take_any_pattern_at_any_address) {
     }
 }
 
+TEST_F(cuda_memory, a_buffer_over_host_memory_works_on_it_in_place) {
+  ur_queue_handle_t queue = make_queue();
+  std::vector<int> values(4, 1);
+  const ur_buffer_properties_t over{UR_STRUCTURE_TYPE_BUFFER_PROPERTIES, nullptr, values.data()};
+  ur_mem_handle_t buffer = nullptr;
+  ok(urMemBufferCreate(context, UR_MEM_FLAG_USE_HOST_POINTER, 16, &over, &buffer));
+  const int pattern = 5;
+  ok(urEnqueueMemBufferFill(queue, buffer, &pattern, 4, 4, 8, 0, nullptr, nullptr));
+  ok(urMemRelease(buffer));
+  EXPECT_EQ(values, (std::vector{1, 5, 5, 1}));
+}
+
 TEST_F(cuda_memory, rows_are_copied_between_different_pitches) {
   ur_queue_handle_t queue = make_queue();
   int* const values = make_ints(8);

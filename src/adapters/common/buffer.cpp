@@ -30,7 +30,8 @@ ref<buffer> buffer::create(context& owner, ur_mem_flags_t flags, std::size_t siz
 
   auto made = ref<buffer>::adopt(new buffer(owner, flags, size));
   if (uses_host) made->view_ = static_cast<std::byte*>(host);
-  if (uses_host && owner.uses_host_memory) {
+  made->pinned_ = uses_host && owner.pin(host, size);
+  if (made->pinned_ || (uses_host && owner.uses_host_memory)) {
     made->data_ = made->view_;
     return made;
   }
@@ -114,6 +115,7 @@ buffer::mapping buffer::unmap(void* host) {
 void buffer::destroy() noexcept {
   if (!parent_ || !owned_blocks_.empty()) log_if_it_fails([&] { home->finish(); });
   for (void* block : owned_blocks_) log_if_it_fails([&] { home->free(block); });
+  if (pinned_) home->unpin(data_);
   delete this;
 }
 

@@ -43,6 +43,7 @@ private:
   std::byte* data_ = nullptr;
   /// Where mappings appear: the buffer's own memory, the user's, or a staging copy.
   std::byte* view_ = nullptr;
+  bool pinned_ = false;
   ref<buffer> parent_;
   std::mutex mutex_;
   std::vector<void*> owned_blocks_;

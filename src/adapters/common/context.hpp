@@ -28,6 +28,10 @@ public:
   /// context's own allocations.
   virtual allocation inspect(void* address);
 
+  /// Makes ordinary host memory reachable by every device until unpin(). False if it cannot.
+  virtual bool pin(void*, std::size_t) { return false; }
+  virtual void unpin(void*) noexcept {}
+
   /// Checks the request, allocates and records.
   void* allocate(allocation request);
   /// Throws unless an allocation of this context starts at `address`.

@@ -101,7 +101,8 @@
   X(CU_JIT_GENERATE_LINE_INFO, 13) \
   X(CU_JIT_INPUT_PTX, 1) \
   X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2) \
-  X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)
+  X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
+  X(CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, 1)
 
 /// X(exported name, parameter types...). Each returns a CUresult.
 #define FALX_CUDA_FUNCTIONS(X) \
@@ -129,6 +130,9 @@
   X(cuMemAllocHost_v2, void**, std::size_t) \
   X(cuMemFree_v2, void*) \
   X(cuMemFreeHost, void*) \
+  X(cuMemHostRegister_v2, void*, std::size_t, unsigned) \
+  X(cuMemHostGetDevicePointer_v2, void**, void*, unsigned) \
+  X(cuMemHostUnregister, void*) \
   X(cuPointerGetAttributes, unsigned, const int*, void* const*, const void*) \
   X(cuMemcpyAsync, void*, const void*, std::size_t, stream_handle) \
   X(cuMemcpy3DAsync_v2, const box_copy*, stream_handle) \
@@ -166,7 +170,18 @@
   X(cuFuncGetAttribute, int*, int, function_handle) \
   X(cuFuncSetAttribute, function_handle, int, int) \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, function_handle, int, std::size_t) \
-  X(cuLaunchKernelEx, const launch_config*, function_handle, const void* const*, void**)
+  X(cuLaunchKernelEx, const launch_config*, function_handle, const void* const*, void**) \
+  X(cuGraphCreate, graph_handle*, unsigned) \
+  X(cuGraphDestroy, graph_handle) \
+  X(cuGraphAddEmptyNode, node_handle*, graph_handle, const node_handle*, std::size_t) \
+  X(cuGraphAddKernelNode_v2, node_handle*, graph_handle, const node_handle*, std::size_t, const kernel_node*) \
+  X(cuGraphAddMemcpyNode, node_handle*, graph_handle, const node_handle*, std::size_t, const box_copy*, context_handle) \
+  X(cuGraphAddMemsetNode, node_handle*, graph_handle, const node_handle*, std::size_t, const fill_node*, context_handle) \
+  X(cuGraphAddDependencies_v2, graph_handle, const node_handle*, const node_handle*, const edge_data*, std::size_t) \
+  X(cuGraphInstantiateWithFlags, executable_handle*, graph_handle, unsigned long long) \
+  X(cuGraphExecDestroy, executable_handle) \
+  X(cuGraphExecKernelNodeSetParams_v2, executable_handle, node_handle, const kernel_node*) \
+  X(cuGraphLaunch, executable_handle, stream_handle)
 // clang-format on
 
 namespace falx::adapter::cuda {
@@ -229,5 +244,36 @@ struct launch_config {
   const launch_attribute* attributes;
   unsigned attribute_count;
 };
+
+/// CUDA_KERNEL_NODE_PARAMS
+struct kernel_node {
+  function_handle function;
+  unsigned grid[3];
+  unsigned block[3];
+  unsigned shared_bytes;
+  const void* const* arguments;
+  void* unused[3];
+};
+
+/// CUDA_MEMSET_NODE_PARAMS
+struct fill_node {
+  void* to;
+  std::size_t pitch;
+  unsigned value;
+  unsigned element_bytes;
+  std::size_t count;
+  std::size_t height;
+};
+
+/// CUgraphEdgeData
+struct edge_data {
+  unsigned char from_port;
+  unsigned char to_port;
+  unsigned char type;
+  unsigned char reserved[5];
+};
+
+/// CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC
+inline constexpr unsigned char programmatic_port = 1;
 
 } // namespace falx::adapter::cuda

@@ -41,9 +41,8 @@ std::uint32_t pci_device_id(int device) {
 
 identity open() {
   start_driver();
-  int version = 0;
+  const int version = driver_version();
   int count = 0;
-  cuDriverGetVersion(&version);
   cuDeviceGetCount(&count);
   return {.platform_name = "NVIDIA CUDA",
           .vendor = "NVIDIA Corporation",
@@ -88,6 +87,7 @@ device_facts describe(int device) {
                      .host_atomics = flag(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED),
                      .cooperative_launch = flag(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH),
                      .dependent_launch = major >= 9,
+                     .dependent_graph_edges = major >= 9 && driver_version() >= 12'030,
                      .native_bfloat16 = major >= 8};
   cuDeviceGetUuid_v2(&facts.uuid, device);
   cuDeviceTotalMem_v2(&facts.memory_bytes, device);

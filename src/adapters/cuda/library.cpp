@@ -104,6 +104,12 @@ failure call_failure(const char* call, int result) {
   return made;
 }
 
+int driver_version() {
+  int version = 0;
+  cuDriverGetVersion(&version);
+  return version;
+}
+
 void start_driver() {
   postpone_exit_handlers(library_name);
   const shared_library library = open_library();
@@ -114,9 +120,7 @@ void start_driver() {
 
   if (const int result = cuInit.attempt(0); result != CUDA_SUCCESS)
     throw unavailable(call_failure(cuInit.name, result).what(), remedy_for_init(result));
-  int version = 0;
-  cuDriverGetVersion(&version);
-  if (version < oldest_version)
+  if (const int version = driver_version(); version < oldest_version)
     throw unavailable(concat("NVIDIA's driver offers CUDA ", version / 1000, ", and 12 is needed"),
                       install_driver);
 }

@@ -8,6 +8,8 @@ namespace falx::adapter::cuda {
 
 /// Loads the driver, binds the functions below and calls cuInit. Throws `unavailable`.
 void start_driver();
+/// As in 12040 for CUDA 12.4.
+int driver_version();
 
 /// A failure that names the call and the driver's error.
 failure call_failure(const char* call, int result);

@@ -57,6 +57,18 @@ std::size_t free_memory() {
   return available;
 }
 
+bool pin(void* address, std::size_t size) noexcept {
+  constexpr unsigned portable_and_mapped = 3;
+  if (cuMemHostRegister_v2.attempt(address, size, portable_and_mapped) != CUDA_SUCCESS)
+    return false;
+  void* on_device = nullptr;
+  cuMemHostGetDevicePointer_v2.attempt(&on_device, address, 0);
+  if (on_device != address) unpin(address);
+  return on_device == address;
+}
+
+void unpin(void* address) noexcept { cuMemHostUnregister.attempt(address); }
+
 memory_block locate(const void* address) {
   constexpr int attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
                                 CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,

@@ -25,7 +25,31 @@ ref<adapter::queue> context::adopt_queue(ur_native_handle_t native, adapter::dev
 }
 
 ref<adapter::event> context::adopt_event(ur_native_handle_t native, bool owned) {
-  return make<event>(*this, reinterpret_cast<event_handle>(native), owned);
+  const auto handle = reinterpret_cast<event_handle>(native);
+  const std::scoped_lock lock(exported_mutex_);
+  if (const auto own = exported_.find(handle); own != exported_.end() && own->second->try_retain())
+    return ref<event>::adopt(own->second);
+  return make<event>(*this, handle, owned);
+}
+
+void context::remember(event& exported) {
+  const std::scoped_lock lock(exported_mutex_);
+  exported_[exported.end()] = &exported;
+}
+
+void context::forget(event& exported) noexcept {
+  const std::scoped_lock lock(exported_mutex_);
+  exported_.erase(exported.end());
+}
+
+bool context::pin(void* address, std::size_t size) {
+  const auto scope = first_device().enter();
+  return driver::pin(address, size);
+}
+
+void context::unpin(void* address) noexcept {
+  const auto scope = first_device().enter();
+  driver::unpin(address);
 }
 
 ref<adapter::program> context::adopt_program(ur_native_handle_t native, bool owned) {

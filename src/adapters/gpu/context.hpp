@@ -5,6 +5,8 @@
 
 namespace falx::adapter::gpu {
 
+class event;
+
 /// Uses each device's primary context, from the first time that it needs the device.
 class context final : public adapter::context {
 public:
@@ -19,10 +21,15 @@ public:
   ref<adapter::event> adopt_event(ur_native_handle_t native, bool owned) override;
   ref<adapter::program> adopt_program(ur_native_handle_t native, bool owned) override;
   allocation inspect(void* address) override;
+  bool pin(void* address, std::size_t size) override;
+  void unpin(void* address) noexcept override;
   /// The primary context of the first device.
   ur_native_handle_t native() override;
 
   allocator& memory() { return memory_; }
+  /// Lets adopt_event() find the event behind a native handle.
+  void remember(event& exported);
+  void forget(event& exported) noexcept;
 
 private:
   void* allocate_block(const allocation& request) override { return memory_.allocate(request); }
@@ -30,6 +37,8 @@ private:
   device& first_device() const { return as_gpu(*devices.front()); }
 
   allocator memory_;
+  std::mutex exported_mutex_;
+  std::unordered_map<event_handle, event*> exported_;
 };
 
 } // namespace falx::adapter::gpu

@@ -52,6 +52,7 @@ struct device_facts {
   bool host_atomics;
   bool cooperative_launch;
   bool dependent_launch;
+  bool dependent_graph_edges;
   bool native_bfloat16;
 };
 
@@ -90,6 +91,9 @@ inline constexpr std::size_t allocation_alignment = 256;
 void* allocate(memory_kind, std::size_t size);
 void free(memory_kind, void* address) noexcept;
 std::size_t free_memory();
+/// Pins pageable memory where it is. False if the driver declines, as for memory pinned already.
+bool pin(void* address, std::size_t size) noexcept;
+void unpin(void* address) noexcept;
 memory_block locate(const void* address);
 
 /// Sets `height` rows of `count` elements, each of 1, 2 or 4 bytes and aligned to that.
@@ -169,5 +173,27 @@ struct kernel_launch {
 };
 
 void launch(stream_handle, const kernel_launch&);
+
+using node_list = std::span<const node_handle>;
+
+graph_handle create_graph();
+void destroy(graph_handle) noexcept;
+node_handle add_node(graph_handle, node_list after);
+/// The launch's mode is ignored.
+node_handle add_node(graph_handle, node_list after, const kernel_launch&);
+node_handle add_node(graph_handle, node_list after, const copy_operation&);
+node_handle add_node(graph_handle, node_list after, const element_fill&);
+/// An edge between two kernels, of which `to` waits in its own code.
+void add_dependent_edge(graph_handle, node_handle from, node_handle to);
+
+executable_handle instantiate(graph_handle);
+/// Launches that have been enqueued still finish, here and in update().
+void destroy(executable_handle) noexcept;
+void update(executable_handle, node_handle, const kernel_launch&);
+void launch(stream_handle, executable_handle);
+
+/// The assembly text of a kernel `falx_stamp(uint64_t*)`, which stores the device's timer, in
+/// nanoseconds. If `dependent`, it waits in its own code.
+std::string stamp_kernel(bool dependent);
 
 } // namespace falx::adapter::gpu::driver

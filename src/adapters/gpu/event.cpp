@@ -1,5 +1,6 @@
 #include "adapters/gpu/event.hpp"
 
+#include "adapters/gpu/context.hpp"
 #include "adapters/gpu/platform.hpp"
 
 #include <algorithm>
@@ -22,6 +23,10 @@ event::event(adapter::queue& source_queue, ur_command_t command, event_points po
 event::event(adapter::context& owner, event_handle adopted, bool owned)
     : adapter::event(owner), owner_(as_gpu(*owner.devices.front())),
       points_{.end = adopt(adopted, owned)} {}
+
+event::~event() {
+  if (exported_) static_cast<context&>(home()).forget(*this);
+}
 
 ur_event_status_t event::status() {
   if (complete_) return UR_EVENT_STATUS_COMPLETE;
@@ -60,6 +65,7 @@ std::uint64_t event::time(ur_profiling_info_t moment) {
 ur_native_handle_t event::native() {
   const auto scope = owner_.enter();
   owner_.family().pageable_copies.settle_all();
+  if (!exported_.exchange(true)) static_cast<context&>(home()).remember(*this);
   return reinterpret_cast<ur_native_handle_t>(end());
 }
 

@@ -18,6 +18,7 @@ class event : public adapter::event {
 public:
   event(adapter::queue& source_queue, ur_command_t command, event_points points);
   event(adapter::context& owner, event_handle adopted, bool owned);
+  ~event() override;
 
   ur_event_status_t status() override;
   void wait() override;
@@ -34,6 +35,7 @@ protected:
 private:
   const event_points points_;
   std::atomic<bool> complete_{false};
+  std::atomic<bool> exported_{false};
   std::once_flag times_read_;
   std::uint64_t started_ = 0;
   std::uint64_t ended_ = 0;

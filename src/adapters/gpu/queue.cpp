@@ -100,9 +100,6 @@ ref<adapter::event> queue::copy(const copy_operation& box, const submission& ord
 
 ref<adapter::event> queue::fill(const fill_operation& rows, const submission& order) {
   return submit(order, [&](stream_handle stream) {
-    if (driver::locate(rows.to).kind == driver::memory_kind::pageable)
-      throw failure(UR_RESULT_ERROR_INVALID_VALUE,
-                    "a GPU cannot fill ordinary host memory; allocate it as USM");
     split_fill(
         rows, [stream](const driver::element_fill& step) { driver::fill(stream, step); },
         [this, stream](const copy_operation& step) { copy_on(stream, step); });

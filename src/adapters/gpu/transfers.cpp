@@ -1,5 +1,7 @@
 #include "adapters/gpu/transfers.hpp"
 
+#include "adapters/common/failure.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -82,6 +84,9 @@ void split_copy(const copy_operation& box, const copy_step& copy) {
 }
 
 void split_fill(const fill_operation& rows, const fill_step& fill, const copy_step& copy) {
+  if (driver::locate(rows.to).kind == driver::memory_kind::pageable)
+    throw failure(UR_RESULT_ERROR_INVALID_VALUE,
+                  "a GPU cannot fill ordinary host memory; allocate it as USM");
   const std::uint32_t element = element_bytes(rows);
   if (rows.pattern.size() == element && rows.pitch <= driver::max_pitch)
     return fill({rows.to, element_at(rows.pattern, 0, element), element, rows.width / element,

@@ -19,18 +19,24 @@ std::byte* map_pages(std::size_t size, int protection) {
 constexpr std::size_t misalignment = 256;
 
 struct block : counted {
-  block(kind made_of, std::size_t bytes) : type(made_of), size(bytes) {}
+  block(kind made_of, std::size_t bytes)
+      : type(made_of), size(bytes), owned(true),
+        contents(map_pages(size + misalignment, PROT_READ | PROT_WRITE) + misalignment),
+        address(type == kind::device ? map_pages(size + misalignment, PROT_NONE) + misalignment
+                                     : contents) {}
+  block(std::byte* registered, std::size_t bytes)
+      : type(kind::pinned), size(bytes), owned(false), contents(registered), address(registered) {}
   ~block() {
-    munmap(contents - misalignment, size + misalignment);
+    if (owned) munmap(contents - misalignment, size + misalignment);
     if (address != contents) munmap(address - misalignment, size + misalignment);
   }
 
   const kind type;
   const std::size_t size;
+  const bool owned;
+  std::byte* const contents;
+  std::byte* const address;
   const int device = current_device();
-  std::byte* const contents = map_pages(size + misalignment, PROT_READ | PROT_WRITE) + misalignment;
-  std::byte* const address =
-      type == kind::device ? map_pages(size + misalignment, PROT_NONE) + misalignment : contents;
 };
 
 std::map<const void*, std::unique_ptr<block>>& blocks() {
@@ -167,6 +173,20 @@ int cuMemAllocHost_v2(void** address, std::size_t size) {
 int cuMemFree_v2(void* address) { return release(__func__, address, false); }
 
 int cuMemFreeHost(void* address) { return release(__func__, address, true); }
+
+int cuMemHostRegister_v2(void* address, std::size_t size, unsigned) {
+  return call(__func__, [&] {
+    auto* const first = static_cast<std::byte*>(address);
+    require(!find(first) && blocks().lower_bound(first) == blocks().lower_bound(first + size));
+    blocks().emplace(first, std::make_unique<block>(first, size));
+  });
+}
+
+int cuMemHostGetDevicePointer_v2(void** on_device, void* address, unsigned) {
+  return call(__func__, [&] { *on_device = reach(address, 1); });
+}
+
+int cuMemHostUnregister(void* address) { return release(__func__, address, true); }
 
 int cuPointerGetAttributes(unsigned count, const int* attributes, void* const* values,
                            const void* address) {

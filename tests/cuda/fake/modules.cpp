@@ -39,6 +39,12 @@ std::vector<known_kernel> known_kernels() {
            [](const arguments& given, std::size_t threads) {
              add(read<int*>(given[0]), read<int>(given[1]), threads);
            }},
+          {"falx_stamp",
+           {8},
+           [](const arguments& given, std::size_t) {
+             const std::uint64_t now = device_time();
+             std::memcpy(reach(read<void*>(given[0]), sizeof now), &now, sizeof now);
+           }},
           {"fault", {block, 1}, [](const arguments&, std::size_t) { require(false); }}};
 }
 
