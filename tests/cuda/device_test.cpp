@@ -113,6 +113,18 @@ TEST_F(cuda_device, limits_are_named_and_leave_the_queue_usable) {
   EXPECT_EQ(read(queue, closure.to, 5), (std::vector{1, 1, 1, 1, 0}));
 }
 
+TEST_F(cuda_device, only_a_kernel_that_waits_in_its_code_starts_early) {
+  ur_queue_handle_t queue = make_queue();
+  const add_closure closure{make_ints(4), 1};
+  add(queue, closure.to, 1);
+  EXPECT_EQ(count("dependent launches"), 0);
+  abi::launch_block block = one_group(4);
+  block.flags = abi::waits_in_code;
+  ok(urFalxEnqueueKernel(queue, kernel("add"), &block, &closure, sizeof closure, 0, nullptr,
+                         nullptr));
+  EXPECT_EQ(count("dependent launches"), 1);
+}
+
 TEST_F(cuda_device, a_faulting_kernel_loses_the_device_with_a_reason) {
   ur_queue_handle_t queue = make_queue();
   const abi::launch_block block = one_group(1);

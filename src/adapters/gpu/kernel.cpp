@@ -107,6 +107,8 @@ prepared_launch::prepared_launch(device& target, const launch_operation& operati
   device_function& function = static_cast<kernel*>(operation.code)->on(target);
   check_shape(function, operation.code->name, *operation.block);
   call = {function.handle, operation.block, block_and_closure_.data(), driver::launch_mode::plain};
+  if (target.facts.dependent_launch && (operation.block->flags & abi::waits_in_code))
+    call.mode = driver::launch_mode::dependent;
   if (operation.standard)
     pass_each_argument(function, operation);
   else if (operation.closure.empty())
