@@ -4,6 +4,7 @@
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/invoke.hpp>
 #include <sycl/event.hpp>
+#include <sycl/kernel.hpp>
 #include <sycl/nd_range.hpp>
 
 #include <memory>
@@ -48,6 +49,9 @@ public:
   template <class Name = detail::unnamed_kernel, class... Rest>                                    \
   void parallel_for(range<dimensions> items, const Rest&... rest) {                                \
     detail::launch_range<Name>(detail::kernel_sink{*this}, items, rest...);                        \
+  }                                                                                                \
+  void parallel_for(range<dimensions> items, const kernel& object) {                               \
+    launch_object(object, detail::kernel_kind::range, dimensions, &items[0], nullptr);             \
   }                                                                                                \
   template <class Name = detail::unnamed_kernel, class Kernel>                                     \
   void parallel_for(range<dimensions> items, id<dimensions> offset, const Kernel& kernel) {        \
@@ -136,8 +140,18 @@ public:
     set_constant(&Id, __builtin_addressof(value), sizeof value);
   }
   template <auto& Id> auto get_specialization_constant() const {
-    using value = typename std::remove_reference_t<decltype(Id)>::value_type;
-    return *static_cast<const value*>(find_constant(&Id));
+    return detail::specialization_at<Id>(find_constant(&Id));
+  }
+
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+
+  void single_task(const kernel& object) {
+    launch_object(object, detail::kernel_kind::single_task, 1, nullptr, nullptr);
+  }
+  template <int Dimensions> void parallel_for(nd_range<Dimensions> items, const kernel& object) {
+    range<Dimensions> global = items.get_global_range();
+    range<Dimensions> local = items.get_local_range();
+    launch_object(object, detail::kernel_kind::nd_range, Dimensions, &global[0], &local[0]);
   }
 
 private:
@@ -152,6 +166,8 @@ private:
   void update_host_copy(detail::accessor_state* which);
   /// Holds the object until the command has finished.
   void keep(detail::ref<detail::shared_object> object);
+  void launch_object(const kernel& object, detail::kernel_kind kind, int dimensions,
+                     const std::size_t* global_size, const std::size_t* local_size);
   void set_constant(const void* id, const void* value, std::size_t bytes);
   const void* find_constant(const void* id) const;
 

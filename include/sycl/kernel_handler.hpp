@@ -40,6 +40,14 @@ namespace detail {
 template <auto& Id>
 using specialization_type = typename std::remove_reference_t<decltype(Id)>::value_type;
 
+/// The constant whose bytes lie at `bytes`, which may be less aligned than its type.
+template <auto& Id> specialization_type<Id> specialization_at(const void* bytes) {
+  using value = specialization_type<Id>;
+  alignas(value) unsigned char copy[sizeof(value)];
+  __builtin_memcpy(copy, bytes, sizeof(value));
+  return *reinterpret_cast<const value*>(copy);
+}
+
 constexpr kernel_handler make_kernel_handler();
 
 } // namespace detail

@@ -3,9 +3,6 @@
 
 #include <sycl/version.hpp>
 
-#include <sycl/aliases.hpp>
-#include <sycl/atomic.hpp>
-#include <sycl/atomic_ref.hpp>
 #include <sycl/accessor.hpp>
 #include <sycl/aliases.hpp>
 #include <sycl/atomic.hpp>
@@ -24,6 +21,7 @@
 #include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/interop_handle.hpp>
+#include <sycl/kernel.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/multi_ptr.hpp>

@@ -1,5 +1,7 @@
 #include "runtime/commands/command_group.hpp"
 
+#include "runtime/bundles/use_bundle.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -45,6 +47,7 @@ void command_group::complete() {
   if (auto* kernel = std::get_if<kernel_action>(&work.what)) {
     patch_accessors(*kernel);
     kernel->local_bytes = local_bytes;
+    if (bundle) check_bundle_has(*this, *kernel->launch.image);
     kernel->constants = std::move(constants);
     kernel->prepare(context, device);
     return;

@@ -48,8 +48,8 @@ public:
   std::vector<constant_value> constants;
   /// The handler's own methods for specialization constants have been used.
   bool sets_constants = false;
-  /// `constants` come from a kernel bundle.
-  bool uses_bundle = false;
+  /// The bundle_impl that `constants` come from, if any.
+  ref<shared_object> bundle;
 
 private:
   void claim_command();

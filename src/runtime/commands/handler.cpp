@@ -51,7 +51,7 @@ ref<host_call> call_of(ref<detail::host_function> function) {
 }
 
 void use_own_constants(command_group& group) {
-  if (group.uses_bundle)
+  if (group.bundle)
     fail(errc::invalid, "a command group that uses a kernel bundle takes its specialization "
                         "constants from that bundle");
 }

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sycl/info/kernel.hpp>
+#include <sycl/kernel_bundle.hpp>
+
+namespace sycl {
+
+/// One kernel of an executable bundle.
+class FALX_API kernel {
+public:
+  kernel() = delete;
+  /// Throws errc::invalid if the bundle lacks the kernel.
+  kernel(detail::from_impl_t, detail::executable_bundle bundle, kernel_id id);
+
+  backend get_backend() const noexcept { return bundle_.get_backend(); }
+  context get_context() const { return bundle_.get_context(); }
+  kernel_bundle<bundle_state::executable> get_kernel_bundle() const { return bundle_; }
+
+  /// The library defines this for each descriptor in info::kernel.
+  template <class Param> typename Param::return_type get_info() const;
+  /// The library defines this for each descriptor in info::kernel_device_specific.
+  template <class Param> typename Param::return_type get_info(const device& target) const;
+  template <class Param> typename Param::return_type get_backend_info() const {
+    return get_info<Param>();
+  }
+
+  friend bool operator==(const kernel& a, const kernel& b) {
+    return a.id_ == b.id_ && a.bundle_ == b.bundle_;
+  }
+  friend bool operator!=(const kernel& a, const kernel& b) { return !(a == b); }
+
+  /// How the runtime learns which kernel this is. Call it unqualified.
+  friend const kernel_id& id_of(const kernel& object) noexcept { return object.id_; }
+
+private:
+  detail::executable_bundle bundle_;
+  kernel_id id_;
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::kernel> {
+  std::size_t operator()(const sycl::kernel& object) const noexcept {
+    return impl_of(id_of(object)).hash();
+  }
+};

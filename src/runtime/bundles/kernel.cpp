@@ -1,0 +1,125 @@
+// sycl::kernel and its queries.
+#include "runtime/bundles/bundle_impl.hpp"
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+const image::contents& contents_of(const sycl::kernel& kernel) {
+  const std::vector<image::descriptor*> images = impl_of(id_of(kernel))->images();
+  if (images.empty())
+    fail(errc::invalid, "the library of the kernel ", id_of(kernel).get_name(), " was unloaded");
+  return runtime::contents_of(*images.front());
+}
+
+/// The sizes as the attribute gave them, then ones; zeros without the attribute.
+sycl::range<3> required_group_size(const image::contents& image) {
+  auto sizes = image.required_local_size;
+  std::reverse(sizes.begin(), sizes.begin() + image.dimensions);
+  return {sizes[0], sizes[1], sizes[2]};
+}
+
+std::string attributes_of(const image::contents& image) {
+  std::vector<std::string> attributes;
+  const auto add = [&](const char* name, const std::vector<std::string>& values) {
+    if (!values.empty()) attributes.push_back(concat(name, '(', join(values, ","), ')'));
+  };
+  std::vector<std::string> sizes;
+  for (int axis = image.dimensions; axis-- > 0 && image.required_local_size[0] != 0;)
+    sizes.push_back(concat(image.required_local_size[axis]));
+  add("reqd_work_group_size", sizes);
+  if (image.required_sub_group_size != 0)
+    add("reqd_sub_group_size", {concat(image.required_sub_group_size)});
+  std::vector<std::string> aspects;
+  for (const std::uint32_t aspect : image.required_aspects)
+    aspects.emplace_back(name_of(static_cast<sycl::aspect>(aspect)));
+  add("device_has", aspects);
+  return join(attributes, " ");
+}
+
+/// A kernel on a device that can run it. Only what depends on its code makes it compile.
+class kernel_on_device {
+public:
+  kernel_on_device(const sycl::kernel& kernel, const sycl::device& device)
+      : kernel_(kernel), bundle_(impl_of(kernel.get_kernel_bundle())), device_(*impl_of(device)) {
+    if (!bundle_->context->contains(device_) || !sycl::detail::runs_on(id_of(kernel), device))
+      fail(errc::invalid, "the kernel ", id_of(kernel).get_name(), " cannot run on ",
+           device_.description(), " in its context");
+  }
+
+  const image::contents& image() const { return contents_of(kernel_); }
+  std::uint32_t sub_group_size() const { return std::max(code().traits.sub_group_size, 1U); }
+
+  std::size_t group_info(ur_kernel_group_info_t what) const {
+    std::size_t value = 0;
+    FALX_UR(device_, urKernelGetGroupInfo, code().handle, device_.handle(), what, sizeof value,
+            &value, nullptr);
+    return value;
+  }
+
+  std::size_t most_items() const {
+    if (const std::size_t required = required_group_size(image()).size()) return required;
+    return std::min(group_info(UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE),
+                    device_.limits().max_work_group_size);
+  }
+
+private:
+  general_kernel code() const {
+    std::vector<specialization_value> constants;
+    for (const auto& [id, bytes] : bundle_->constants) constants.push_back({id, bytes});
+    return general_kernel_of(*bundle_->context, device_, *impl_of(id_of(kernel_))->images().front(),
+                             constants);
+  }
+
+  const sycl::kernel& kernel_;
+  ref<bundle_impl> bundle_;
+  device_impl& device_;
+};
+
+} // namespace
+} // namespace falx::runtime
+
+namespace sycl {
+
+using namespace falx::runtime;
+
+kernel::kernel(detail::from_impl_t, detail::executable_bundle bundle, kernel_id id)
+    : bundle_(std::move(bundle)), id_(std::move(id)) {
+  if (!bundle_.has_kernel(id_))
+    fail(errc::invalid, "the kernel bundle does not hold the kernel ", id_.get_name());
+}
+
+template <> FALX_API std::uint32_t kernel::get_info<info::kernel::num_args>() const {
+  fail(errc::invalid, "num_args is only for built-in kernels and those made by interoperability");
+}
+
+template <> FALX_API std::string kernel::get_info<info::kernel::attributes>() const {
+  return attributes_of(contents_of(*this));
+}
+
+template <>
+FALX_API range<3>
+kernel::get_info<info::kernel_device_specific::global_work_size>(const device&) const {
+  fail(errc::invalid, "global_work_size is only for built-in kernels and custom devices");
+}
+
+#define FALX_INFO(name, ...)                                                                       \
+  template <>                                                                                      \
+  FALX_API info::kernel_device_specific::name::return_type                                         \
+  kernel::get_info<info::kernel_device_specific::name>(const device& target) const {               \
+    [[maybe_unused]] const kernel_on_device it{*this, target};                                     \
+    return __VA_ARGS__;                                                                            \
+  }
+
+FALX_INFO(work_group_size, it.most_items())
+FALX_INFO(compile_work_group_size, required_group_size(it.image()))
+FALX_INFO(preferred_work_group_size_multiple,
+          std::min<std::size_t>(it.sub_group_size(), it.most_items()))
+FALX_INFO(private_mem_size, it.group_info(UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE))
+FALX_INFO(max_num_sub_groups, (it.most_items() + it.sub_group_size() - 1) / it.sub_group_size())
+FALX_INFO(compile_num_sub_groups, 0)
+FALX_INFO(max_sub_group_size, it.sub_group_size())
+FALX_INFO(compile_sub_group_size, it.image().required_sub_group_size)
+
+} // namespace sycl

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/kernels/launch.hpp"
+
+#include <sycl/kernel_id.hpp>
+
+namespace falx::runtime {
+
+/// There is one for each name, and it lasts as long as the process, whatever is unloaded.
+class kernel_id_impl : public shared_object {
+public:
+  explicit kernel_id_impl(const image::contents& any_image)
+      : id_name(any_image.id_name), display_name(any_image.display_name) {}
+
+  /// Those that are loaded now: one for each way in which the program launches the kernel.
+  std::vector<image::descriptor*> images() const;
+  bool is_compatible(const device_impl& device) const;
+  /// The addresses of the specialization_ids that it reads, SYCL_EXTERNAL functions included.
+  std::vector<const void*> constants() const;
+
+  const std::string id_name;
+  const std::string display_name;
+};
+
+} // namespace falx::runtime
