@@ -18,6 +18,9 @@ void bind_maths(llvm::Module&);
 /// Leaves `body` the only function defined, and tidies it. Constant arguments are constants now.
 void inline_everything(llvm::Function& body, llvm::TargetMachine*);
 
+/// Makes the code of a hierarchical kernel's group act once, and shares its variables.
+void lower_work_group_scope(llvm::Function& body);
+
 /// Replaces powers that have a cheaper and exact form. It must precede apply_closure_facts, or
 /// specialising could change a result.
 void simplify_maths(llvm::Function& body);

@@ -50,6 +50,7 @@ void prepare(kernel& subject, target& destination) {
   bind_maths(module);
   link_device_library(module);
   inline_everything(*subject.body, machine);
+  lower_work_group_scope(*subject.body);
 
   simplify_maths(*subject.body);
   lower_reports(subject);

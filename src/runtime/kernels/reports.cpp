@@ -2,6 +2,7 @@
 
 #include "runtime/kernels/format.hpp"
 #include "runtime/kernels/launch.hpp"
+#include "runtime/stream/stream_output.hpp"
 #include "support/log.hpp"
 
 #include <bit>
@@ -51,9 +52,10 @@ public:
       if (header_.kind == abi::report_kind::failure)
         failures.push_back(describe_failure());
       else
-        print();
+        print(is_stream_piece() ? add_stream_piece() : text());
       store(buffer_->consumed, buffer_->consumed + header_.words);
     }
+    print(streams_.flush_all());
     std::fflush(stdout);
     if (const word lost = load(buffer_->lost_records); lost != known_lost_)
       log::warn(lost - std::exchange(known_lost_, lost), " calls of printf on ", device_->label(),
@@ -85,8 +87,20 @@ private:
                          {reinterpret_cast<const char*>(texts.data()), texts.size()});
   }
 
-  void print() const {
-    const std::string output = text();
+  bool is_stream_piece() const {
+    constexpr auto& format = sycl::detail::stream_format;
+    return header_.arguments == 3 && record_.size() > 3 &&
+           std::memcmp(&record_[3], format, sizeof format) == 0;
+  }
+
+  std::string add_stream_piece() {
+    const std::string_view texts(reinterpret_cast<const char*>(&record_[3]),
+                                 (record_.size() - 3) * sizeof(word));
+    const std::string_view operand = texts.substr(sizeof sycl::detail::stream_format);
+    return streams_.add(operand.substr(0, operand.find('\0')), record_[1], record_[2]);
+  }
+
+  static void print(const std::string& output) {
     std::fwrite(output.data(), 1, output.size(), stdout);
   }
 
@@ -104,6 +118,7 @@ private:
   word known_lost_ = 0;
   abi::report_header header_{};
   std::vector<word> record_;
+  stream_output streams_;
 };
 
 struct readers : context_attachment {
