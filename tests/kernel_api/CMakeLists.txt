@@ -1,0 +1,2 @@
+falx_sources(sources)
+falx_test(kernel_api_test SYCL SOURCES ${sources})
