@@ -20,6 +20,7 @@
 #include <sycl/group_scans.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>
+#include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/local_accessor.hpp>

@@ -55,6 +55,7 @@ void buffer_impl::set_final_data(ref<sycl::detail::final_data> destination) {
 }
 
 void buffer_impl::write_back() {
+  if (!parent_ && write_back_ && !redirected_) memory->update_adopted();
   void* const source = parent_ || redirected_ ? nullptr : memory->writable_source();
   if (!write_back_ || !memory->written() || begin == end || (!source && !destination_)) return;
 

@@ -71,11 +71,24 @@ std::pair<place, std::byte*> storage::copy_on(context_impl& context, device_impl
   auto found = std::ranges::find_if(copies_, [&](const device_copy& each) {
     return each.context == &context && each.device == &device;
   });
-  if (found == copies_.end())
-    found = copies_.insert(
-        found,
-        {&context, &device, make_ref<device_memory>(context, device, bytes_, alignment_), nullptr});
-  return {found - copies_.begin() + 1, found->memory->data()};
+  if (found == copies_.end()) {
+    const auto memory = make_ref<device_memory>(context, device, bytes_, alignment_);
+    found = copies_.insert(found, {&context, &device, memory->data(), memory, nullptr});
+  }
+  return {found - copies_.begin() + 1, found->data};
+}
+
+void storage::adopt(std::byte* data, stream& on, const fence& available) {
+  adopted_ = !uses_host_memory(on.device());
+  if (adopted_) copies_.push_back({&on.context(), &on.device(), data, nullptr, &on});
+  record({0, bytes_, adopted_ ? 1 : on_host, true, true}, &on, available);
+}
+
+void storage::update_adopted() {
+  if (!adopted_) return;
+  const std::lock_guard lock(mutex_);
+  fence_list transfers;
+  add_transfers({0, bytes_, 1, false, false}, copies_.front().writer.get(), transfers);
 }
 
 fence_list storage::users() {
@@ -134,10 +147,10 @@ fence storage::refresh(part_map::value_type& entry, place where, stream* on) {
     source_ready = source.since;
     on = from.writer.get();
     piece.to = make_host_copy() + begin;
-    piece.from = from.memory->data() + begin;
+    piece.from = from.data + begin;
   } else {
     source_ready = refresh(entry, on_host, nullptr);
-    piece.to = copies_[where - 1].memory->data() + begin;
+    piece.to = copies_[where - 1].data + begin;
     piece.from = (host_ ? host_.load() : static_cast<const std::byte*>(source_)) + begin;
   }
   fence copied = schedule(*on, {copy_action{{piece}}}, {&source_ready, 1});

@@ -48,7 +48,13 @@ public:
   void allow_work_in_place(bool allowed);
   /// The program's memory, if the final contents go there by default.
   void* writable_source() const { return writable_ ? const_cast<void*>(source_) : nullptr; }
-  bool has_source() const { return source_ != nullptr; }
+  /// Before any other use: the contents are in the program's memory on the stream's device, once
+  /// `available` has passed.
+  void adopt(std::byte* data, stream& on, const fence& available);
+  /// Schedules the copies that bring adopted memory up to date.
+  void update_adopted();
+  /// Whether it uses memory of the program's.
+  bool has_source() const { return source_ != nullptr || adopted_; }
   bool written() const { return written_; }
   /// The ends of all commands that use it.
   fence_list users();
@@ -67,7 +73,8 @@ private:
   struct device_copy {
     const context_impl* context;
     const device_impl* device;
-    ref<device_memory> memory;
+    std::byte* data;
+    ref<device_memory> owner;
     /// Where it was last written, and where copies out of it go.
     ref<stream> writer;
   };
@@ -107,6 +114,8 @@ private:
 
   std::mutex mutex_;
   bool in_place_;
+  /// The first device copy is the program's memory.
+  bool adopted_ = false;
   bool retired_ = false;
   ref<shared_object> source_owner_;
   ref<sycl::detail::host_allocation> allocation_;

@@ -26,6 +26,15 @@ event_impl::~event_impl() {
   if (end_.resolved() && end_.where().on) end_.where().on->unwatch(end_.where().number);
 }
 
+ur_event_handle_t event_impl::device_event() {
+  std::call_once(device_event_made_, [&] {
+    if (end_.source()) end_.source()->wait_until_resolved();
+    const position at = end_.where().on ? end_.where() : home_->tail();
+    device_event_ = at.on->event_after(at.number);
+  });
+  return device_event_.get();
+}
+
 const timing& event_impl::times() const {
   if (!times_)
     fail(errc::invalid,

@@ -21,6 +21,9 @@ public:
   /// Throws errc::invalid if the command was not timed.
   const timing& times() const;
   const std::vector<sycl::event>& wait_list() const { return wait_list_; }
+  /// An event that ends no sooner than the command and lasts as long as this. It waits until the
+  /// command is no longer held back.
+  ur_event_handle_t device_event();
 
 private:
   ref<stream> home_;
@@ -28,6 +31,8 @@ private:
   ref<timing> times_;
   std::vector<sycl::event> wait_list_;
   unsigned depth_ = 0;
+  std::once_flag device_event_made_;
+  ur::event device_event_;
 };
 
 } // namespace falx::runtime

@@ -1,7 +1,9 @@
 // The native objects behind SYCL's.
-#include "runtime/commands/action.hpp"
-#include "selection/names.hpp"
+#include "runtime/commands/event_impl.hpp"
+#include "runtime/commands/queue_impl.hpp"
+#include "runtime/interop/backend_check.hpp"
 
+#include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
 
 #include <algorithm>
@@ -9,31 +11,21 @@
 namespace falx::runtime {
 namespace {
 
-std::string_view name_of(sycl::backend which) {
-  return selection::name_of(static_cast<selection::backend>(which));
-}
-
-void expect(sycl::backend asked, const platform_impl& platform) {
-  if (asked != platform.backend())
-    fail(errc::backend_mismatch, "the object belongs to the back end ", name_of(platform.backend()),
-         ", not to ", name_of(asked));
-}
-
-std::uintptr_t native_of(sycl::backend asked, const device_impl& device) {
+std::uintptr_t native_handle(sycl::backend asked, const device_impl& device) {
   expect(asked, device.platform());
   ur_native_handle_t native = 0;
   FALX_UR(device, urDeviceGetNativeHandle, device.handle(), &native);
   return native;
 }
 
-std::uintptr_t native_of(sycl::backend asked, const context_impl& context) {
+std::uintptr_t native_handle(sycl::backend asked, const context_impl& context) {
   expect(asked, context.platform());
   ur_native_handle_t native = 0;
   FALX_UR(context.platform(), urContextGetNativeHandle, context.handle(), &native);
   return native;
 }
 
-std::uintptr_t native_of(sycl::backend asked, stream& on) {
+std::uintptr_t native_handle(sycl::backend asked, stream& on) {
   expect(asked, on.device().platform());
   ur_native_handle_t native = 0;
   FALX_UR(on.device(), urQueueGetNativeHandle, on.handle(), nullptr, &native);
@@ -53,6 +45,36 @@ namespace sycl {
 
 using namespace ::falx::runtime;
 
+std::uintptr_t detail::native_of(backend expected, const platform& object) {
+  const platform_impl& subject = *impl_of(object);
+  expect(expected, subject);
+  ur_native_handle_t native = 0;
+  FALX_UR(subject, urPlatformGetNativeHandle, subject.handle(), &native);
+  return native;
+}
+
+std::uintptr_t detail::native_of(backend expected, const device& object) {
+  return native_handle(expected, *impl_of(object));
+}
+
+std::uintptr_t detail::native_of(backend expected, const context& object) {
+  return native_handle(expected, *impl_of(object));
+}
+
+std::uintptr_t detail::native_of(backend expected, const queue& object) {
+  return native_handle(expected, impl_of(object)->first_stream());
+}
+
+std::uintptr_t detail::native_of(backend expected, const event& object) {
+  event_impl& subject = *impl_of(object);
+  if (!subject.home())
+    fail(errc::invalid, "the event stands for no submitted command, so it has no native object");
+  expect(expected, subject.home()->device().platform());
+  ur_native_handle_t native = 0;
+  FALX_UR(subject.home()->device(), urEventGetNativeHandle, subject.device_event(), &native);
+  return native;
+}
+
 backend interop_handle::get_backend() const noexcept {
   return stream_->device().platform().backend();
 }
@@ -68,13 +90,13 @@ std::uintptr_t interop_handle::native_memory(backend expected,
 }
 
 std::uintptr_t interop_handle::native_queue(backend expected) const {
-  return native_of(expected, *stream_);
+  return native_handle(expected, *stream_);
 }
 std::uintptr_t interop_handle::native_device(backend expected) const {
-  return native_of(expected, stream_->device());
+  return native_handle(expected, stream_->device());
 }
 std::uintptr_t interop_handle::native_context(backend expected) const {
-  return native_of(expected, stream_->context());
+  return native_handle(expected, stream_->context());
 }
 
 } // namespace sycl
