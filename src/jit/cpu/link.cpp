@@ -8,8 +8,10 @@
 #include <cerrno>
 #include <cstring>
 #include <mutex>
+#include <thread>
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -36,20 +38,48 @@ public:
     if (pwrite(descriptor_, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) fail();
   }
 
-  std::vector<std::byte> read() const {
-    const off_t size = lseek(descriptor_, 0, SEEK_END);
-    if (size < 0) fail();
-    std::vector<std::byte> bytes(size);
-    if (pread(descriptor_, bytes.data(), bytes.size(), 0) != size) fail();
-    return bytes;
-  }
-
 private:
   [[noreturn]] static void fail() {
     throw error("cannot link a kernel in memory: ", std::strerror(errno));
   }
 
   int descriptor_;
+};
+
+/// lld makes a regular file beside its path and renames it, so its output goes through a pipe.
+class output_pipe {
+public:
+  output_pipe() {
+    if (pipe2(ends_, O_CLOEXEC) != 0) throw error("cannot link a kernel: ", std::strerror(errno));
+    reader_ = std::thread([this] { collect(); });
+  }
+  output_pipe(const output_pipe&) = delete;
+  output_pipe& operator=(const output_pipe&) = delete;
+  ~output_pipe() {
+    if (reader_.joinable()) finish();
+    close(ends_[0]);
+  }
+
+  std::string path() const { return concat("/proc/self/fd/", ends_[1]); }
+
+  std::vector<std::byte> finish() {
+    close(ends_[1]);
+    reader_.join();
+    return std::move(bytes_);
+  }
+
+private:
+  void collect() {
+    std::byte part[1 << 14];
+    for (ssize_t size = 0; (size = read(ends_[0], part, sizeof part)) != 0;) {
+      if (size > 0) bytes_.insert(bytes_.end(), part, part + size);
+      if (size < 0 && errno != EINTR) return;
+    }
+  }
+
+  int ends_[2];
+  std::thread reader_;
+  std::vector<std::byte> bytes_;
 };
 
 bool has_undefined_symbols(std::span<const std::byte> object) {
@@ -74,10 +104,9 @@ std::string path_of(const char* library) {
 
 std::vector<std::byte> link_shared_object(std::span<const std::byte> object) {
   const memory_file input;
-  const memory_file output;
+  output_pipe output;
   input.write(object);
 
-  // A mapped output would be written beside its path first, and then renamed.
   std::vector<std::string> words{"ld.lld",         "-shared",     "--threads=1",
                                  "-znow",          "--as-needed", "--no-mmap-output-file",
                                  "--no-undefined", "-Bsymbolic",  "--eh-frame-hdr",
@@ -94,7 +123,7 @@ std::vector<std::byte> link_shared_object(std::span<const std::byte> object) {
   const std::lock_guard lock(one_at_a_time);
   if (lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
     throw error("cannot link a kernel: ", messages);
-  return output.read();
+  return output.finish();
 }
 
 } // namespace falx::jit::cpu
