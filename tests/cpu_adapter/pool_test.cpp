@@ -1,4 +1,5 @@
 // Teams and streams, with C++ functions for kernels.
+#include "adapters/cpu/commands/plan.hpp"
 #include "adapters/cpu/commands/stream.hpp"
 
 #include <gtest/gtest.h>
@@ -47,12 +48,14 @@ public:
 
   milestone launch(std::uint64_t items, body code, std::span<const milestone> after = {},
                    pace* history = nullptr) {
-    const body* closure = &bodies_.emplace_back(std::move(code));
-    return line.push(launch_task{&any_body,
-                                 history ? history : &histories_.emplace_back(),
-                                 std::as_bytes(std::span(&closure, 1)),
-                                 {.global_size{items, 1, 1}}},
-                     after);
+    return line.push(task_of(items, std::move(code), history), after);
+  }
+  task task_of(std::uint64_t items, body code, pace* history = nullptr) {
+    closures_.push_back(&bodies_.emplace_back(std::move(code)));
+    return launch_task{&any_body,
+                       history ? history : &histories_.emplace_back(),
+                       std::as_bytes(std::span(&closures_.back(), 1)),
+                       {.global_size{items, 1, 1}}};
   }
   milestone once(std::function<void()> code, std::span<const milestone> after = {}) {
     return launch(1, [code](auto, auto) { code(); }, after);
@@ -63,6 +66,7 @@ public:
 
 private:
   std::deque<body> bodies_;
+  std::deque<const body*> closures_;
   std::deque<pace> histories_;
 };
 
@@ -212,6 +216,20 @@ TEST_P(teams, finish_pending_work_on_both_sides_of_a_fork) {
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
   EXPECT_EQ(count, 50);
+}
+
+TEST(plan, runs_branches_side_by_side_and_spreads_their_kernels) {
+  const std::uint32_t root[] = {0}, branches[] = {1, 2};
+  const std::span<const std::uint32_t> edges[] = {{}, root, root, branches};
+  plan diamond(edges);
+  std::atomic<std::size_t> arrived = 0;
+  launcher queue(team_of(4));
+  diamond.set(1, queue.task_of(1, rendezvous(arrived, 4)));
+  diamond.set(2, queue.task_of(3, rendezvous(arrived, 4)));
+  diamond.set(3, queue.task_of(1, [&](auto, auto) { arrived = arrived * 10; }));
+  queue.line.push(replay_task{&diamond, nullptr});
+  queue.finish();
+  EXPECT_EQ(arrived, 40);
 }
 
 TEST(pool, keeps_a_part_on_the_node_that_began_it) {

@@ -1,5 +1,6 @@
 #include "adapters/common/context.hpp"
 
+#include "adapters/common/executable.hpp"
 #include "adapters/common/program.hpp"
 #include "adapters/common/queue.hpp"
 
@@ -16,6 +17,10 @@ context::context(std::span<device* const> members)
 
 ref<program> context::make_program_from_il(std::span<const std::uint8_t>) {
   unsupported("programs in an intermediate language");
+}
+
+std::unique_ptr<executable> context::make_executable(device&, const std::deque<command>&, bool) {
+  return nullptr;
 }
 
 ref<queue> context::adopt_queue(ur_native_handle_t native, device*, ur_queue_flags_t, bool) {

@@ -3,9 +3,14 @@
 #include "adapters/common/allocations.hpp"
 #include "adapters/common/device.hpp"
 
+#include <deque>
+#include <memory>
+
 namespace falx::adapter {
 
+class command;
 class event;
+class executable;
 class program;
 class queue;
 
@@ -18,6 +23,10 @@ public:
   virtual ref<program> make_program(std::span<device* const> targets,
                                     std::span<const std::span<const std::uint8_t>> binaries) = 0;
   virtual ref<program> make_program_from_il(std::span<const std::uint8_t> il);
+  /// The native form of a command buffer, whose commands outlive it. Null, as by default, has the
+  /// commands enqueued one by one instead.
+  virtual std::unique_ptr<executable>
+  make_executable(device& target, const std::deque<command>& commands, bool timed);
 
   /// Each default returns the object whose native() is its UR handle.
   virtual ref<queue> adopt_queue(ur_native_handle_t native, device* target, ur_queue_flags_t flags,

@@ -14,6 +14,7 @@
 namespace falx::adapter {
 
 class kernel;
+class kernel_arguments;
 
 /// What only urEnqueueKernelLaunch has.
 struct standard_launch {
@@ -21,6 +22,8 @@ struct standard_launch {
   std::span<const std::uint32_t> argument_offsets;
   std::array<std::size_t, 3> global_offset{};
   bool cooperative = false;
+  /// The arguments of this launch. Those that the kernel holds may have changed since.
+  const kernel_arguments* arguments = nullptr;
 };
 
 struct launch_operation {
@@ -68,5 +71,15 @@ struct hint_operation {
   std::size_t size;
   ur_usm_advice_flags_t advice = 0;
 };
+
+/// A queue is never given an operation for which this holds.
+inline bool does_nothing(const launch_operation& launch) {
+  const auto& items = launch.block->global_size;
+  return items[0] == 0 || items[1] == 0 || items[2] == 0;
+}
+inline bool does_nothing(const copy_operation& copy) {
+  return copy.width == 0 || (copy.to == copy.from && copy.linear());
+}
+inline bool does_nothing(const fill_operation& fill) { return fill.width == 0; }
 
 } // namespace falx::adapter

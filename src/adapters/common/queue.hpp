@@ -2,6 +2,7 @@
 
 #include "adapters/common/context.hpp"
 #include "adapters/common/operations.hpp"
+#include "adapters/common/replay_times.hpp"
 
 #include <memory>
 
@@ -74,6 +75,8 @@ public:
 
   const ref<queue> source;
   const ur_command_t type;
+  /// Set for a timed submission of a command buffer, whose times then all come from here.
+  std::unique_ptr<replay_times> replay;
 
 private:
   const ref<context> adopted_by_;

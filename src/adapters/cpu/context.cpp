@@ -2,6 +2,7 @@
 
 #include "adapters/common/backend.hpp"
 #include "adapters/cpu/device.hpp"
+#include "adapters/cpu/executable.hpp"
 #include "adapters/cpu/memory.hpp"
 #include "adapters/cpu/program.hpp"
 #include "adapters/cpu/queue.hpp"
@@ -37,6 +38,12 @@ adapter::ref<adapter::program>
 context::make_program(std::span<adapter::device* const> targets,
                       std::span<const std::span<const std::uint8_t>> binaries) {
   return adapter::make<program>(*this, targets, binaries);
+}
+
+std::unique_ptr<adapter::executable>
+context::make_executable(adapter::device&, const std::deque<adapter::command>& commands,
+                         bool timed) {
+  return std::make_unique<executable>(commands, timed);
 }
 
 void context::add_stream(stream& line) {

@@ -17,6 +17,9 @@ public:
   adapter::ref<adapter::program>
   make_program(std::span<adapter::device* const> targets,
                std::span<const std::span<const std::uint8_t>> binaries) override;
+  std::unique_ptr<adapter::executable> make_executable(adapter::device& target,
+                                                       const std::deque<adapter::command>& commands,
+                                                       bool timed) override;
 
   void add_stream(stream& line);
   void remove_stream(stream& line);

@@ -43,7 +43,8 @@ void queue::finish() {
   line_.report_failure();
 }
 
-ref<adapter::event> queue::submit(const task& action, const submission& order) {
+ref<adapter::event> queue::submit(const task& action, const submission& order,
+                                  std::shared_ptr<timing> times) {
   alignas(milestone) std::byte room[32 * sizeof(milestone)];
   std::pmr::monotonic_buffer_resource arena(room, sizeof room, std::pmr::new_delete_resource());
   std::pmr::vector<milestone> after(&arena);
@@ -52,8 +53,8 @@ ref<adapter::event> queue::submit(const task& action, const submission& order) {
     if (needed.line != &line_ && !needed.reached()) after.push_back(needed);
   }
 
-  std::shared_ptr<timing> times;
-  if (order.wants_event && (profiles() || order.type == UR_COMMAND_TIMESTAMP_RECORDING_EXP))
+  if (!times && order.wants_event &&
+      (profiles() || order.type == UR_COMMAND_TIMESTAMP_RECORDING_EXP))
     times = std::make_shared<timing>(adapter::host_time());
   ref<event> done =
       order.wants_event ? adapter::make<event>(*this, order.type, times) : ref<event>();

@@ -24,9 +24,11 @@ public:
   void finish() override;
   bool idle() override { return line_.poll(line_.end().ticket); }
 
-private:
-  adapter::ref<adapter::event> submit(const task& action, const adapter::submission& order);
+  /// Without `times` the command is timed only if its event needs that.
+  adapter::ref<adapter::event> submit(const task& action, const adapter::submission& order,
+                                      std::shared_ptr<timing> times = {});
 
+private:
   stream& line_;
 };
 

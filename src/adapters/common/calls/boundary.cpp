@@ -59,4 +59,5 @@ void falx::ur::fill_tables(ur_dditable_t& table, ur_falx_dditable_t& falx) {
   add_program_calls(table);
   add_queue_calls(table);
   add_enqueue_calls(table, falx);
+  add_command_buffer_calls(table, falx);
 }

@@ -23,6 +23,7 @@ void add_memory_calls(ur_dditable_t& table);
 void add_program_calls(ur_dditable_t& table);
 void add_queue_calls(ur_dditable_t& table);
 void add_enqueue_calls(ur_dditable_t& table, ur_falx_dditable_t& falx);
+void add_command_buffer_calls(ur_dditable_t& table, ur_falx_dditable_t& falx);
 
 ur_adapter_handle_t adapter_handle();
 
@@ -33,6 +34,13 @@ ur_result_t report_unknown_query() noexcept;
 struct ordering {
   std::span<const ur_event_handle_t> waits;
   ur_event_handle_t* signal;
+};
+
+/// The last seven arguments of a call that appends to a command buffer.
+struct appending {
+  std::span<const std::uint32_t> after;
+  std::uint32_t* sync_point;
+  ur_exp_command_buffer_command_handle_t* handle;
 };
 
 template <class Handle> struct handle_argument {
@@ -62,6 +70,16 @@ template <auto function, class... Done> struct converter {
                           ur_event_handle_t* signal, Rest... rest) {
     if (count != 0 && !waits) return UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST;
     return converter<function, Done..., ordering>::call(done..., {{waits, count}, signal}, rest...);
+  }
+  static ur_result_t call(Done... done, std::uint32_t count, const std::uint32_t* after,
+                          std::uint32_t event_count, const ur_event_handle_t*,
+                          std::uint32_t* sync_point, ur_event_handle_t* signal,
+                          ur_exp_command_buffer_command_handle_t* handle) {
+    if ((count != 0) != (after != nullptr))
+      return UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP;
+    if (event_count != 0 || signal) unsupported("events inside command buffers");
+    return converter<function, Done..., appending>::call(done...,
+                                                         {{after, count}, sync_point, handle});
   }
   template <class Next, class... Rest>
   static ur_result_t call(Done... done, Next next, Rest... rest) {

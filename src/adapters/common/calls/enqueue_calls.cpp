@@ -13,18 +13,15 @@ struct nothing {};
 ref<event> start(queue& on, nothing, const submission& order) { return on.mark(order); }
 
 ref<event> start(queue& on, const launch_operation& launch, const submission& order) {
-  const auto& items = launch.block->global_size;
-  if (items[0] == 0 || items[1] == 0 || items[2] == 0) return on.mark(order);
-  return on.launch(launch, order);
+  return does_nothing(launch) ? on.mark(order) : on.launch(launch, order);
 }
 
 ref<event> start(queue& on, const copy_operation& copy, const submission& order) {
-  if (copy.width == 0 || (copy.to == copy.from && copy.linear())) return on.mark(order);
-  return on.copy(copy, order);
+  return does_nothing(copy) ? on.mark(order) : on.copy(copy, order);
 }
 
 ref<event> start(queue& on, const fill_operation& fill, const submission& order) {
-  return fill.width == 0 ? on.mark(order) : on.fill(fill, order);
+  return does_nothing(fill) ? on.mark(order) : on.fill(fill, order);
 }
 
 ref<event> start(queue& on, const hint_operation& hint, const submission& order) {
@@ -52,7 +49,8 @@ void launch(queue& on, kernel& code, std::uint32_t dimensions, const size_t* off
             const size_t* global, const size_t* local, std::uint32_t property_count,
             const ur_kernel_launch_property_t* properties, ordering order) {
   packed_arguments arguments = code.arguments.pack();
-  standard_launch standard{arguments.offsets, extent_of(dimensions, offset, 0)};
+  standard_launch standard{arguments.offsets, extent_of(dimensions, offset, 0), false,
+                           &code.arguments};
   for (const ur_kernel_launch_property_t& property : std::span(properties, property_count)) {
     if (property.id == UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE)
       standard.cooperative = property.value.cooperative;

@@ -67,9 +67,10 @@ bool event_info(event& subject, ur_event_info_t query, answer out) {
 }
 
 bool profiling_info(event& subject, ur_profiling_info_t moment, answer out) {
-  if (!subject.timed())
+  if (!subject.replay && !subject.timed())
     throw failure(UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE, "the queue does not profile");
   if (moment > UR_PROFILING_INFO_COMMAND_COMPLETE) return false;
+  if (subject.replay) return out.as<std::uint64_t>(subject.replay->time(subject, moment));
   if (subject.type == UR_COMMAND_TIMESTAMP_RECORDING_EXP &&
       moment == UR_PROFILING_INFO_COMMAND_START)
     moment = UR_PROFILING_INFO_COMMAND_END;

@@ -22,6 +22,8 @@ struct timing {
   std::uint64_t submitted = 0;
   std::uint64_t started = 0;
   std::uint64_t ended = 0;
+  /// Of a replay's commands.
+  std::vector<ur_falx_interval_t> parts;
 };
 
 /// A stream is never destroyed, only handed to another queue, so workers and other streams point to

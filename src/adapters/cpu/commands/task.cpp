@@ -1,5 +1,6 @@
 #include "adapters/cpu/commands/task.hpp"
 
+#include "adapters/cpu/commands/plan.hpp"
 #include "adapters/cpu/pool/team.hpp"
 
 #include <algorithm>
@@ -120,6 +121,8 @@ void run(const fill_operation& fill, seat& runner) {
                std::max<std::size_t>(page_bytes / period, 1) * period},
               runner);
 }
+
+void run(const replay_task& replay, seat& runner) { replay.graph->run(runner, replay.times); }
 
 void run(std::monostate, seat&) {}
 

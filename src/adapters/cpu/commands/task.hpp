@@ -5,6 +5,8 @@
 #include "adapters/common/operations.hpp"
 #include "adapters/cpu/pool/seat.hpp"
 
+#include <ur_falx.h>
+
 #include <variant>
 
 namespace falx::cpu {
@@ -16,8 +18,16 @@ struct launch_task {
   abi::launch_block block;
 };
 
-using task =
-    std::variant<std::monostate, launch_task, adapter::copy_operation, adapter::fill_operation>;
+class plan;
+
+struct replay_task {
+  const plan* graph;
+  /// One for each command of the plan, or null.
+  ur_falx_interval_t* times;
+};
+
+using task = std::variant<std::monostate, launch_task, adapter::copy_operation,
+                          adapter::fill_operation, replay_task>;
 
 /// The size of the closure or pattern that a task points to.
 std::size_t payload_bytes(const task& subject);
