@@ -20,7 +20,7 @@ public:
     detail::concatenate(elements_, parts...);
   }
 
-  constexpr operator std::conditional_t<NumElements == 1, DataT, detail::unavailable<>>() const {
+  constexpr operator std::conditional_t<NumElements == 1, DataT, detail::unavailable<-1>>() const {
     return elements_[0];
   }
 

@@ -25,7 +25,7 @@ public:
 
   // NOLINTBEGIN(bugprone-unhandled-self-assignment): assign copies its argument first
   constexpr const swizzle_view&
-  operator=(const std::conditional_t<assignable, swizzle_view, unavailable<>>& other) const {
+  operator=(const std::conditional_t<assignable, swizzle_view, unavailable<-2>>& other) const {
     return assign(other);
   }
   // NOLINTEND(bugprone-unhandled-self-assignment)

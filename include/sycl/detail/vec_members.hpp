@@ -28,7 +28,7 @@ public:
   constexpr std::size_t get_count() const noexcept { return size(); }
   constexpr std::size_t get_size() const noexcept { return byte_size(); }
 
-  constexpr operator std::conditional_t<N == 1, T, unavailable<>>() const { return self()[0]; }
+  constexpr operator std::conditional_t<N == 1, T, unavailable<-1>>() const { return self()[0]; }
   template <class U, only_if<N == 1 && std::is_scalar_v<U> && !__is_same(U, T)> = 0,
             class = decltype(static_cast<U>(std::declval<T>()))>
   explicit constexpr operator U() const {

@@ -1,0 +1,14 @@
+# Each case stands for a kind of fault that SYCL implementations have shipped.
+
+add_executable(global_objects global_objects/main.cpp)
+set_target_properties(global_objects PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN ON)
+falx_uses_sycl(global_objects)
+
+falx_test(cases_test SYCL SOURCES kernels_test.cpp ordering_test.cpp programs_test.cpp
+                                  file_local/left.cpp file_local/right.cpp)
+add_dependencies(cases_test global_objects)
+
+add_library(archived_kernels STATIC archive/ramp.cpp archive/squares.cpp)
+falx_uses_sycl(archived_kernels)
+falx_test(archive_test SYCL SOURCES archive/archive_test.cpp USES archived_kernels)
