@@ -1,2 +1,2 @@
-falx_sources(sources)
-falx_bitcode(cpu SOURCES ${sources})
+falx_bitcode(cpu SOURCES roots.cpp)
+falx_bitcode(cpu_fused SOURCES elementary.cpp)

@@ -91,7 +91,7 @@ bool has_undefined_symbols(std::span<const std::byte> object) {
   });
 }
 
-/// The file of a library that the JIT itself depends on, so it is loaded already.
+/// The file that the dynamic loader finds for a library.
 std::string path_of(const char* library) {
   const std::unique_ptr<void, int (*)(void*)> handle(dlopen(library, RTLD_LAZY), dlclose);
   link_map* map = nullptr;
@@ -112,7 +112,8 @@ std::vector<std::byte> link_shared_object(std::span<const std::byte> object) {
                                  "--no-undefined", "-Bsymbolic",  "--eh-frame-hdr",
                                  input.path(),     "-o",          output.path()};
   if (has_undefined_symbols(object))
-    for (const char* library : {LIBM_SO, LIBC_SO, LIBGCC_S_SO}) words.push_back(path_of(library));
+    for (const char* library : {LIBMVEC_SO, LIBM_SO, LIBC_SO, LIBGCC_S_SO})
+      words.push_back(path_of(library));
   std::vector<const char*> arguments;
   arguments.reserve(words.size());
   for (const std::string& word : words) arguments.push_back(word.c_str());

@@ -1,6 +1,9 @@
 // The x86-64 side of jit/core/maths.hpp.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 namespace llvm {
 class Module;
 } // namespace llvm
@@ -8,7 +11,12 @@ class Module;
 namespace falx::jit::cpu {
 
 /// Defines the functions that are worth inlining.
-void define_inline_maths(llvm::Module&);
+void define_inline_maths(llvm::Module&, bool has_fused_multiply_add);
+
+/// The function of glibc's libmvec that does the work of `name`, as in "tanf", for `width` values
+/// in a register of `bits`. Empty if it has none.
+std::string vector_maths_symbol(std::string_view name, unsigned arguments, unsigned bits,
+                                unsigned width);
 
 /// Makes the scalar calls that are left call the C library. Run it after all optimisation.
 void bind_library_maths(llvm::Module&);

@@ -19,6 +19,11 @@ struct plan {
   unsigned lanes = 1;
   /// Vectors follow the linear local id and may span rows. Otherwise each lies along axis 0.
   bool flat = false;
+
+  /// Whether each vector's first linear local id is a multiple of `lanes`.
+  bool is_aligned() const {
+    return flat || dimensions == 1 || (local_size[0] != 0 && local_size[0] % lanes == 0);
+  }
 };
 
 } // namespace falx::jit::cpu

@@ -9,7 +9,7 @@
 #include "jit/cpu/private_memory.hpp"
 
 #include "abi/launch.hpp"
-#include "support/error.hpp"
+#include "jit/cpu/vector/vectorise.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/Utils/Local.h>
@@ -59,7 +59,10 @@ std::uint64_t element_size(const SetVector<Value*>& pointers, const DataLayout& 
 void interleave(const SetVector<Value*>& pointers, unsigned lanes, Align element) {
   for (Value* pointer : pointers)
     for (User* user : pointer->users())
-      if (isa<LoadInst, StoreInst>(user)) setLoadStoreAlignment(user, element);
+      if (isa<LoadInst, StoreInst>(user)) {
+        setLoadStoreAlignment(user, element);
+        mark_lane_slot(*cast<Instruction>(user));
+      }
   for (Value* pointer : pointers) {
     auto* address = dyn_cast<GetElementPtrInst>(pointer);
     if (!address) continue;

@@ -11,6 +11,7 @@
 
 #include "jit/core/builtins.hpp"
 #include "jit/cpu/private_memory.hpp"
+#include "jit/cpu/vector/vectorise.hpp"
 #include "jit/spmd/barrier_regions.hpp"
 #include "jit/spmd/divergence.hpp"
 
@@ -117,13 +118,15 @@ private:
 
   Value* restore(const slot& at, Type* type) {
     Value* from = address(at, type, parameter::shared_in);
-    return add_lanes(builder_.CreateAlignedLoad(type, from, alignment_of(type)), at, 1);
+    LoadInst* load = builder_.CreateAlignedLoad(type, from, alignment_of(type));
+    mark_lane_slot(*load);
+    return add_lanes(load, at, 1);
   }
 
   void save(const slot& at, Value* value) {
     Type* type = value->getType();
-    builder_.CreateAlignedStore(add_lanes(value, at, -1), address(at, type, parameter::shared_out),
-                                alignment_of(type));
+    mark_lane_slot(*builder_.CreateAlignedStore(
+        add_lanes(value, at, -1), address(at, type, parameter::shared_out), alignment_of(type)));
   }
 
   void leave(Value* label) {
@@ -261,8 +264,7 @@ private:
 shape shape_across_lanes(parameter which, const plan& plan) {
   if (which == parameter::lane) return shape::lane();
   if (which != parameter::x && which != parameter::linear) return shape::uniform();
-  const bool aligned = which == parameter::x || plan.flat || plan.dimensions == 1 ||
-                       (plan.local_size[0] != 0 && plan.local_size[0] % plan.lanes == 0);
+  const bool aligned = which == parameter::x || plan.is_aligned();
   return {.kind = shape::form::linear,
           .zero_bits = static_cast<std::uint8_t>(aligned ? Log2_32(plan.lanes) : 0),
           .stride = 1};

@@ -3,9 +3,10 @@
 
 #include "jit/core/llvm_passes.hpp"
 #include "jit/cpu/entry.hpp"
+#include "jit/cpu/lanes.hpp"
 #include "jit/cpu/link.hpp"
 #include "jit/cpu/maths.hpp"
-#include "support/error.hpp"
+#include "support/log.hpp"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -28,6 +29,13 @@ namespace {
 using namespace llvm;
 
 constexpr unsigned default_sub_group_size = 16;
+/// A larger stage has only its masked form, which halves the time to compile it.
+constexpr unsigned largest_stage_in_two_forms = 400;
+
+constexpr std::string_view after_vectorising =
+    "function(sroa<modify-cfg>,early-cse<memssa>,sccp,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "simplifycfg,loop-mssa(licm),loop(indvars,loop-deletion),correlated-propagation,gvn,"
+    "instcombine<no-verify-fixpoint>,dse,adce,loop-mssa(licm),simplifycfg,sink),globaldce";
 
 std::unique_ptr<TargetMachine> make_machine(const std::string& arch) {
   static std::once_flag registered;
@@ -46,6 +54,8 @@ std::unique_ptr<TargetMachine> make_machine(const std::string& arch) {
     throw setting_error("FALX_CPU_ARCH", arch,
                         "a CPU as Clang's -march names it, such as x86-64-v3 or znver4");
   }
+  // Lanes that are loaded one by one are no faster, and take far longer to compile.
+  features.AddFeature("fast-gather");
 
   const Triple triple("x86_64-unknown-linux-gnu");
   std::string problem;
@@ -55,6 +65,11 @@ std::unique_ptr<TargetMachine> make_machine(const std::string& arch) {
       TargetRegistry::lookupTarget(triple, problem)
           ->createTargetMachine(triple, arch.empty() ? sys::getHostCPUName() : StringRef(arch),
                                 features.getString(), options, Reloc::PIC_));
+}
+
+vector_unit unit_of(const MCSubtargetInfo& cpu) {
+  if (cpu.checkFeatures("+avx512f,+avx512bw,+avx512vl,+avx512dq")) return {512, true, true};
+  return cpu.checkFeatures("+avx2") ? vector_unit{256, false, true} : vector_unit{};
 }
 
 /// As abi::cpu_kernel::item_cost.
@@ -92,7 +107,9 @@ public:
 
   TargetMachine& machine() override { return *machine_; }
   bool groups_prefer_contiguous() const override { return true; }
-  void define_maths(Module& module) override { define_inline_maths(module); }
+  void define_maths(Module& module) override {
+    define_inline_maths(module, machine_->getMCSubtargetInfo()->checkFeatures("+fma"));
+  }
 
   void choose_sizes(kernel& what) override {
     const unsigned required = what.image.required_sub_group_size;
@@ -105,33 +122,77 @@ public:
 
   std::vector<std::byte> emit(kernel& what) override {
     const image::kind kind = what.image.kind;
-    const plan layout{.grouped = kind == image::kind::nd_range || kind == image::kind::looped,
+    const plan scalar{.grouped = kind == image::kind::nd_range || kind == image::kind::looped,
                       .dimensions = kind == image::kind::looped ? 1U : what.image.dimensions,
                       .local_size = what.facts.shape.local_size,
                       .sub_group_size = what.traits.sub_group_size,
                       .static_local_bytes = what.traits.static_local_bytes,
                       .closure_size = what.image.closure_size};
-    const std::uint64_t cost = item_cost(*what.body);
-    Function& item = make_work_item(*what.body, layout);
-    staged_kernel staged = cut_into_stages(item, layout);
-    for (stage& each : staged.stages) each.full = each.scalar;
-
-    // Profilers and debuggers show this name.
-    Function& entry = make_entry(staged, layout, "kernel " + what.image.display_name);
-    entry.setSubprogram(item.getSubprogram());
-    erase_all_functions_but(entry);
-    what.body = nullptr;
-    export_kernel(entry, staged, layout, cost, what.entry_name);
-    lower_single_thread_atomics(entry);
-    verify(what.module, "making the work-item loops");
-
-    run_passes(what.module, machine_.get(), "default<O2>");
+    if (kind == image::kind::single_task) {
+      make_scalar(what, scalar);
+    } else {
+      try {
+        make_vector(what, scalar);
+      } catch (const obstacle& reason) {
+        log::note(log::topic::jit, what.image.display_name, " is not vectorised because ",
+                  reason.what());
+        erase_all_functions_but(*what.body);
+        make_scalar(what, scalar);
+      }
+    }
     bind_library_maths(what.module);
     dump(what, "x86.ll");
     return link_shared_object(generate_code(what.module, *machine_, output::object));
   }
 
 private:
+  void make_scalar(kernel& what, const plan& layout) {
+    Function& item = make_work_item(*what.body, layout);
+    staged_kernel staged = cut_into_stages(item, layout);
+    for (stage& each : staged.stages) each.full = each.scalar;
+    assemble(what, item, staged, layout);
+    run_passes(what.module, machine_.get(), "default<O2>");
+  }
+
+  void make_vector(kernel& what, plan layout) {
+    const vector_unit unit = unit_of(*machine_->getMCSubtargetInfo());
+    prepare_for_vectors(*what.body, *machine_);
+    choose_lanes(*what.body, unit, layout);
+    Function& item = make_work_item(*what.body, layout);
+    staged_kernel staged = cut_into_stages(item, layout);
+    if (staged.stages.size() > 1)
+      run_passes(what.module, machine_.get(), "function(fix-irreducible)");
+
+    const auto shape_of = [&](const Argument& given) {
+      return shape_across_lanes(parameter_of(given), layout);
+    };
+    for (stage& each : staged.stages) {
+      const bool always_full = vectors_are_full(layout);
+      if (always_full || each.scalar->getInstructionCount() <= largest_stage_in_two_forms)
+        each.full = &vectorise(*each.scalar, {layout.lanes, unit, shape_of, false});
+      if (!always_full)
+        each.masked = &vectorise(*each.scalar, {layout.lanes, unit, shape_of, true});
+    }
+    log::note(log::topic::jit, what.image.display_name, " runs ", layout.lanes,
+              " work-items at once");
+    assemble(what, item, staged, layout);
+    run_passes(what.module, machine_.get(), after_vectorising);
+  }
+
+  /// Leaves the entry as the module's only function.
+  static void assemble(kernel& what, const Function& item, const staged_kernel& staged,
+                       const plan& layout) {
+    // Profilers and debuggers show this name.
+    Function& entry = make_entry(staged, layout, "kernel " + what.image.display_name);
+    entry.setSubprogram(item.getSubprogram());
+    export_kernel(entry, staged, layout, item_cost(*what.body), what.entry_name);
+    erase_all_functions_but(entry);
+    what.body = nullptr;
+    lower_single_thread_atomics(entry);
+    dump(what, "loops.ll");
+    verify(what.module, "making the work-item loops");
+  }
+
   std::unique_ptr<TargetMachine> machine_;
 };
 

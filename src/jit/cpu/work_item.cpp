@@ -86,7 +86,7 @@ private:
   Value* lower(CallInst& site) {
     switch (*builtin_of(site)) {
     case builtin::global_id:
-    case builtin::local_id: return id(axis_of(site));
+    case builtin::local_id: return id(site);
     case builtin::global_size: return launch_.global_size(axis_of(site));
     case builtin::local_size: return launch_.local_size(axis_of(site));
     case builtin::group_id: return get(on_axis(parameter::group_x, axis_of(site)));
@@ -112,8 +112,13 @@ private:
     }
   }
 
-  Value* id(unsigned axis) {
-    if (!plan_.flat) return get(on_axis(parameter::x, axis));
+  Value* id(const CallInst& site) {
+    const unsigned axis = axis_of(site);
+    if (!plan_.flat) {
+      Argument* given = argument(item_, on_axis(parameter::x, axis));
+      if (site.hasRetAttr(Attribute::Range)) given->addAttr(site.getRetAttr(Attribute::Range));
+      return given;
+    }
     Value* rest = get(parameter::linear);
     for (unsigned below = 0; below < axis; ++below)
       rest = builder_.CreateUDiv(rest, launch_.local_size(below));
@@ -122,7 +127,7 @@ private:
   }
 
   Value* sub_group_lane() {
-    if (plan_.lanes == plan_.sub_group_size && plan_.flat) return get(parameter::lane);
+    if (plan_.lanes == plan_.sub_group_size && plan_.is_aligned()) return get(parameter::lane);
     return builder_.CreateAnd(get(parameter::linear), plan_.sub_group_size - 1);
   }
 

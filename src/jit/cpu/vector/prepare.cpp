@@ -1,0 +1,138 @@
+// Before:  %v = load <2 x float>, ptr %p       After:  %v0 = load float, ptr %p
+//          memset(%array, 0, 400)                      %v1 = load float, ptr (%p + 4)
+//          switch ...                                  a loop of 100 stores
+//                                                      a tree of branches
+//
+// Each work-item's own vectors become scalars, since the lanes will be work-items.
+#include "jit/core/llvm_passes.hpp"
+#include "jit/cpu/vector/vectorise.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace falx::jit::cpu {
+
+using namespace llvm;
+
+namespace {
+
+constexpr std::uint64_t most_unrolled_pieces = 16;
+
+template <class Kind> SmallVector<Kind*> all_of_kind(Function& function) {
+  SmallVector<Kind*> found;
+  for (Instruction& instruction : instructions(function))
+    if (auto* one = dyn_cast<Kind>(&instruction)) found.push_back(one);
+  return found;
+}
+
+// In lockstep, the lane that gets a lock would wait for those that spin on it.
+void refuse_locks(Function& function) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  for (const Instruction& access : instructions(function)) {
+    const auto* swap = dyn_cast<AtomicCmpXchgInst>(&access);
+    const auto* update = dyn_cast<AtomicRMWInst>(&access);
+    const bool claims = (swap && (isa<Constant>(swap->getCompareOperand()) ||
+                                  isa<Constant>(swap->getNewValOperand()))) ||
+                        (update && update->getOperation() == AtomicRMWInst::Xchg);
+    if (claims && !access.use_empty() && loops.getLoopFor(access.getParent()))
+      throw obstacle("it may spin on a lock");
+  }
+}
+
+/// LLVM's scalarizer leaves a cast between a vector and a scalar.
+void split_cast(BitCastInst& conversion) {
+  auto* from = dyn_cast<FixedVectorType>(conversion.getSrcTy());
+  auto* to = dyn_cast<FixedVectorType>(conversion.getDestTy());
+  if (!from == !to) return;
+  IRBuilder<> builder(&conversion);
+  const FixedVectorType* vector = from ? from : to;
+  const unsigned bits = vector->getScalarSizeInBits();
+  Type* part = builder.getIntNTy(bits);
+  Type* whole = builder.getIntNTy(bits * vector->getNumElements());
+  Value* source =
+      from ? conversion.getOperand(0) : builder.CreateBitCast(conversion.getOperand(0), whole);
+  Value* result = Constant::getNullValue(from ? whole : to);
+  for (std::uint64_t index = 0; index < vector->getNumElements(); ++index) {
+    if (from) {
+      Value* element = builder.CreateBitCast(builder.CreateExtractElement(source, index), part);
+      result = builder.CreateOr(builder.CreateShl(builder.CreateZExt(element, whole), index * bits),
+                                result);
+    } else {
+      Value* element = builder.CreateTrunc(builder.CreateLShr(source, index * bits), part);
+      result = builder.CreateInsertElement(
+          result, builder.CreateBitCast(element, to->getElementType()), index);
+    }
+  }
+  conversion.replaceAllUsesWith(builder.CreateBitCast(result, conversion.getDestTy()));
+  conversion.eraseFromParent();
+}
+
+/// The size of the first scalar in the private variable that a pointer points into, or 0.
+std::uint64_t private_element_size(const Value* pointer) {
+  const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObject(pointer));
+  if (!variable) return 0;
+  Type* type = variable->getAllocatedType();
+  while (type->getNumContainedTypes() != 0) type = type->getContainedType(0);
+  return variable->getDataLayout().getTypeAllocSize(type);
+}
+
+/// A private array can be interleaved only if it is filled and copied element by element.
+void split_block_operation(MemIntrinsic& operation) {
+  const auto* length = dyn_cast<ConstantInt>(operation.getLength());
+  const auto* copy = dyn_cast<MemCpyInst>(&operation);
+  if (!length || length->isZero() || operation.isVolatile() ||
+      (!copy && !isa<MemSetInst>(operation)))
+    return;
+  const Align to_alignment = operation.getDestAlign().valueOrOne();
+  const Align from_alignment = copy ? copy->getSourceAlign().valueOrOne() : Align(8);
+  const std::uint64_t element = std::max(private_element_size(operation.getDest()),
+                                         copy ? private_element_size(copy->getSource()) : 0);
+  const std::uint64_t size = MinAlign(element != 0 ? element | 8 : 8, length->getZExtValue());
+  const std::uint64_t pieces = length->getZExtValue() / size;
+  if (pieces > most_unrolled_pieces && element == 0) return;
+
+  IRBuilder<> builder(&operation);
+  Type* type = builder.getIntNTy(8 * size);
+  const auto move_piece = [&](Value* index) {
+    Value* value = nullptr;
+    if (copy)
+      value = builder.CreateAlignedLoad(type, builder.CreateGEP(type, copy->getSource(), index),
+                                        commonAlignment(from_alignment, size));
+    else
+      value = builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(operation).getValue(), type),
+                                builder.getInt(APInt::getSplat(8 * size, APInt(8, 1))));
+    builder.CreateAlignedStore(value, builder.CreateGEP(type, operation.getDest(), index),
+                               commonAlignment(to_alignment, size));
+  };
+  if (pieces <= most_unrolled_pieces) {
+    for (std::uint64_t index = 0; index < pieces; ++index) move_piece(builder.getInt64(index));
+  } else {
+    const auto [body, index] =
+        SplitBlockAndInsertSimpleForLoop(builder.getInt64(pieces), operation.getIterator());
+    builder.SetInsertPoint(body);
+    move_piece(index);
+  }
+  operation.eraseFromParent();
+}
+
+} // namespace
+
+void prepare_for_vectors(Function& function, TargetMachine& machine) {
+  refuse_locks(function);
+  for (const AllocaInst* variable : all_of_kind<AllocaInst>(function))
+    if (!variable->isStaticAlloca()) throw obstacle("it has a private array of variable length");
+  for (BitCastInst* conversion : all_of_kind<BitCastInst>(function)) split_cast(*conversion);
+  for (MemIntrinsic* operation : all_of_kind<MemIntrinsic>(function))
+    split_block_operation(*operation);
+  run_passes(*function.getParent(), &machine,
+             "function(scalarizer<load-store;variable-insert-extract>,instsimplify,lower-switch,"
+             "fix-irreducible,adce)");
+}
+
+} // namespace falx::jit::cpu

@@ -1,0 +1,121 @@
+// Emits the vector form of single instructions. The caller owns the control flow.
+#pragma once
+
+#include "jit/cpu/vector/vectorise.hpp"
+#include "jit/spmd/divergence.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace falx::jit::cpu {
+
+/// The lanes that are running.
+struct lane_mask {
+  llvm::Value* lanes = nullptr; ///< A vector of i1.
+  /// Cheap scalar tests. Each implies what its name says, and may be false although that holds.
+  llvm::Value* full = nullptr;
+  llvm::Value* none = nullptr;
+
+  bool is_constant_full() const {
+    const auto* constant = llvm::dyn_cast<llvm::Constant>(lanes);
+    return constant && constant->isAllOnesValue();
+  }
+};
+
+/// What stands for a scalar value. Lanes that are not running may hold poison.
+struct wide_value {
+  /// Of a varying value, one for each lane; a struct becomes a struct of vectors. Of a guarded
+  /// phi, how far each lane is from `base`.
+  llvm::Value* vector = nullptr;
+  /// Lane 0's value, if the shape is linear.
+  llvm::Value* base = nullptr;
+  /// If the shape is guarded: whether it is linear this time.
+  llvm::Value* guard = nullptr;
+};
+
+class widener {
+public:
+  widener(llvm::IRBuilder<>& builder, const spmd::divergence& shapes, const vector_request& request)
+      : builder_(builder), shapes_(shapes), lanes_(request.lanes), unit_(request.unit) {}
+
+  void set_mask(const lane_mask& mask) { mask_ = mask; }
+  void define(const llvm::Value* scalar, const wide_value& wide) { values_[scalar] = wide; }
+
+  /// Any instruction but a phi or a terminator. It may end the builder's block and start another.
+  void widen(llvm::Instruction&);
+
+  // values.cpp
+  llvm::Type* wide_type(llvm::Type*) const;
+  llvm::Value* base_of(llvm::Value*) const;
+  llvm::Value* guard_of(llvm::Value*) const;
+  /// A value that is not varying is spread out here and now, so rare paths pay for their own.
+  llvm::Value* vector_of(llvm::Value*);
+  /// As wide_value::vector of a guarded phi.
+  llvm::Value* offsets_of(llvm::Value*);
+  llvm::Value* blend(llvm::Value* condition, llvm::Value* if_true, llvm::Value* if_false);
+  llvm::Value* bits_of(llvm::Value* mask);
+  llvm::AllocaInst* temporary(llvm::Type*);
+
+  // masks.cpp
+  /// The running lanes for which `condition` is true, and those for which it is false.
+  std::pair<lane_mask, lane_mask> split(llvm::Value* condition);
+  /// With exact tests.
+  lane_mask mask_from(llvm::Value* lanes);
+  /// Whether it compares ids with uniform values, so that most vectors go one way whole.
+  bool is_coherent(llvm::Value* condition) const;
+
+private:
+  using emitter = llvm::function_ref<llvm::Value*()>;
+  struct verdict {
+    llvm::Value* all_true;
+    llvm::Value* all_false;
+  };
+  class lane_loop;
+
+  // values.cpp
+  void widen_linear(llvm::Instruction&);
+  llvm::Value* check_no_wrap(llvm::Instruction&, llvm::Instruction& first);
+  llvm::Value* advance(llvm::Value* base, std::int64_t stride, llvm::Value* lane);
+  llvm::Constant* steps(llvm::Type*, std::int64_t stride) const;
+  llvm::Value* splat(llvm::Value*);
+  llvm::Value* scalar_if_uniform(llvm::Value*);
+  /// Branches, unless the condition is a constant. Gives the result of the way taken, if any.
+  llvm::Value* choose(llvm::Value* condition, emitter likely, emitter otherwise);
+
+  // masks.cpp
+  verdict judge(llvm::Value* condition);
+  verdict judge_comparison(llvm::ICmpInst&);
+
+  // operations.cpp
+  llvm::Value* widen_varying(llvm::Instruction&);
+  llvm::Value* widen_call(llvm::CallInst&);
+  llvm::Value* widen_maths(llvm::CallInst&, std::string_view name);
+  llvm::Value* widen_division(llvm::BinaryOperator&);
+  llvm::Value* widen_shuffle(llvm::CallInst&);
+
+  // memory.cpp
+  llvm::Value* widen_load(llvm::LoadInst&);
+  llvm::Value* load_linear(llvm::LoadInst&, std::int64_t step);
+  llvm::Value* gather(llvm::LoadInst&);
+  void widen_store(llvm::StoreInst&);
+  void store_adjacent(llvm::StoreInst&, bool reversed);
+  void scatter(llvm::StoreInst&);
+  bool can_mask(llvm::Type* element) const;
+
+  // atomics.cpp
+  llvm::Value* widen_atomic(llvm::AtomicRMWInst&);
+
+  // lane_loop.cpp
+  /// Runs the instruction once for each running lane, in order.
+  llvm::Value* each_lane(llvm::Instruction&);
+
+  llvm::IRBuilder<>& builder_;
+  const spmd::divergence& shapes_;
+  unsigned lanes_;
+  vector_unit unit_;
+  lane_mask mask_;
+  llvm::DenseMap<const llvm::Value*, wide_value> values_;
+  /// The guarded values that the current call of vector_of has spread out already.
+  llvm::DenseMap<const llvm::Value*, llvm::Value*>* spread_ = nullptr;
+};
+
+} // namespace falx::jit::cpu

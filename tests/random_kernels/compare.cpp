@@ -1,0 +1,131 @@
+// Runs each generated kernel on each device and compares all its outputs with the host's.
+#include "harness/every_device.hpp"
+#include "random_kernels/harness.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <random>
+
+namespace falx::test::random_kernels {
+namespace {
+
+std::vector<random_kernel>& all_kernels() {
+  static std::vector<random_kernel> kernels;
+  return kernels;
+}
+
+struct inputs {
+  std::array<u32, 2 * reach> words;
+  std::array<u8, 2 * reach> bytes;
+  std::array<float, 2 * reach> floats;
+  std::array<double, 2 * reach> doubles;
+  std::array<record, 2 * reach> table;
+  std::array<u32, most_items> threes;
+  std::array<u32, most_items> permutation;
+};
+
+/// Each array is longer than a kernel needs, so that a write by an idle lane shows.
+struct outputs {
+  std::array<u64, most_items> results;
+  std::array<u64, most_items> longs;
+  std::array<u32, 7 * most_items> words;
+  std::array<u32, 16> counters;
+  std::array<u8, most_items> bytes;
+  std::array<record, most_items> records;
+  float total;
+  std::array<float, most_items> approximate;
+};
+
+void fill(inputs& in, std::mt19937& source) {
+  for (std::size_t index = 0; index < 2 * reach; ++index) {
+    in.words[index] = source();
+    in.bytes[index] = source();
+    in.floats[index] = float(source() % 2000) / 7 - 140;
+    in.doubles[index] = double(source()) / 3e7;
+    in.table[index] = {float(source() % 100) / 3, u32(source()), u32(source())};
+  }
+  in.threes.fill(3);
+}
+
+memory view(const inputs& in, outputs& out, std::size_t count) {
+  return {&in.words[reach],
+          &in.bytes[reach],
+          &in.floats[reach],
+          &in.doubles[reach],
+          &in.table[reach],
+          in.threes.data(),
+          in.permutation.data(),
+          3,
+          count,
+          out.results.data(),
+          out.longs.data(),
+          out.records.data(),
+          out.words.data(),
+          out.counters.data(),
+          &out.total,
+          out.bytes.data(),
+          out.approximate.data()};
+}
+
+template <class Array>
+std::string difference(const char* name, const Array& got, const Array& right) {
+  if (std::memcmp(&got, &right, sizeof got) == 0) return "";
+  const auto* bytes = reinterpret_cast<const char*>(&got);
+  const auto offset =
+      std::mismatch(bytes, bytes + sizeof got, reinterpret_cast<const char*>(&right)).first - bytes;
+  return std::string(name) + "[" + std::to_string(offset / sizeof got[0]) + "] ";
+}
+
+std::string differences(const outputs& got, const outputs& right, std::size_t count) {
+  std::string found = difference("results", got.results, right.results) +
+                      difference("longs", got.longs, right.longs) +
+                      difference("words", got.words, right.words) +
+                      difference("counters", got.counters, right.counters) +
+                      difference("bytes", got.bytes, right.bytes) +
+                      difference("records", got.records, right.records) +
+                      (got.total == right.total ? "" : "total ");
+  // The loosest of SYCL's limits here is 16 ULP, and the host has an error of its own.
+  for (std::size_t item = 0; item < count; ++item)
+    if (!(std::fabs(got.approximate[item] - right.approximate[item]) <=
+          std::fabs(right.approximate[item]) * 0x1p-23F * 20))
+      return found + "approximate[" + std::to_string(item) + "]";
+  return found;
+}
+
+FALX_DEVICE_SUITE(random_kernels);
+
+TEST_P(random_kernels, give_the_results_of_the_host) {
+  inputs& in = *shared<inputs>(1);
+  outputs* const out = shared<outputs>(2);
+  std::mt19937 source(GetParam() + 1);
+  fill(in, source);
+  const auto sub_groups = device.get_info<sycl::info::device::sub_group_sizes>();
+
+  std::size_t compared = 0;
+  for (const random_kernel& kernel : all_kernels()) {
+    if (kernel.sub_group_size != 0 && std::ranges::count(sub_groups, kernel.sub_group_size) == 0)
+      continue;
+    const std::size_t count = std::accumulate(kernel.global_size.begin(), kernel.global_size.end(),
+                                              std::size_t{1}, std::multiplies());
+    std::iota(in.permutation.data(), &in.permutation[count], 0);
+    std::shuffle(in.permutation.data(), &in.permutation[count], source);
+    std::memset(static_cast<void*>(out), 0, 2 * sizeof(outputs));
+    run_on_host(kernel, view(in, out[0], count));
+    EXPECT_NO_THROW(kernel.on_device(queue, view(in, out[1], count))) << "seed " << kernel.seed;
+    EXPECT_EQ(differences(out[1], out[0], count), "") << "seed " << kernel.seed;
+    ++compared;
+  }
+  EXPECT_GT(compared, 0);
+  std::printf("compared %zu of %zu kernels\n", compared, all_kernels().size());
+}
+
+} // namespace
+
+bool add(random_kernel kernel) {
+  all_kernels().push_back(std::move(kernel));
+  return true;
+}
+
+} // namespace falx::test::random_kernels

@@ -1,0 +1,118 @@
+// The reference: work-items as coroutines, which pass control on at each barrier.
+#include "random_kernels/harness.hpp"
+
+#include <numeric>
+
+#include <ucontext.h>
+
+namespace falx::test::random_kernels {
+namespace {
+
+enum class waiting { for_sub_group, for_group, ended };
+
+struct coroutine {
+  host_place item;
+  waiting state = waiting::for_group;
+  u64 mailbox = 0;
+  ucontext_t context{};
+};
+
+constexpr std::size_t stack_bytes = 64 << 10;
+
+ucontext_t scheduler;
+std::vector<coroutine> members;
+coroutine* running = nullptr;
+void (*body)(host_place&) = nullptr;
+
+void start() {
+  body(running->item);
+  running->state = waiting::ended;
+}
+
+void wait(waiting state) {
+  running->state = state;
+  swapcontext(&running->context, &scheduler);
+}
+
+void run_group() {
+  if (members.size() == 1) return body(members[0].item);
+  static std::vector<char> stacks;
+  stacks.resize(std::max(stacks.size(), members.size() * stack_bytes));
+  for (coroutine& each : members) {
+    getcontext(&each.context);
+    each.context.uc_stack = {.ss_sp = &stacks[each.item.lid * stack_bytes], .ss_size = stack_bytes};
+    each.context.uc_link = &scheduler;
+    makecontext(&each.context, start, 0);
+  }
+  while (members[0].state != waiting::ended)
+    for (std::size_t first = 0; first < members.size(); first += members[first].item.lanes) {
+      do {
+        for (u32 lane = 0; lane < members[first].item.lanes; ++lane) {
+          running = &members[first + lane];
+          swapcontext(&scheduler, &running->context);
+        }
+      } while (members[first].state == waiting::for_sub_group);
+    }
+}
+
+std::size_t product(const std::vector<std::size_t>& sizes) {
+  return std::accumulate(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
+}
+
+void set_global_ids(const random_kernel& kernel, place& item) {
+  std::size_t groups_left = item.group;
+  std::size_t local_left = item.lid;
+  std::size_t scale = 1;
+  for (std::size_t dimension = kernel.global_size.size(); dimension-- > 0;) {
+    const std::size_t width = kernel.local_size[dimension];
+    const std::size_t groups = kernel.global_size[dimension] / width;
+    item.y = groups_left % groups * width + local_left % width;
+    if (dimension + 1 == kernel.global_size.size()) item.x = item.y;
+    item.id += item.y * scale;
+    groups_left /= groups;
+    local_left /= width;
+    scale *= kernel.global_size[dimension];
+  }
+}
+
+} // namespace
+
+void host_place::barrier() const {
+  if (size > 1) wait(waiting::for_group);
+}
+
+void host_place::sub_group_barrier() const {
+  if (size > 1) wait(waiting::for_sub_group);
+}
+
+std::vector<u64> host_place::gather(u64 value) const {
+  members[lid].mailbox = value;
+  sub_group_barrier();
+  std::vector<u64> values(lanes);
+  for (u32 other = 0; other < lanes; ++other) values[other] = members[lid - lane + other].mailbox;
+  sub_group_barrier();
+  return values;
+}
+
+u32 host_place::sum(u32 value) const {
+  const std::vector<u64> values = gather(value);
+  return std::accumulate(values.begin(), values.end(), u64{0});
+}
+
+void run_on_host(const random_kernel& kernel, const memory& data) {
+  body = kernel.on_host;
+  const u32 size = product(kernel.local_size);
+  const u32 width = std::max(kernel.sub_group_size, 1U);
+  std::vector<u32> local(size);
+  for (std::size_t index = 0; index < data.count / size; ++index) {
+    members.assign(size, {});
+    for (u32 lid = 0; lid < size; ++lid) {
+      members[lid].item = {{data, 0, 0, 0, index, lid, size, lid / width, lid % width,
+                            std::min(width, size - lid / width * width), local.data()}};
+      set_global_ids(kernel, members[lid].item);
+    }
+    run_group();
+  }
+}
+
+} // namespace falx::test::random_kernels

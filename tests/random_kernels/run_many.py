@@ -1,0 +1,58 @@
+"""Compares many random kernels with the host, in batches. Build the target random_kernels first."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import generate
+
+TESTS = Path(__file__).resolve().parent.parent
+
+
+def build(prefix: Path, folder: Path, first: int, count: int) -> Path:
+    source = folder / "kernels.cpp"
+    program = folder / "kernels"
+    generate.write(source, first, count)
+    subprocess.run([prefix / "bin/falx++", "-std=c++20", "-w", "-ffp-contract=off", f"-I{TESTS}",
+                    source, prefix / "tests/lib/librandom_kernels_harness.a", "-lgtest_main",
+                    "-lgtest", "-o", program], check=True)
+    return program
+
+
+def passes(program: Path, lanes: str) -> bool:
+    settings = {"FALX_CACHE_DIR": str(program.parent / "cache"),
+                "FALX_CPU_LANES": "" if lanes == "auto" else lanes}
+    result = subprocess.run([program], env=os.environ | settings, text=True, check=False,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if result.returncode != 0:
+        print(f"{result.stdout}exit status {result.returncode} with {lanes} lanes")
+    return result.returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--batch", type=int, default=250, help="kernels in one program")
+    parser.add_argument("--lanes", nargs="+", default=["auto", "1"],
+                        help="run once with each value of FALX_CPU_LANES")
+    options = parser.parse_args()
+
+    failures = 0
+    end = options.first + options.count
+    for first in range(options.first, end, options.batch):
+        count = min(options.batch, end - first)
+        with tempfile.TemporaryDirectory() as folder:
+            program = build(options.build, Path(folder), first, count)
+            failed = sum(not passes(program, lanes) for lanes in options.lanes)
+        print(f"seeds {first} to {first + count - 1}: {'FAILED' if failed else 'ok'}", flush=True)
+        failures += failed
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
