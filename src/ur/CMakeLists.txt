@@ -5,7 +5,7 @@ set(headers "${public}/ur_api.h" "${public}/ur_ddi.h" "${public}/ur_falx.h")
 file(GLOB generator_inputs CONFIGURE_DEPENDS api/*.toml generator/*.py)
 add_custom_command(
   OUTPUT ${headers} "${private}/ur_lists.hpp" "${private}/ur_descriptions.inc"
-         "${private}/ur_entry_points.cpp"
+         "${private}/ur_queries.hpp" "${private}/ur_entry_points.cpp"
   COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generator/generate.py"
           "${CMAKE_CURRENT_SOURCE_DIR}/api" "${public}" "${private}"
   DEPENDS ${generator_inputs}

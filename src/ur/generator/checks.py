@@ -59,7 +59,7 @@ def list_checks(api: Api, param: Variable) -> Iterator[Check]:
 
 def answer_checks(function: Function) -> Iterator[Check]:
     """A query ends in the room for its answer, the answer, and the answer's size."""
-    if any("answer" in param.traits for param in function.params):
+    if any("answer" in p.traits and "unchecked" not in p.traits for p in function.params):
         room, value, size = (param.name for param in function.params[-3:])
         yield Check("INVALID_NULL_POINTER", f"{room} != 0 && {value} == NULL")
         yield Check("INVALID_NULL_POINTER", f"{value} == NULL && {size} == NULL")

@@ -7,7 +7,7 @@ from pathlib import Path
 from descriptions import descriptions_source
 from entry_points import entry_points_source
 from headers import api_header, ddi_header, falx_header
-from lists import lists_header
+from lists import lists_header, queries_header
 from reader import read_api
 
 BANNER = "// Generated from Falx's table of the Unified Runtime API. Do not edit."
@@ -38,6 +38,7 @@ def main() -> None:
     write_if_changed(folders.public / "ur_ddi.h", ddi_header(api))
     write_if_changed(folders.public / "ur_falx.h", falx_header(additions))
     write_if_changed(folders.private / "ur_lists.hpp", lists_header(api, additions))
+    write_if_changed(folders.private / "ur_queries.hpp", queries_header(api))
     write_if_changed(folders.private / "ur_descriptions.inc", descriptions_source(whole))
     write_if_changed(folders.private / "ur_entry_points.cpp", entry_points_source(whole))
 
