@@ -10,6 +10,8 @@ configure_file(falx.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/falx.pc" @ONLY)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/pkgconfig"
         DESTINATION lib)
 
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION share/doc/falx)
+
 set(CPACK_GENERATOR DEB TZST)
 set(CPACK_PACKAGE_NAME falx)
 set(CPACK_PACKAGE_FILE_NAME "falx-${PROJECT_VERSION}-linux-x86_64")
