@@ -21,6 +21,10 @@ struct shape_facts {
   /// A power of two. Along axis 0 it divides a range kernel's global size, or an nd_range kernel's
   /// group count, and a grid that much smaller still fills the device and fits its local memory.
   std::uint8_t max_coarsening = 1;
+  /// Hints for a CPU, or 0: a small power of two that no row of a range of several dimensions
+  /// exceeds, and how many times 2^20 work-items the launch has at least.
+  std::uint16_t longest_row = 0;
+  std::uint16_t least_mebi_items = 0;
 
   bool operator==(const shape_facts&) const = default;
 };

@@ -1,9 +1,11 @@
 #include "cpu_adapter/on_cpu.hpp"
 
+#include <dlfcn.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <numeric>
 
 namespace {
@@ -80,6 +82,36 @@ TEST_F(on_cpu, loads_each_program_separately_even_when_descriptors_recur) {
   }
   for (ur_program_handle_t made : programs) EXPECT_UR(urProgramRelease(made));
   setrlimit(RLIMIT_NOFILE, &original);
+}
+
+TEST_F(on_cpu, leaves_a_file_for_perf_to_read_symbols_from) {
+  const std::filesystem::path cache = testing::TempDir() + "falx perf " + std::to_string(getpid());
+  ur_program_handle_t profiled = nullptr;
+  setenv("PERF_BUILDID_DIR", cache.c_str(), 1);
+  EXPECT_UR(build(binary.size(), profiled));
+  unsetenv("PERF_BUILDID_DIR");
+  void* counter = nullptr;
+  Dl_info origin{};
+  ASSERT_UR(urProgramGetGlobalVariablePointer(device, profiled, "counter", nullptr, &counter));
+  ASSERT_NE(dladdr(counter, &origin), 0);
+  const std::filesystem::path file = origin.dli_fname;
+  EXPECT_UR(urProgramRelease(profiled));
+  EXPECT_EQ(file.parent_path(), cache / "falx");
+  EXPECT_EQ(std::filesystem::file_size(file), binary.size());
+  std::filesystem::remove_all(cache);
+}
+
+TEST_F(on_cpu, lets_the_process_exit_with_work_in_flight) {
+  const auto exit_early = [&] {
+    closure values{};
+    const auto block = range_of(1 << 20);
+    EXPECT_UR(urUSMHostAlloc(context, {}, {}, 4 << 20, reinterpret_cast<void**>(&values.data)));
+    for (int launch = 0; launch < 1000; ++launch)
+      EXPECT_UR(urFalxEnqueueKernel(queue, scale, &block, &values, sizeof values, 0, {}, {}));
+    std::exit(HasFailure() ? 1 : 0);
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(exit_early(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(on_cpu, fills_and_copies_large_odd_shapes) {

@@ -8,6 +8,7 @@
 #include <xmmintrin.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <functional>
 #include <set>
@@ -279,6 +280,24 @@ TEST(pool, goes_to_sleep_when_idle) {
     std::this_thread::sleep_for(20ms);
     return std::clock() - before < CLOCKS_PER_SEC / 2000;
   }));
+}
+
+TEST(record_ring, reuses_its_memory_and_keeps_records_in_order) {
+  constexpr std::uint64_t lag = 300;
+  record_ring ring;
+  std::set<std::byte*> places;
+  std::uint64_t consumed = 0;
+  for (std::uint64_t number = 1; number <= 100'000; ++number) {
+    std::byte* const place =
+        ring.append(number == 777 ? 100'000 : 8 + number % 300, number, consumed);
+    places.insert(place);
+    std::memcpy(place, &number, sizeof number);
+    if (number <= lag) continue;
+    ++consumed;
+    ASSERT_EQ(std::memcmp(ring.front(), &consumed, sizeof consumed), 0);
+    ring.pop();
+  }
+  EXPECT_LT(places.size(), 10 * lag);
 }
 
 TEST(job, cuts_ranges_near_the_limit_without_overflow) {

@@ -80,6 +80,8 @@ class Kernel:
             "t.words[2 * t.count + 3 * t.id + $B] += $W;", "t.bytes[int(t.id)] += u8($W);",
             "t.words[5 * t.count + t.permutation[t.id]] += $W;", "t.records[t.id] = t.table[$I];",
             "t.records[t.id].y += $W;", "t.longs[u32(t.id)] += w + $W;",
+            "t.records[t.id].z = $W; t.records[t.id].x += 1; t.records[t.id].y ^= $W;",
+            "for (int field : {2, 0, 1}) t.words[2 * t.count + 3 * t.id + field] += $W;",
             "if (t.id == t.n) t.words[6 * t.count] += $W;")
 
     def atomic(self, _: Scope) -> str:
@@ -163,6 +165,9 @@ class Kernel:
             " t.barrier();",
             "t.local[t.lid] = 0; t.barrier(); if ($C) t.add(t.local[$W % t.size], $W); t.barrier();"
             " $V += t.local[t.lid]; t.barrier();",
+            "t.local[t.lid] = $W; t.barrier(); if (t.lid < $U * 8) t.local[t.lid] += $U; t.barrier();"
+            " if (t.lid == $U * 5) t.local[t.lid] ^= 1; t.barrier(); $V += t.local[t.lid];"
+            " t.barrier();",
             "if (t.lid == 0) t.local[0] = $W; t.barrier(); $V += t.local[0]; t.barrier();")
 
     def sub_group_operation(self, _: Scope) -> str:

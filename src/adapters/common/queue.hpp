@@ -19,9 +19,9 @@ struct submission {
   bool wants_event = false;
 };
 
-/// Runs its operations in order, which also satisfies a queue that was asked to be out of order.
-/// Any thread may call any method. Each enqueue returns an event exactly if one is wanted. The last
-/// release calls finish().
+/// Runs its operations in order, as it also may if it was asked to be out of order. Any thread may
+/// call any method. Each enqueue returns an event exactly if one is wanted. The last release calls
+/// finish().
 class queue : public object<ur_queue_handle_t_> {
 public:
   queue(context& owner, device& target_device, ur_queue_flags_t queue_flags);

@@ -3,17 +3,18 @@
 #include "support/shared_library.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace falx::cpu {
 
-/// A shared object that was loaded from memory.
+/// A shared object that was loaded from its bytes.
 class loaded_binary {
 public:
   /// `label` is what debuggers and profilers call it.
   loaded_binary(std::span<const std::uint8_t> binary, const std::string& label);
 
-  template <class T> T* find(const char* name) const { return library_.find<T>(name); }
+  template <class T> T* find(const char* name) const { return library_->find<T>(name); }
 
 private:
   class descriptor {
@@ -27,8 +28,11 @@ private:
     int number;
   };
 
-  descriptor file_;
-  shared_library library_;
+  void load_from_folder(std::span<const std::uint8_t> binary, const std::string& folder);
+  void load_from_memory(std::span<const std::uint8_t> binary, const std::string& label);
+
+  descriptor file_{-1};
+  std::optional<shared_library> library_;
 };
 
 } // namespace falx::cpu

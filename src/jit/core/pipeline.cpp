@@ -19,12 +19,13 @@ namespace falx::jit {
 namespace {
 
 // LLVM's usual simplification, less what copies paths through the code: jump threading and
-// unswitching would part work-items that the source keeps together.
+// unswitching would part work-items that the source keeps together. Partial redundancy elimination
+// would hide uniform values behind phis.
 constexpr std::string_view simplification =
     "function(correlated-propagation,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),"
     "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),"
-    "sroa<modify-cfg>,gvn,sccp,bdce,instcombine<no-verify-fixpoint>,correlated-propagation,"
+    "sroa<modify-cfg>,gvn<no-pre>,sccp,bdce,instcombine<no-verify-fixpoint>,correlated-propagation,"
     "memcpyopt,dse,adce,loop-mssa(licm),simplifycfg,infer-alignment,"
     "instcombine<no-verify-fixpoint>),globaldce";
 

@@ -6,6 +6,7 @@
 #include "jit/cpu/entry.hpp"
 
 #include "abi/cpu_kernel.hpp"
+#include "jit/cpu/idle_vectors.hpp"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -75,7 +76,8 @@ private:
   }
 
   /// Runs `body`, which gives the next index, at least once and while the index is below `end`.
-  Value* repeat(const char* name, Value* begin, Value* end, function_ref<Value*(Value*)> body) {
+  Value* repeat(const char* name, Value* begin, Value* end, function_ref<Value*(Value*)> body,
+                bool ends_rows = false) {
     BasicBlock* before = builder_.GetInsertBlock();
     BasicBlock* head = new_block(name);
     builder_.CreateBr(head);
@@ -85,7 +87,13 @@ private:
     index->addIncoming(begin, before);
     index->addIncoming(next, builder_.GetInsertBlock());
     BasicBlock* after = new_block("after");
-    builder_.CreateCondBr(builder_.CreateICmpULT(next, end), head, after);
+    Value* again = builder_.CreateICmpULT(next, end);
+    if (ends_rows) {
+      Value* done = builder_.CreatePtrAdd(at(parameter::shared_out), number(row_done_offset));
+      again = builder_.CreateAnd(again,
+                                 builder_.CreateNot(builder_.CreateLoad(again->getType(), done)));
+    }
+    builder_.CreateCondBr(again, head, after);
     builder_.SetInsertPoint(after);
     return next;
   }
@@ -184,7 +192,9 @@ private:
     };
     Value* start = builder_.CreateAnd(begin, ~low_bits);
     if (!what.masked || !what.full) {
-      repeat("x", start, end, [&](Value* x) { return what.full ? run_full(x) : run_masked(x); });
+      repeat(
+          "x", start, end, [&](Value* x) { return what.full ? run_full(x) : run_masked(x); },
+          what.ends_rows);
       return;
     }
 

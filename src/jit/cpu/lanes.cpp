@@ -1,6 +1,7 @@
 #include "jit/cpu/lanes.hpp"
 
 #include "jit/core/builtins.hpp"
+#include "jit/cpu/cost.hpp"
 #include "jit/cpu/private_memory.hpp"
 #include "support/settings.hpp"
 
@@ -12,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned most_lanes = 64;
+constexpr unsigned largest_interleaved_body = 500;
 /// What a vector's private variables may take of a thread's stack.
 constexpr std::uint64_t most_private_bytes = 1 << 20;
 
@@ -29,9 +30,43 @@ bool sub_groups_cooperate(const Function& body) {
   });
 }
 
-unsigned preferred_lanes(const Function& body, const vector_unit& unit) {
+/// Several vectors in flight hide latency, until they run out of registers. `one` is for one.
+unsigned vectors_in_flight(const Function& body, const cost& one, const vector_unit& unit) {
+  if (body.getInstructionCount() > largest_interleaved_body || 2 * one.serial > one.vector)
+    return 1;
+  const unsigned registers = unit.has_masks ? 32 : 16;
+  if (one.chain_registers == 0) return 2;
+  return 4 * one.chain_registers <= registers ? 4 : 2 * one.chain_registers <= registers ? 2 : 1;
+}
+
+/// Takes the fastest of a few ways to cover a row, or a group, with at most `most` lanes.
+void choose_by_cost(Function& body, const vector_unit& unit, unsigned most, plan& into) {
+  const auto [width, height, depth] = into.local_size;
+  const std::uint64_t row = into.grouped ? width : into.longest_row;
+  const std::uint64_t items = row * height * depth;
   const unsigned native = unit.bits / 32;
-  return body.getInstructionCount() > 800 ? native : 2 * native;
+  std::optional<double> least;
+  plan candidate = into;
+  const auto consider = [&](unsigned lanes, bool flat) {
+    candidate.lanes = lanes;
+    candidate.flat = flat;
+    const cost found = estimate(body, candidate, unit);
+    const std::uint64_t covered = flat ? items : row;
+    const double idle = covered == 0 ? 1 : double(alignTo(covered, lanes)) / covered;
+    // Lanes beyond one register gain what the model does not see.
+    const double time =
+        (found.serial + (found.vector - found.serial) * idle) * (lanes > native ? 0.9 : 1);
+    if (time >= least.value_or(found.scalar)) return;
+    least = time;
+    into = candidate;
+  };
+  for (unsigned lanes = most; lanes >= 4; lanes /= 2) {
+    consider(lanes, false);
+    if (row % lanes == 0) break;
+  }
+  if (into.grouped && items > row && row < native)
+    consider(std::clamp<unsigned>(PowerOf2Ceil(items), 4, native), true);
+  if (!least) throw obstacle("one work-item at a time is likely to be faster");
 }
 
 } // namespace
@@ -43,22 +78,20 @@ void choose_lanes(Function& body, const vector_unit& unit, plan& into) {
   const std::uint64_t items = into.grouped ? std::uint64_t{width} * height * depth : 0;
   if (items == 1) throw obstacle("its work-groups have one work-item");
 
-  const bool cooperate = sub_groups_cooperate(body);
-  unsigned lanes = forced.value_or(std::min(preferred_lanes(body, unit), most_lanes));
-  const unsigned native = unit.bits / 32;
-  if (items != 0 && !forced) {
-    lanes = std::clamp<std::uint64_t>(PowerOf2Ceil(items), 4, lanes);
-    // Neighbours along axis 0 tend to be neighbours in memory.
-    while (lanes > native && width % lanes != 0 && width < 4 * lanes) lanes /= 2;
+  if (sub_groups_cooperate(body)) {
+    into.lanes = into.sub_group_size;
+    if (into.lanes < 4) throw obstacle("its sub-groups have fewer than four work-items");
+    into.flat = !into.is_aligned();
+  } else if (forced) {
+    into.lanes = *forced;
+    into.flat = into.grouped && into.dimensions > 1 && width != 0 && 2 * width <= into.lanes;
+  } else {
+    into.lanes = unit.bits / 32;
+    choose_by_cost(body, unit,
+                   into.lanes * vectors_in_flight(body, estimate(body, into, unit), unit), into);
   }
-  if (cooperate) lanes = into.sub_group_size;
-  if (lanes < 4) throw obstacle("its sub-groups have fewer than four work-items");
-  if (private_bytes(body) * lanes > most_private_bytes)
+  if (private_bytes(body) * into.lanes > most_private_bytes)
     throw obstacle("its private variables take ", private_bytes(body), " bytes");
-
-  into.lanes = lanes;
-  into.flat = into.grouped && into.dimensions > 1 &&
-              (cooperate ? width == 0 || width % lanes != 0 : width != 0 && 2 * width <= lanes);
 }
 
 } // namespace falx::jit::cpu

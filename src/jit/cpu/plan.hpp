@@ -14,6 +14,8 @@ struct plan {
   unsigned sub_group_size = 1;
   std::uint64_t static_local_bytes = 0;
   std::uint32_t closure_size = 0;
+  /// If not 0, no row of the range is longer.
+  unsigned longest_row = 0;
 
   /// The work-items that run at once, a power of two. They are called a vector, even if it is 1.
   unsigned lanes = 1;

@@ -10,6 +10,7 @@
 #include "jit/cpu/stages.hpp"
 
 #include "jit/core/builtins.hpp"
+#include "jit/cpu/idle_vectors.hpp"
 #include "jit/cpu/private_memory.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 #include "jit/spmd/barrier_regions.hpp"
@@ -119,14 +120,15 @@ private:
   Value* restore(const slot& at, Type* type) {
     Value* from = address(at, type, parameter::shared_in);
     LoadInst* load = builder_.CreateAlignedLoad(type, from, alignment_of(type));
-    mark_lane_slot(*load);
+    mark(*load, access_hint::lane_slot);
     return add_lanes(load, at, 1);
   }
 
   void save(const slot& at, Value* value) {
     Type* type = value->getType();
-    mark_lane_slot(*builder_.CreateAlignedStore(
-        add_lanes(value, at, -1), address(at, type, parameter::shared_out), alignment_of(type)));
+    mark(*builder_.CreateAlignedStore(add_lanes(value, at, -1),
+                                      address(at, type, parameter::shared_out), alignment_of(type)),
+         access_hint::lane_slot);
   }
 
   void leave(Value* label) {
@@ -274,11 +276,14 @@ staged_kernel cut_into_stages(Function& item, const plan& plan) {
   if (calls_to(item, builtin::barrier).empty() &&
       calls_to(item, builtin::sub_group_barrier).empty()) {
     place_private_memory(item, plan.lanes, nullptr);
-    return {.stages = {{.scalar = &item, .next = {finished}}}};
+    return {
+        .stages = {
+            {.scalar = &item, .next = {finished}, .ends_rows = detect_idle_vectors(item, plan)}}};
   }
   state_layout state(plan.lanes);
   place_private_memory(item, plan.lanes, &state);
   staged_kernel result = stage_cutter(item, plan, state).run();
+  for (stage& each : result.stages) each.ends_rows = detect_idle_vectors(*each.scalar, plan);
   result.state_bytes = state.item_bytes();
   result.uses_exchange = !argument(item, parameter::exchange)->use_empty();
   return result;

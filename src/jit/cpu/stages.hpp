@@ -23,6 +23,8 @@ struct stage {
   llvm::Function* masked = nullptr;
   /// The labels that it may leave.
   std::vector<std::uint32_t> next;
+  /// It says when the rest of a row is idle: see idle_vectors.hpp.
+  bool ends_rows = false;
 };
 
 struct staged_kernel {
@@ -31,7 +33,7 @@ struct staged_kernel {
   /// Of parameter::state, for each lane.
   std::uint64_t state_bytes = 0;
   /// Of parameter::shared_in and shared_out.
-  std::uint64_t shared_bytes = 4;
+  std::uint64_t shared_bytes = 8;
   bool uses_exchange = false;
 };
 

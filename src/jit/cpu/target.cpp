@@ -3,9 +3,11 @@
 
 #include "jit/core/llvm_passes.hpp"
 #include "jit/cpu/entry.hpp"
+#include "jit/cpu/finish.hpp"
 #include "jit/cpu/lanes.hpp"
 #include "jit/cpu/link.hpp"
 #include "jit/cpu/maths.hpp"
+#include "jit/cpu/streaming.hpp"
 #include "support/log.hpp"
 
 #include <llvm/Analysis/CFG.h>
@@ -18,7 +20,6 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
 #include <llvm/TargetParser/X86TargetParser.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include <mutex>
 
@@ -79,20 +80,6 @@ std::uint64_t item_cost(const Function& body) {
   return back_edges.empty() ? body.getInstructionCount() : 0;
 }
 
-void lower_single_thread_atomics(Function& function) {
-  for (Instruction& access : make_early_inc_range(instructions(function))) {
-    if (getAtomicSyncScopeID(&access) != SyncScope::SingleThread || !access.isAtomic()) continue;
-    if (auto* update = dyn_cast<AtomicRMWInst>(&access))
-      lowerAtomicRMWInst(update);
-    else if (auto* swap = dyn_cast<AtomicCmpXchgInst>(&access))
-      lowerAtomicCmpXchgInst(swap);
-    else if (auto* load = dyn_cast<LoadInst>(&access))
-      load->setAtomic(AtomicOrdering::NotAtomic);
-    else if (auto* store = dyn_cast<StoreInst>(&access))
-      store->setAtomic(AtomicOrdering::NotAtomic);
-  }
-}
-
 void erase_all_functions_but(Function& kept) {
   SmallVector<Function*> others;
   for (Function& function : *kept.getParent())
@@ -103,7 +90,8 @@ void erase_all_functions_but(Function& kept) {
 
 class x86_target final : public target {
 public:
-  explicit x86_target(const target_options& options) : machine_(make_machine(options.arch)) {}
+  explicit x86_target(const target_options& options)
+      : machine_(make_machine(options.arch)), unit_(unit_of(*machine_->getMCSubtargetInfo())) {}
 
   TargetMachine& machine() override { return *machine_; }
   bool groups_prefer_contiguous() const override { return true; }
@@ -127,7 +115,8 @@ public:
                       .local_size = what.facts.shape.local_size,
                       .sub_group_size = what.traits.sub_group_size,
                       .static_local_bytes = what.traits.static_local_bytes,
-                      .closure_size = what.image.closure_size};
+                      .closure_size = what.image.closure_size,
+                      .longest_row = what.facts.shape.longest_row};
     if (kind == image::kind::single_task) {
       make_scalar(what, scalar);
     } else {
@@ -155,9 +144,9 @@ private:
   }
 
   void make_vector(kernel& what, plan layout) {
-    const vector_unit unit = unit_of(*machine_->getMCSubtargetInfo());
     prepare_for_vectors(*what.body, *machine_);
-    choose_lanes(*what.body, unit, layout);
+    choose_lanes(*what.body, unit_, layout);
+    mark_streaming_stores(*what.body, std::uint64_t{what.facts.shape.least_mebi_items} << 20);
     Function& item = make_work_item(*what.body, layout);
     staged_kernel staged = cut_into_stages(item, layout);
     if (staged.stages.size() > 1)
@@ -169,19 +158,20 @@ private:
     for (stage& each : staged.stages) {
       const bool always_full = vectors_are_full(layout);
       if (always_full || each.scalar->getInstructionCount() <= largest_stage_in_two_forms)
-        each.full = &vectorise(*each.scalar, {layout.lanes, unit, shape_of, false});
+        each.full = &vectorise(*each.scalar, {layout.lanes, unit_, shape_of, false});
       if (!always_full)
-        each.masked = &vectorise(*each.scalar, {layout.lanes, unit, shape_of, true});
+        each.masked = &vectorise(*each.scalar, {layout.lanes, unit_, shape_of, true});
     }
     log::note(log::topic::jit, what.image.display_name, " runs ", layout.lanes,
               " work-items at once");
-    assemble(what, item, staged, layout);
+    Function& entry = assemble(what, item, staged, layout);
     run_passes(what.module, machine_.get(), after_vectorising);
+    narrow_masked_accesses(entry);
   }
 
   /// Leaves the entry as the module's only function.
-  static void assemble(kernel& what, const Function& item, const staged_kernel& staged,
-                       const plan& layout) {
+  Function& assemble(kernel& what, const Function& item, const staged_kernel& staged,
+                     const plan& layout) const {
     // Profilers and debuggers show this name.
     Function& entry = make_entry(staged, layout, "kernel " + what.image.display_name);
     entry.setSubprogram(item.getSubprogram());
@@ -189,11 +179,15 @@ private:
     erase_all_functions_but(entry);
     what.body = nullptr;
     lower_single_thread_atomics(entry);
+    expand_reciprocal_roots(entry, unit_);
+    fence_streaming_stores(entry);
     dump(what, "loops.ll");
     verify(what.module, "making the work-item loops");
+    return entry;
   }
 
   std::unique_ptr<TargetMachine> machine_;
+  vector_unit unit_;
 };
 
 } // namespace

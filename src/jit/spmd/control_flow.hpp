@@ -28,6 +28,9 @@ public:
   llvm::Function& function() const { return function_; }
   const llvm::LoopInfo& loops() const { return loops_; }
   const llvm::DominatorTree& dominators() const { return dominators_; }
+  /// For analyses that take these as mutable.
+  llvm::LoopInfo& loops() { return loops_; }
+  llvm::DominatorTree& dominators() { return dominators_; }
   const std::vector<step>& steps() const { return steps_; }
   unsigned position(const llvm::BasicBlock* block) const { return positions_.at(block); }
   unsigned end_of(const llvm::Loop* loop) const { return positions_.at(loop); }

@@ -84,7 +84,13 @@ abi::shape_facts geometry::facts() const {
                  std::ranges::max(launch_.global_size) <= abi::narrow_limit;
   if (image_.kind == image::kind::nd_range)
     std::ranges::copy(launch_.local_size, facts.local_size.begin());
-  if (splits_ranges_) return facts;
+  if (splits_ranges_) {
+    if (image_.kind == image::kind::range && image_.dimensions > 1 && launch_.global_size[0] <= 32)
+      facts.longest_row = std::bit_ceil(launch_.global_size[0]);
+    if (image_.kind != image::kind::looped && items_ >> 20 >= 8)
+      facts.least_mebi_items = items_ >> 20 >= 16 ? 16 : 8;
+    return facts;
+  }
   facts.fills_device = items_ >= limits_.compute_units * threads_to_fill_a_unit;
   if (image_.kind == image::kind::looped) return facts;
   facts.folded_grid = needs_folding();

@@ -1,6 +1,6 @@
 // Before:  %v = load float, ptr %p
 // After:   stride 4:        load <8 x float>, ptr %p0
-//          stride 8 to 16:  two wide loads and a shuffle
+//          stride 8 to 32:  wide loads, which neighbouring fields share, and a shuffle
 //          otherwise:       a gather
 //
 // A guarded address takes the first two ways only when its guard holds.
@@ -14,22 +14,21 @@ using namespace llvm;
 
 namespace {
 
-constexpr const char* lane_slot_kind = "falx.lane_slot";
-constexpr std::int64_t widest_step = 4;
+constexpr unsigned cache_line_bytes = 64;
 
-/// A vector of these is laid out as an array of them is.
-bool is_element(Type* type, const DataLayout& layout) {
-  return VectorType::isValidElementType(type) &&
-         layout.getTypeSizeInBits(type) == layout.getTypeAllocSizeInBits(type) &&
-         layout.getTypeAllocSize(type) <= 8;
+const char* name_of(access_hint hint) {
+  return hint == access_hint::lane_slot ? "falx.lane_slot" : "falx.streamed";
 }
 
-/// The stride in elements, if that is whole.
-std::optional<std::int64_t> step_of(const spmd::shape& address, const Instruction& access) {
-  const auto size =
-      std::int64_t(access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access)));
-  if (address.is_varying() || address.stride % size != 0) return std::nullopt;
-  return address.stride / size;
+bool has(const Instruction& access, access_hint hint) { return access.hasMetadata(name_of(hint)); }
+
+std::uint64_t size_of(const Instruction& access) {
+  return access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access));
+}
+
+/// Lane 0 may be idle, and so its address less aligned than the access promises.
+Align element_alignment(const Instruction& access) {
+  return commonAlignment(getLoadStoreAlignment(&access), size_of(access));
 }
 
 Instruction* like(const Instruction& scalar, Instruction* wide) {
@@ -40,164 +39,164 @@ Instruction* like(const Instruction& scalar, Instruction* wide) {
 
 } // namespace
 
-void mark_lane_slot(Instruction& access) {
-  access.setMetadata(lane_slot_kind, MDNode::get(access.getContext(), {}));
+void mark(Instruction& access, access_hint hint) {
+  access.setMetadata(name_of(hint), MDNode::get(access.getContext(), {}));
 }
 
-bool is_lane_slot(const Instruction& access) { return access.hasMetadata(lane_slot_kind); }
+bool widener::can_mask(const Instruction& access) const {
+  return unit_.has_masks || (unit_.bits == 256 && size_of(access) >= 4);
+}
 
-bool widener::can_mask(Type* element) const {
-  const bool is_small = !element->isPointerTy() && element->getPrimitiveSizeInBits() < 32;
-  return unit_.has_masks || (unit_.bits == 256 && !is_small);
+Value* widener::element_at(Instruction& access, std::int64_t index) {
+  return builder_.CreateGEP(getLoadStoreType(&access), base_of(getLoadStorePointerOperand(&access)),
+                            builder_.getInt64(index));
 }
 
 Value* widener::widen_load(LoadInst& load) {
-  if (load.use_empty() && load.isSimple()) return nullptr;
-  if (!load.isSimple() || !is_element(load.getType(), load.getDataLayout())) return each_lane(load);
-  Value* address = load.getPointerOperand();
-  const std::optional<std::int64_t> step = step_of(shapes_.of(address), load);
-  if (!step || *step < -1 || *step > widest_step) return gather(load);
+  if (!has_vector_form(load)) return each_lane(load);
+  const auto gathered = [&] { return gather(load); };
+  if (const field_group* group = fields_.of(load)) {
+    Value* guard = guard_of(getLoadStorePointerOperand(group->members[0].access));
+    return choose(
+        builder_.CreateAnd(guard, mask_.full), [&] { return load_field(load, *group); }, gathered);
+  }
+  const std::int64_t step = step_of(load, shapes_).value_or(2);
+  if (step < -1 || step > 1) return gather(load);
 
-  // A load with gaps reads nothing outside the first lane's element and the last's.
-  Value* direct = guard_of(address);
-  const bool any_mask =
-      *step == 0 || (*step == 1 && is_lane_slot(load)) || (*step <= 1 && can_mask(load.getType()));
-  if (!any_mask) direct = builder_.CreateAnd(direct, mask_.full);
-  return choose(direct, [&] { return load_linear(load, *step); }, [&] { return gather(load); });
+  Value* direct = guard_of(load.getPointerOperand());
+  const bool all_valid = step == 0 || (step == 1 && has(load, access_hint::lane_slot));
+  if (!all_valid && !can_mask(load)) direct = builder_.CreateAnd(direct, mask_.full);
+  const bool masked = !all_valid && can_mask(load) && !mask_.is_constant_full();
+  return choose(direct, [&] { return load_adjacent(load, step, masked); }, gathered);
 }
 
-Value* widener::load_linear(LoadInst& load, std::int64_t step) {
-  Type* element = load.getType();
-  Value* base = base_of(load.getPointerOperand());
-  const auto from = [&](std::int64_t index) {
-    return builder_.CreateGEP(element, base, builder_.getInt64(index));
-  };
+Value* widener::load_adjacent(LoadInst& load, std::int64_t step, bool masked) {
+  Value* lowest = element_at(load, step < 0 ? 1 - std::int64_t{lanes_} : 0);
   if (step == 0)
-    return splat(like(load, builder_.CreateAlignedLoad(element, base, load.getAlign())));
-  const Align alignment =
-      commonAlignment(load.getAlign(), load.getDataLayout().getTypeAllocSize(element));
-
-  if (step > 1) {
-    const std::int64_t half = lanes_ / 2 * step;
-    Type* type = FixedVectorType::get(element, half);
-    SmallVector<int> picks;
-    for (unsigned lane = 0; lane < lanes_; ++lane)
-      picks.push_back(lane * step + (lane < lanes_ / 2 ? 0 : step - 1));
-    Value* low = builder_.CreateAlignedLoad(type, base, alignment);
-    Value* high = builder_.CreateAlignedLoad(type, from(half - (step - 1)), alignment);
-    return builder_.CreateShuffleVector(low, high, picks);
-  }
-
+    return splat(like(load, builder_.CreateAlignedLoad(load.getType(), lowest, load.getAlign())));
   const auto in_order = [&](Value* all) {
     return step < 0 ? builder_.CreateVectorReverse(all) : all;
   };
-  Value* lowest = step < 0 ? from(1 - std::int64_t{lanes_}) : base;
-  Type* type = wide_type(element);
-  if (mask_.is_constant_full() || !can_mask(element) || (step == 1 && is_lane_slot(load)))
-    return in_order(like(load, builder_.CreateAlignedLoad(type, lowest, alignment)));
-  return in_order(
-      like(load, builder_.CreateMaskedLoad(type, lowest, alignment, in_order(mask_.lanes))));
+  Type* type = wide_type(load.getType());
+  if (!masked)
+    return in_order(like(load, builder_.CreateAlignedLoad(type, lowest, element_alignment(load))));
+  return in_order(like(load, builder_.CreateMaskedLoad(type, lowest, element_alignment(load),
+                                                       in_order(mask_.lanes))));
+}
+
+// Each member emits the same two loads, for LLVM to merge. They read nothing before the first
+// lane's lowest field or after the last lane's highest.
+Value* widener::load_field(LoadInst& load, const field_group& group) {
+  Instruction& first = *group.members[0].access;
+  const int step = *step_of(load, shapes_);
+  const int half = lanes_ / 2 * step;
+  const int unread = step - 1 - (group.highest - group.lowest);
+  Type* type = FixedVectorType::get(load.getType(), half);
+  Value* low =
+      builder_.CreateAlignedLoad(type, element_at(first, group.lowest), element_alignment(first));
+  Value* high = builder_.CreateAlignedLoad(type, element_at(first, group.lowest + half - unread),
+                                           element_alignment(first));
+  SmallVector<int> picks;
+  for (unsigned lane = 0; lane < lanes_; ++lane)
+    picks.push_back(lane * step + group.index_of(load) - group.lowest +
+                    (lane < lanes_ / 2 ? 0 : unread));
+  return builder_.CreateShuffleVector(low, high, picks);
 }
 
 Value* widener::gather(LoadInst& load) {
-  const bool in_hardware =
-      unit_.has_gathers && load.getDataLayout().getTypeAllocSize(load.getType()) >= 4;
-  const auto all_of = [&](Value* lanes) -> Value* {
-    return like(load, builder_.CreateMaskedGather(wide_type(load.getType()),
-                                                  vector_of(load.getPointerOperand()),
-                                                  load.getAlign(), lanes));
-  };
-  if (in_hardware) return all_of(mask_.lanes);
-  // LLVM would give each lane a branch of its own.
-  const bool is_rare = !shapes_.of(load.getPointerOperand()).is_varying() &&
-                       shapes_.of(load.getPointerOperand()).guarded;
-  return mask_.is_constant_full() && !is_rare ? all_of(mask_.lanes) : each_lane(load);
+  // Without the instruction, LLVM would give each lane a branch of its own.
+  const bool in_hardware = unit_.has_gathers && size_of(load) >= 4;
+  if (!in_hardware && (!mask_.is_constant_full() || shapes_.of(load.getPointerOperand()).guarded))
+    return each_lane(load);
+  return like(load, builder_.CreateMaskedGather(wide_type(load.getType()),
+                                                vector_of(load.getPointerOperand()),
+                                                load.getAlign(), mask_.lanes));
 }
 
 void widener::widen_store(StoreInst& store) {
-  Value* address = store.getPointerOperand();
-  Value* value = store.getValueOperand();
-  const spmd::shape shape = shapes_.of(address);
-  if (store.isSimple() && shape.is_uniform() &&
-      (shapes_.of(value).is_uniform() || is_element(value->getType(), store.getDataLayout()))) {
-    Value* last_value = base_of(value);
-    if (!shapes_.of(value).is_uniform()) {
-      Value* idle =
-          builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, bits_of(mask_.lanes), builder_.getTrue());
-      Value* last = builder_.CreateSub(builder_.getIntN(lanes_, lanes_ - 1), idle);
-      last = builder_.CreateZExt(last, builder_.getInt64Ty());
-      last_value = shapes_.of(value).is_linear()
-                       ? advance(base_of(value), shapes_.of(value).stride, last)
-                       : builder_.CreateExtractElement(vector_of(value), last);
-    }
-    like(store, builder_.CreateAlignedStore(last_value, base_of(address), store.getAlign()));
-    return;
-  }
-  if (!store.isSimple() || !is_element(value->getType(), store.getDataLayout())) {
+  const spmd::shape address = shapes_.of(store.getPointerOperand());
+  const std::int64_t step = step_of(store, shapes_).value_or(0);
+  if (address.is_uniform() && store.isSimple() &&
+      (has_vector_form(store) || shapes_.of(store.getValueOperand()).is_uniform())) {
+    like(store, builder_.CreateAlignedStore(last_of(store.getValueOperand()),
+                                            base_of(store.getPointerOperand()), store.getAlign()));
+  } else if (const field_group* group = fields_.of(store)) {
+    if (group->members.back().access == &store) store_fields(*group);
+  } else if (step == 1 || step == -1) {
+    choose(
+        guard_of(store.getPointerOperand()), [&] { return store_adjacent(store, step < 0); },
+        [&] { return each_lane(store); });
+  } else if (has_vector_form(store) && mask_.is_constant_full() && address.is_varying()) {
+    like(store, builder_.CreateMaskedScatter(vector_of(store.getValueOperand()),
+                                             vector_of(store.getPointerOperand()), store.getAlign(),
+                                             mask_.lanes));
+  } else {
     each_lane(store);
-    return;
   }
-
-  const std::int64_t step = step_of(shape, store).value_or(0);
-  if (step != 1 && step != -1) return scatter(store);
-  choose(
-      guard_of(address), [&] { return store_adjacent(store, step < 0), nullptr; },
-      [&] { return each_lane(store); });
 }
 
-void widener::store_adjacent(StoreInst& store, bool reversed) {
-  Type* element = store.getValueOperand()->getType();
+Value* widener::store_adjacent(StoreInst& store, bool reversed) {
   const auto in_order = [&](Value* all) {
     return reversed ? builder_.CreateVectorReverse(all) : all;
   };
   Value* values = in_order(vector_of(store.getValueOperand()));
-  Value* lowest = builder_.CreateGEP(element, base_of(store.getPointerOperand()),
-                                     builder_.getInt64(reversed ? 1 - std::int64_t{lanes_} : 0));
-  const Align alignment =
-      commonAlignment(store.getAlign(), store.getDataLayout().getTypeAllocSize(element));
+  Value* lowest = element_at(store, reversed ? 1 - std::int64_t{lanes_} : 0);
+  const Align alignment = element_alignment(store);
 
-  const auto whole = [&]() -> Value* {
+  const auto plain = [&]() -> Value* {
     like(store, builder_.CreateAlignedStore(values, lowest, alignment));
     return nullptr;
   };
+  const auto streamed = [&]() -> Value* {
+    like(store, builder_.CreateAlignedStore(values, lowest, Align(cache_line_bytes)))
+        ->setMetadata(
+            LLVMContext::MD_nontemporal,
+            MDNode::get(store.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
+    return nullptr;
+  };
+  const auto whole = [&] {
+    if (!has(store, access_hint::streamed) || lanes_ * size_of(store) < cache_line_bytes)
+      return plain();
+    Value* within_line = builder_.CreateAnd(builder_.CreatePtrToInt(lowest, builder_.getInt64Ty()),
+                                            cache_line_bytes - 1);
+    return choose(builder_.CreateIsNull(within_line), streamed, plain);
+  };
   const auto masked = [&]() -> Value* {
-    if (!can_mask(element)) return each_lane(store);
+    if (!can_mask(store)) return each_lane(store);
     like(store, builder_.CreateMaskedStore(values, lowest, alignment, in_order(mask_.lanes)));
     return nullptr;
   };
-  if (mask_.is_constant_full()) {
-    whole();
-  } else if (unit_.has_masks) {
-    masked();
-  } else if (is_lane_slot(store) && !reversed) {
+
+  if (mask_.is_constant_full()) return whole();
+  if (has(store, access_hint::lane_slot) && !reversed) {
+    // A later load can take its value from a plain store at once, and from a masked one it cannot.
     values = blend(mask_.lanes, values,
                    builder_.CreateAlignedLoad(values->getType(), lowest, alignment));
-    whole();
-  } else {
-    // AVX's masked store is many times slower than a plain one on some CPUs.
-    choose(mask_.full, whole, masked);
+    return plain();
   }
+  // AVX's masked store is many times slower than a plain one on some CPUs.
+  return unit_.has_masks ? masked() : choose(mask_.full, whole, masked);
 }
 
-void widener::scatter(StoreInst& store) {
-  const bool in_hardware = unit_.has_masks && store.getDataLayout().getTypeAllocSize(
-                                                  store.getValueOperand()->getType()) >= 4;
-  if (!in_hardware && !mask_.is_constant_full()) {
-    each_lane(store);
-    return;
-  }
-  Value* values = vector_of(store.getValueOperand());
-  const spmd::shape shape = shapes_.of(store.getPointerOperand());
-  if (!shape.is_linear() || !mask_.is_constant_full()) {
-    like(store, builder_.CreateMaskedScatter(values, vector_of(store.getPointerOperand()),
-                                             store.getAlign(), mask_.lanes));
-    return;
-  }
-  for (unsigned lane = 0; lane < lanes_; ++lane)
-    like(store, builder_.CreateAlignedStore(builder_.CreateExtractElement(values, lane),
-                                            advance(base_of(store.getPointerOperand()),
-                                                    shape.stride, builder_.getInt64(lane)),
-                                            store.getAlign()));
+void widener::store_fields(const field_group& group) {
+  Instruction& first = *group.members[0].access;
+  const auto interleaved = [&]() -> Value* {
+    Type* words = wide_type(builder_.getIntNTy(8 * size_of(first)));
+    SmallVector<Value*> fields(group.members.size());
+    for (const auto& [access, index] : group.members)
+      fields[index - group.lowest] =
+          builder_.CreateBitOrPointerCast(vector_of(access->getOperand(0)), words);
+    Value* all = builder_.CreateShuffleVector(concatenateVectors(builder_, fields),
+                                              createInterleaveMask(lanes_, fields.size()));
+    builder_.CreateAlignedStore(all, element_at(first, group.lowest), element_alignment(first));
+    return nullptr;
+  };
+  const auto one_by_one = [&]() -> Value* {
+    for (const field_group::member& each : group.members) each_lane(*each.access);
+    return nullptr;
+  };
+  choose(builder_.CreateAnd(guard_of(getLoadStorePointerOperand(&first)), mask_.full), interleaved,
+         one_by_one);
 }
 
 } // namespace falx::jit::cpu

@@ -81,6 +81,7 @@ Value* widener::widen_call(CallInst& site) {
 }
 
 Value* widener::widen_maths(CallInst& site, std::string_view name) {
+  if (name == "rsqrtf") return reciprocal_root(builder_, vector_of(site.getArgOperand(0)), unit_);
   Type* element = site.getType();
   const unsigned width = unit_.bits / element->getPrimitiveSizeInBits();
   const std::string symbol = vector_maths_symbol(name, site.arg_size(), unit_.bits, width);

@@ -6,6 +6,7 @@
 #include "jit/core/builtins.hpp"
 #include "jit/cpu/vector/widener.hpp"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -13,6 +14,17 @@
 namespace falx::jit::cpu {
 
 using namespace llvm;
+
+namespace {
+
+/// What depends only on the lane's number becomes a constant, and so makes constant shuffles.
+Value* folded(Value* value) {
+  auto* step = dyn_cast_or_null<Instruction>(value);
+  Constant* known = step ? ConstantFoldInstruction(step, step->getDataLayout()) : nullptr;
+  return known ? known : value;
+}
+
+} // namespace
 
 Type* widener::wide_type(Type* type) const {
   if (VectorType::isValidElementType(type)) return FixedVectorType::get(type, lanes_);
@@ -95,6 +107,17 @@ Value* widener::offsets_of(Value* value) {
                             builder_.CreatePtrToInt(first, integers));
 }
 
+Value* widener::last_of(Value* value) {
+  const spmd::shape shape = shapes_.of(value);
+  if (shape.is_uniform()) return base_of(value);
+  Value* idle =
+      builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, bits_of(mask_.lanes), builder_.getTrue());
+  Value* lane = builder_.CreateSub(builder_.getInt64(lanes_ - 1),
+                                   builder_.CreateZExt(idle, builder_.getInt64Ty()));
+  if (shape.is_linear()) return advance(base_of(value), shape.stride, lane);
+  return builder_.CreateExtractElement(vector_of(value), lane);
+}
+
 Value* widener::scalar_if_uniform(Value* value) {
   return shapes_.of(value).is_uniform() ? base_of(value) : vector_of(value);
 }
@@ -157,7 +180,7 @@ void widener::widen(Instruction& scalar) {
   } else if (scalar.getType()->isVoidTy()) {
     each_lane(scalar);
   } else if (shapes_.of(&scalar).is_varying()) {
-    define(&scalar, {.vector = widen_varying(scalar)});
+    define(&scalar, {.vector = folded(widen_varying(scalar))});
   } else if (builtin_of(scalar) == builtin::ballot) {
     Value* votes = builder_.CreateLogicalAnd(mask_.lanes, vector_of(scalar.getOperand(0)));
     define(&scalar, {.base = builder_.CreateZExt(bits_of(votes), scalar.getType())});
@@ -189,7 +212,7 @@ void widener::widen_linear(Instruction& scalar) {
   }
   first->dropPoisonGeneratingAnnotations();
   builder_.Insert(first);
-  if (!shapes_.of(&scalar).guarded) return define(&scalar, {.base = first});
+  if (!shapes_.of(&scalar).guarded) return define(&scalar, {.base = folded(first)});
   if (spmd::wrap_check_of(scalar) != spmd::wrap_check::none)
     guard = builder_.CreateLogicalAnd(guard, check_no_wrap(scalar, *first));
   // Offsets are measured from the base even where the guard fails, so it must not be poison.

@@ -28,11 +28,12 @@ constexpr unsigned copy_budget = 600;
 
 class linearizer {
 public:
-  linearizer(const spmd::control_flow& flow, const spmd::divergence& shapes,
+  linearizer(spmd::control_flow& flow, const spmd::divergence& shapes,
              const vector_request& request, Function& result)
-      : flow_(flow), shapes_(shapes), order_(flow, shapes), request_(request), result_(result),
-        builder_(new_block("start")), widener_(builder_, shapes, request),
-        heads_(flow.steps().size()), masks_(flow.steps().size()), waiting_(flow.steps().size()),
+      : flow_(flow), shapes_(shapes), order_(flow, shapes), fields_(flow, shapes),
+        request_(request), result_(result), builder_(new_block("start")),
+        widener_(builder_, shapes, fields_, request), heads_(flow.steps().size()),
+        masks_(flow.steps().size()), waiting_(flow.steps().size()),
         mask_type_(widener_.wide_type(builder_.getInt1Ty())) {}
 
   void run() {
@@ -304,6 +305,7 @@ private:
   const spmd::control_flow& flow_;
   const spmd::divergence& shapes_;
   spmd::lockstep order_;
+  field_groups fields_;
   const vector_request& request_;
   Function& result_;
   IRBuilder<> builder_;
@@ -326,7 +328,7 @@ private:
 } // namespace
 
 Function& vectorise(Function& scalar, const vector_request& request) {
-  const spmd::control_flow flow(scalar);
+  spmd::control_flow flow(scalar);
   if (!flow.regular()) throw obstacle("one of its loops has several entries, or no exit");
   const spmd::divergence shapes(
       flow, request.lanes,

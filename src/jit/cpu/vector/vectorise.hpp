@@ -21,6 +21,9 @@ struct vector_unit {
   bool has_gathers = false;
 };
 
+/// The longest stride, in elements, for which wide accesses and shuffles beat a gather.
+inline constexpr std::int64_t widest_step = 8;
+
 /// Why a kernel stays scalar. The text completes "it is not vectorised because".
 class obstacle : public error {
 public:
@@ -44,9 +47,14 @@ void prepare_for_vectors(llvm::Function&, llvm::TargetMachine&);
 /// in the module.
 llvm::Function& vectorise(llvm::Function& scalar, const vector_request&);
 
-/// Says of an access that, if the lanes' addresses are adjacent, they all are valid and this
-/// thread's own, whichever lanes are active.
-void mark_lane_slot(llvm::Instruction&);
-bool is_lane_slot(const llvm::Instruction&);
+enum class access_hint {
+  /// If the lanes' addresses are adjacent, all are valid and this thread's own, whichever lanes
+  /// run.
+  lane_slot,
+  /// A store whose data will have left the caches before anything reads it.
+  streamed
+};
+
+void mark(llvm::Instruction& access, access_hint);
 
 } // namespace falx::jit::cpu

@@ -1,8 +1,8 @@
 // Emits the vector form of single instructions. The caller owns the control flow.
 #pragma once
 
+#include "jit/cpu/vector/field_groups.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
-#include "jit/spmd/divergence.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -34,8 +34,10 @@ struct wide_value {
 
 class widener {
 public:
-  widener(llvm::IRBuilder<>& builder, const spmd::divergence& shapes, const vector_request& request)
-      : builder_(builder), shapes_(shapes), lanes_(request.lanes), unit_(request.unit) {}
+  widener(llvm::IRBuilder<>& builder, const spmd::divergence& shapes, const field_groups& fields,
+          const vector_request& request)
+      : builder_(builder), shapes_(shapes), fields_(fields), lanes_(request.lanes),
+        unit_(request.unit) {}
 
   void set_mask(const lane_mask& mask) { mask_ = mask; }
   void define(const llvm::Value* scalar, const wide_value& wide) { values_[scalar] = wide; }
@@ -77,6 +79,8 @@ private:
   llvm::Value* advance(llvm::Value* base, std::int64_t stride, llvm::Value* lane);
   llvm::Constant* steps(llvm::Type*, std::int64_t stride) const;
   llvm::Value* splat(llvm::Value*);
+  /// As the last running lane holds it.
+  llvm::Value* last_of(llvm::Value*);
   llvm::Value* scalar_if_uniform(llvm::Value*);
   /// Branches, unless the condition is a constant. Gives the result of the way taken, if any.
   llvm::Value* choose(llvm::Value* condition, emitter likely, emitter otherwise);
@@ -94,12 +98,14 @@ private:
 
   // memory.cpp
   llvm::Value* widen_load(llvm::LoadInst&);
-  llvm::Value* load_linear(llvm::LoadInst&, std::int64_t step);
+  llvm::Value* load_adjacent(llvm::LoadInst&, std::int64_t step, bool masked);
+  llvm::Value* load_field(llvm::LoadInst&, const field_group&);
   llvm::Value* gather(llvm::LoadInst&);
   void widen_store(llvm::StoreInst&);
-  void store_adjacent(llvm::StoreInst&, bool reversed);
-  void scatter(llvm::StoreInst&);
-  bool can_mask(llvm::Type* element) const;
+  llvm::Value* store_adjacent(llvm::StoreInst&, bool reversed);
+  void store_fields(const field_group&);
+  llvm::Value* element_at(llvm::Instruction& access, std::int64_t index);
+  bool can_mask(const llvm::Instruction& access) const;
 
   // atomics.cpp
   llvm::Value* widen_atomic(llvm::AtomicRMWInst&);
@@ -110,6 +116,7 @@ private:
 
   llvm::IRBuilder<>& builder_;
   const spmd::divergence& shapes_;
+  const field_groups& fields_;
   unsigned lanes_;
   vector_unit unit_;
   lane_mask mask_;

@@ -1,0 +1,138 @@
+#include "jit/cpu/cost.hpp"
+
+#include "jit/core/builtins.hpp"
+#include "jit/core/maths.hpp"
+#include "jit/cpu/stages.hpp"
+#include "jit/spmd/divergence.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
+
+namespace falx::jit::cpu {
+
+using namespace llvm;
+using spmd::shape;
+
+namespace {
+
+/// A core runs about half as many vector instructions in a cycle as scalar ones.
+constexpr double vector_operation = 2;
+constexpr double gathered_lane = 3;
+constexpr double looped_lane = 5;
+constexpr unsigned largest_small_loop = 60;
+
+std::optional<shape> shape_of_builtin(const Value& value, const plan& layout) {
+  if (isa<AllocaInst>(value)) return shape::uniform();
+  const std::optional<builtin> which = builtin_of(value);
+  if (which == builtin::sub_group_lane) return shape::lane();
+  if (which == builtin::shuffle_32 || which == builtin::shuffle_64) return shape::varying();
+  if (which == builtin::ballot) return shape::uniform();
+  if (which != builtin::global_id && which != builtin::local_id) return std::nullopt;
+  const unsigned axis = axis_of(cast<CallInst>(value));
+  if (layout.flat && layout.local_size[0] != 1) return shape::varying();
+  return axis == (layout.flat ? 1 : 0) ? shape_across_lanes(parameter::x, layout)
+                                       : shape::uniform();
+}
+
+double scalar_cost(const Instruction& instruction) {
+  if (isa<PHINode, GetElementPtrInst, TruncInst, ZExtInst, SExtInst, BitCastInst, AllocaInst>(
+          instruction))
+    return 0;
+  if (maths_name(instruction)) return 50;
+  if (const std::optional<builtin> which = builtin_of(instruction))
+    return effect_of(*which) == builtin_effect::exchange ? 30 : 0;
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  if (instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
+      (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::sqrt))
+    return 8;
+  return instruction.getType()->isFloatingPointTy() ? 1.5 : 1;
+}
+
+class estimator {
+public:
+  estimator(Function& body, const plan& layout, const vector_unit& unit)
+      : flow_(body), layout_(layout), unit_(unit) {}
+
+  cost run() {
+    if (!flow_.regular()) throw obstacle("one of its loops has several entries, or no exit");
+    shapes_.emplace(flow_, layout_.lanes, [&](const Value& value, const spmd::divergence&) {
+      return shape_of_builtin(value, layout_);
+    });
+    for (const BasicBlock& block : flow_.function()) {
+      const double weight = std::pow(8.0, std::min(flow_.loops().getLoopDepth(&block), 4U));
+      // A vector runs a block that only some of its work-items need.
+      const double share = shapes_->is_partial(&block) ? 0.8 : 1;
+      for (const Instruction& instruction : block) {
+        const double serial = serial_cost(instruction);
+        total_.scalar += weight * share * scalar_cost(instruction);
+        total_.serial += weight * serial;
+        total_.vector += weight * (serial != 0 ? serial : vector_cost(instruction) / layout_.lanes);
+      }
+    }
+    for (const Loop* loop : flow_.loops().getLoopsInPreorder())
+      if (loop->isInnermost())
+        total_.chain_registers = std::max(total_.chain_registers, chain_registers(*loop));
+    return total_;
+  }
+
+private:
+  unsigned registers(const Value& value) const {
+    if (!shapes_->of(&value).is_varying() || !value.getType()->isSized()) return 0;
+    const std::uint64_t bits = flow_.function().getDataLayout().getTypeSizeInBits(value.getType());
+    return divideCeil(bits * layout_.lanes, unit_.bits);
+  }
+
+  double vector_cost(const Instruction& instruction) const {
+    const auto* store = dyn_cast<StoreInst>(&instruction);
+    const unsigned count = registers(store ? *store->getValueOperand() : cast<Value>(instruction));
+    if (count == 0) return scalar_cost(instruction);
+    return count * vector_operation * std::max(scalar_cost(instruction), 0.5);
+  }
+
+  double serial_cost(const Instruction& instruction) const {
+    if (isa<MemIntrinsic>(instruction)) return looped_lane;
+    if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return 0;
+    const shape address = shapes_->of(instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0));
+    if (instruction.isAtomic()) return address.is_uniform() ? 0 : 2;
+    const std::int64_t size =
+        instruction.getDataLayout().getTypeAllocSize(getLoadStoreType(&instruction));
+    if (!address.is_varying() && address.stride >= -size && address.stride <= widest_step * size)
+      return 0;
+    return isa<LoadInst>(instruction) ? gathered_lane : looped_lane;
+  }
+
+  unsigned chain_registers(const Loop& loop) const {
+    SmallPtrSet<const Value*, 16> live;
+    unsigned size = 0;
+    bool chained = false;
+    for (const BasicBlock* block : loop.blocks())
+      for (const Instruction& instruction : *block) {
+        if (++size > largest_small_loop || serial_cost(instruction) != 0) return 0;
+        if (isa<PHINode>(instruction) && block == loop.getHeader()) {
+          chained |= registers(instruction) != 0;
+          live.insert(&instruction);
+          continue;
+        }
+        for (const Value* operand : instruction.operands())
+          if (loop.isLoopInvariant(operand)) live.insert(operand);
+      }
+    unsigned count = 1;
+    for (const Value* value : live) count += registers(*value);
+    return chained ? count : 0;
+  }
+
+  spmd::control_flow flow_;
+  std::optional<spmd::divergence> shapes_;
+  const plan& layout_;
+  vector_unit unit_;
+  cost total_;
+};
+
+} // namespace
+
+cost estimate(Function& body, const plan& layout, const vector_unit& unit) {
+  return estimator(body, layout, unit).run();
+}
+
+} // namespace falx::jit::cpu

@@ -1,0 +1,22 @@
+// A rough model of a kernel's speed, for choosing between plans.
+#pragma once
+
+#include "jit/cpu/plan.hpp"
+#include "jit/cpu/vector/vectorise.hpp"
+
+namespace falx::jit::cpu {
+
+/// Costs are in scalar instructions for each work-item. Loops are guessed to run eight times.
+struct cost {
+  double scalar = 0;
+  double vector = 0;
+  /// The part of `vector` that goes lane by lane, as gathers do.
+  double serial = 0;
+  /// The most vector registers that a small innermost loop keeps busy, if one carries arithmetic
+  /// from one iteration to the next. Else 0.
+  unsigned chain_registers = 0;
+};
+
+cost estimate(llvm::Function& body, const plan&, const vector_unit&);
+
+} // namespace falx::jit::cpu

@@ -1,0 +1,139 @@
+// What the vectoriser makes of common kernels, read from FALX_DUMP.
+#include "harness/process.hpp"
+#include "vectoriser/on_cpu.hpp"
+
+#include <fstream>
+#include <sstream>
+
+namespace falx::test {
+namespace {
+
+class vector_code : public on_cpu {
+protected:
+  /// The final IR of the one kernel that the test has run.
+  std::string code() {
+    queue.wait();
+    std::stringstream text;
+    for (const auto& file : std::filesystem::directory_iterator(folder_.path()))
+      if (file.path().string().ends_with(".x86.ll")) text << std::ifstream(file.path()).rdbuf();
+    return text.str();
+  }
+
+  void expect_code(std::initializer_list<const char*> present,
+                   std::initializer_list<const char*> absent) {
+    const std::string text = code();
+    for (const char* part : present) EXPECT_TRUE(contains(text, part)) << part << " in\n" << text;
+    for (const char* part : absent) EXPECT_FALSE(contains(text, part)) << part << " in\n" << text;
+  }
+
+  void SetUp() override {
+    if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "the CPU lacks AVX2";
+  }
+
+private:
+  scratch_folder folder_;
+  scoped_variable dump_{"FALX_DUMP", folder_.path().string()};
+  scoped_variable cache_{"FALX_CACHE_DIR", (folder_.path() / "cache").string()};
+};
+
+TEST_F(vector_code, neighbours_are_one_access_and_a_uniform_load_is_scalar) {
+  float* out = shared<float>(100);
+  const float* in = shared<float>(100);
+  queue.parallel_for(100, [=](sycl::id<1> i) { out[i] = in[99 - i] * in[3]; });
+  expect_code({"store <", "load <", "load float"}, {"gather", "scatter"});
+}
+
+TEST_F(vector_code, a_private_array_with_a_uniform_index_needs_no_gather) {
+  int* out = shared<int>(64);
+  const int* order = shared<int>(50);
+  queue.parallel_for(sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) {
+    int own[40] = {};
+    for (int k = 0; k < order[49]; ++k) own[order[k]] += item.get_local_id(0);
+    out[item.get_global_id(0)] = own[order[1]];
+  });
+  expect_code({"store <"}, {"gather", "scatter"});
+}
+
+TEST_F(vector_code, structs_move_through_wide_accesses) {
+  auto* out = shared<sycl::float4>(64);
+  const auto* in = shared<sycl::float4>(64);
+  queue.parallel_for(sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) {
+    const sycl::float4 v = in[item.get_global_id(0)];
+    out[item.get_global_id(0)] = v * v.x() + v.w();
+  });
+  expect_code({"store <", "shufflevector"}, {"gather", "scatter", "store float"});
+}
+
+TEST_F(vector_code, a_sub_group_sum_is_a_few_shuffles) {
+  int* values = shared<int>(64);
+  queue.parallel_for(sycl::nd_range<1>(64, 64),
+                     [=](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(32)]] {
+                       int& own = values[item.get_global_id(0)];
+                       own = sycl::reduce_over_group(item.get_sub_group(), own, sycl::plus<int>());
+                     });
+  expect_code({"shufflevector <32 x i32>"}, {"gather", "alloca"});
+}
+
+TEST_F(vector_code, atomics_on_one_address_are_combined_and_local_ones_are_plain) {
+  int* total = shared<int>();
+  queue.submit([&](sycl::handler& commands) {
+    const sycl::local_accessor<int> count(1, commands);
+    commands.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
+      if (item.get_local_id(0) == 0) count[0] = 0;
+      sycl::group_barrier(item.get_group());
+      sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>{
+          count[0]} += item.get_local_id(0);
+      sycl::group_barrier(item.get_group());
+      *total = count[0];
+    });
+  });
+  expect_code({"vector.reduce.add"}, {"atomicrmw"});
+  EXPECT_EQ(*total, 63 * 32);
+}
+
+TEST_F(vector_code, a_huge_output_bypasses_the_caches) {
+  constexpr std::size_t count = (8 << 20) + 3;
+  double* out = shared<double>(count + 1);
+  queue.parallel_for(count, [=](sycl::id<1> i) { out[i] = double(i); });
+  expect_code({"!nontemporal", "sfence"}, {});
+  std::size_t wrong = 0;
+  for (std::size_t i = 0; i < count; ++i) wrong += out[i] != double(i);
+  EXPECT_EQ(wrong, 0);
+  EXPECT_EQ(out[count], 0);
+}
+
+TEST_F(vector_code, a_kernel_that_takes_a_lock_stays_scalar) {
+  int* lock = shared<int>();
+  int* count = shared<int>();
+  queue.parallel_for(1000, [=](sycl::id<1>) {
+    const sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::device> flag(
+        *lock);
+    while (flag.exchange(1) != 0) {
+    }
+    ++*count;
+    flag.store(0);
+  });
+  expect_code({"atomicrmw xchg"}, {" x i1>"});
+  EXPECT_EQ(*count, 1000);
+}
+
+TEST(vector_log, names_the_reason_for_a_scalar_kernel) {
+  if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "the CPU lacks AVX2";
+  const outcome result = run(
+      {prefix() / "tests/bin/vectoriser_test", "--gtest_filter=*takes_a_lock*"}, {"FALX_LOG=jit"});
+  EXPECT_TRUE(contains(result.output, "is not vectorised because it may spin on a lock"))
+      << result.output;
+}
+
+TEST(vector_log, a_bad_setting_is_named) {
+  for (const std::string setting : {"FALX_CPU_LANES", "FALX_CPU_ARCH"}) {
+    const outcome result =
+        run({prefix() / "tests/bin/vectoriser_test", "--gtest_filter=*irregular_sizes"},
+            {setting + "=seven"});
+    EXPECT_NE(result.status, 0);
+    EXPECT_TRUE(contains(result.output, setting + ": cannot use")) << result.output;
+  }
+}
+
+} // namespace
+} // namespace falx::test

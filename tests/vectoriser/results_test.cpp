@@ -1,0 +1,145 @@
+// Cases that the random kernels do not reach.
+#include "vectoriser/on_cpu.hpp"
+
+#include <climits>
+#include <span>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace falx::test {
+namespace {
+
+class vector_results : public on_cpu {};
+
+TEST_F(vector_results, ranges_of_irregular_sizes) {
+  int* visits = shared<int>(4000);
+  for (const sycl::range<3> extent :
+       {sycl::range<3>(7, 5, 1), {2, 9, 3}, {3, 2, 17}, {5, 3, 131}}) {
+    std::fill_n(visits, 4000, 0);
+    queue.parallel_for(extent, [=](sycl::item<3> item) { ++visits[item.get_linear_id()]; }).wait();
+    EXPECT_EQ(std::count(visits, visits + extent.size(), 1), extent.size());
+    EXPECT_EQ(std::count(visits, visits + 4000, 0), 4000 - extent.size());
+  }
+}
+
+TEST_F(vector_results, idle_lanes_touch_no_memory) {
+  const std::size_t page = sysconf(_SC_PAGESIZE);
+  auto* pages =
+      static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages + page, page, PROT_READ | PROT_WRITE), 0);
+  int* words = reinterpret_cast<int*>(pages + page);
+  const int count = page / sizeof(int);
+  queue.parallel_for(count + 10, [=](sycl::id<1> id) {
+    const int i = int(id) - 5;
+    if (i >= 0 && i < count) words[count - 1 - i] = i;
+  });
+  // The last lane's field ends the page, and its struct would not.
+  int* out = shared<int>(64);
+  const int* fields = words + count - (63 * 3 + 1);
+  queue.parallel_for(64, [=](sycl::id<1> i) { out[i] = fields[3 * i] * 2 + 1; }).wait();
+  for (int i = 0; i < 64; ++i) EXPECT_EQ(out[i], (63 - i) * 6 + 1);
+  munmap(pages, 3 * page);
+}
+
+// SYCL does not allow this, but GPUs do, and ported programs rely on it.
+TEST_F(vector_results, a_barrier_does_not_wait_for_work_items_that_have_ended) {
+  int* out = shared<int>(64);
+  const int count = 45;
+  queue
+      .submit([&](sycl::handler& commands) {
+        const sycl::local_accessor<int> tile(64, commands);
+        commands.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
+          const int i = item.get_local_id(0);
+          if (i >= count) return;
+          tile[i] = i * i;
+          sycl::group_barrier(item.get_group());
+          out[i] = tile[count - 1 - i];
+        });
+      })
+      .wait();
+  for (int i = 0; i < 64; ++i) EXPECT_EQ(out[i], i < count ? (44 - i) * (44 - i) : 0);
+}
+
+TEST_F(vector_results, integer_division_is_exact_at_the_limits) {
+  const long edges[] = {1,
+                        -2,
+                        3,
+                        7,
+                        65537,
+                        INT_MAX,
+                        INT_MAX - 1,
+                        INT_MIN,
+                        -INT_MAX,
+                        UINT_MAX - 2,
+                        LONG_MAX - 1,
+                        -(1L << 53) - 3};
+  constexpr std::size_t count = std::size(edges);
+  long* in = shared<long>(count);
+  std::ranges::copy(edges, in);
+  const auto mix = [](long a, long b) {
+    return static_cast<unsigned long>(a / b) + static_cast<unsigned long>(int(a) / int(b)) * 3 +
+           5UL * (unsigned(a) % unsigned(b)) + 7UL * (unsigned(a) / unsigned(b)) +
+           9UL * (int(a) % int(b));
+  };
+  auto* out = shared<unsigned long>(count * count);
+  queue
+      .parallel_for(count * count,
+                    [=](sycl::id<1> i) { out[i] = mix(in[i / count], in[i % count]); })
+      .wait();
+  for (std::size_t i = 0; i < count * count; ++i)
+    EXPECT_EQ(out[i], mix(in[i / count], in[i % count])) << i;
+}
+
+TEST_F(vector_results, a_loop_may_carry_an_index_that_wraps_between_lanes) {
+  unsigned char* table = shared<unsigned char>(1000);
+  for (int i = 0; i < 1000; ++i) table[i] = i * 7;
+  const auto walk = [=](std::size_t id) {
+    int sum = 0;
+    for (const unsigned char *at = table + std::uint8_t(id + 230), *end = table + 900; at < end;
+         at += table[1])
+      sum += *at;
+    return sum;
+  };
+  int* out = shared<int>(100);
+  queue.parallel_for(100, [=](sycl::id<1> i) { out[i] = walk(i); }).wait();
+  for (std::size_t i = 0; i < 100; ++i) EXPECT_EQ(out[i], walk(i)) << i;
+}
+
+TEST_F(vector_results, huge_private_arrays_fit_the_stack) {
+  int* out = shared<int>(70);
+  queue
+      .parallel_for(70,
+                    [=](sycl::id<1> i) {
+                      int own[100'000];
+                      for (int k = 0; k < 100'000; ++k) own[k] = k + i;
+                      out[i] = own[out[i] + 99'000];
+                    })
+      .wait();
+  for (int i = 0; i < 70; ++i) EXPECT_EQ(out[i], 99'000 + i);
+}
+
+TEST_F(vector_results, a_pointer_that_may_point_anywhere_knows_its_address_space) {
+  int* out = shared<int>(48);
+  queue
+      .submit([&](sycl::handler& commands) {
+        const sycl::local_accessor<int> tile(48, commands);
+        commands.parallel_for(sycl::nd_range<1>(48, 48), [=](sycl::nd_item<1> item) {
+          using enum sycl::access::address_space;
+          constexpr auto plain = sycl::access::decorated::no;
+          const int i = item.get_local_id(0);
+          int own = 0;
+          int* const places[] = {out, &tile[i], &own};
+          sycl::group_barrier(item.get_group());
+          int* const place = places[i % 3];
+          out[i] = (sycl::address_space_cast<global_space, plain>(place).get() != nullptr) +
+                   2 * (sycl::address_space_cast<local_space, plain>(place).get() != nullptr) +
+                   4 * (sycl::address_space_cast<private_space, plain>(place).get() != nullptr);
+        });
+      })
+      .wait();
+  for (int i = 0; i < 48; ++i) EXPECT_EQ(out[i], 1 << i % 3) << i;
+}
+
+} // namespace
+} // namespace falx::test
