@@ -65,6 +65,15 @@ TEST(falx_ls, each_setting_has_its_effect) {
   }
 }
 
+TEST(falx_ls, ranks_take_turns_with_the_gpus) {
+  for (const std::string name :
+       {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+    EXPECT_EQ(listed_with({"FALX_DEVICE_PER_RANK=1", name + "=1"}), gpu1 + "*" + gpu0 + cpu);
+    EXPECT_EQ(listed_with({"FALX_DEVICE_PER_RANK=1", name + "=2"}), gpu0 + "*" + gpu1 + cpu);
+    EXPECT_EQ(listed_with({name + "=1"}), gpu0 + "*" + gpu1 + cpu);
+  }
+}
+
 TEST(falx_ls, says_which_setting_hid_a_device) {
   const outcome result = falx_ls({"--all"}, {"ONEAPI_DEVICE_SELECTOR=cuda:1"});
   const std::string hidden = result.output.substr(result.output.find("Not available"));

@@ -1,6 +1,7 @@
 #include "runtime/platform/inventory.hpp"
 
 #include "support/error.hpp"
+#include "support/local_rank.hpp"
 
 #include <algorithm>
 
@@ -81,6 +82,14 @@ inventory::inventory() {
   const std::vector<ur::adapter> adapters(handles.begin(), handles.end());
   for (const ur::adapter& adapter : adapters) add_adapter(adapter.get());
   note_loader_failures();
+  if (const auto rank = rank_that_shares_the_node(); rank && !devices_.empty()) {
+    // Selectors give a tie to the first device, so each rank puts another of the best ones there.
+    const int best = score(*devices_.front());
+    const auto equals = std::ranges::count(
+        devices_, best, [this](const ref<device_impl>& each) { return score(*each); });
+    std::rotate(devices_.begin(), devices_.begin() + rank->index % equals,
+                devices_.begin() + equals);
+  }
 }
 
 void inventory::add_adapter(ur_adapter_handle_t adapter) {
