@@ -5,7 +5,7 @@
 
 namespace sycl {
 
-enum class bundle_state : int { input, object, executable };
+enum class FALX_API bundle_state : int { input, object, executable };
 
 FALX_API bool is_compatible(const std::vector<kernel_id>& kernels, const device& target);
 

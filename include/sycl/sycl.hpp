@@ -22,6 +22,7 @@
 #include <sycl/host_accessor.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
+#include <sycl/is_device_copyable.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/memory_model.hpp>

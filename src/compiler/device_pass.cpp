@@ -34,6 +34,7 @@ std::shared_ptr<clang::CompilerInvocation> device_invocation(clang::CompilerInst
   invocation->getDependencyOutputOpts() = {};
   invocation->getDiagnosticOpts().DiagnosticLogFile.clear();
   invocation->getDiagnosticOpts().DiagnosticSerializationFile.clear();
+  invocation->getDiagnosticOpts().VerifyDiagnostics = false;
   invocation->getHeaderSearchOpts().Verbose = false;
   invocation->getCodeGenOpts().DisableLLVMPasses = true;
   invocation->getCodeGenOpts().OptRecordFile.clear();

@@ -44,6 +44,7 @@ template <class Contents, class Visitor> void each_record(Contents& image, Visit
   visit(13, image.symbols);
   visit(14, image.exports);
   visit(15, image.bitcode);
+  visit(16, image.captures);
 }
 
 [[noreturn]] void refuse_damaged(std::string_view fault) {
@@ -75,7 +76,9 @@ public:
   }
   void put(const std::string& text) { put(std::as_bytes(std::span{text})); }
   void put(const field& leaf) { put_all(leaf.kind, leaf.offset, leaf.size, leaf.capture); }
-  void put(const symbol& needed) { put_all(needed.kind, needed.name, needed.size); }
+  void put(const symbol& needed) {
+    put_all(needed.kind, needed.name, needed.size, needed.object_size);
+  }
   template <class T> void put(const std::vector<T>& items) {
     put(static_cast<std::uint32_t>(items.size()));
     for (const T& item : items) put(item);
@@ -95,7 +98,7 @@ public:
     text.assign(reinterpret_cast<const char*>(data.data()), data.size());
   }
   void get(field& leaf) { get_all(leaf.kind, leaf.offset, leaf.size, leaf.capture); }
-  void get(symbol& needed) { get_all(needed.kind, needed.name, needed.size); }
+  void get(symbol& needed) { get_all(needed.kind, needed.name, needed.size, needed.object_size); }
   template <class T> void get(std::vector<T>& items) {
     // Growing item by item bounds the memory by the input's size, whatever count it claims.
     for (auto count = next<std::uint32_t>(); count > 0; --count) items.push_back(next<T>());
@@ -134,8 +137,11 @@ void validate(const contents& image) {
   for (const field& leaf : image.fields)
     if (!has_fitting_size(leaf) || std::uint64_t{leaf.offset} + leaf.size > image.closure_size)
       refuse_damaged("a field does not fit its closure");
+  for (const capture& place : image.captures)
+    if (std::uint64_t{place.offset} + place.size > image.closure_size)
+      refuse_damaged("a capture does not fit its closure");
   for (const symbol& needed : image.symbols)
-    if (needed.kind > symbol_kind::specialization_id) refuse_newer("an unknown kind of symbol");
+    if (needed.kind > symbol_kind::device_global) refuse_newer("an unknown kind of symbol");
 }
 
 } // namespace

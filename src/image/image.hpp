@@ -34,6 +34,12 @@ struct field {
   std::int32_t capture;
 };
 
+/// Where a base or a member of the user's kernel lies in the closure.
+struct capture {
+  std::uint32_t offset;
+  std::uint32_t size; ///< Zero for an empty class or a bit-field.
+};
+
 /// What the code may do, as bits.
 enum feature : std::uint32_t {
   uses_fp16 = 1U << 0,
@@ -47,12 +53,15 @@ enum class symbol_kind : std::uint8_t {
   /// The IR declares a constant of `size` bytes, for the JIT to define. The host address is the
   /// specialization_id's, which starts with the default value.
   specialization_id,
+  /// Likewise, but the constant is the address of the device's copy of the host's object.
+  device_global,
 };
 
 struct symbol {
   symbol_kind kind;
   std::string name; ///< As in the IR.
   std::uint32_t size = 0;
+  std::uint64_t object_size = 0; ///< Of a device_global.
 };
 
 using digest = std::array<std::uint8_t, 16>;
@@ -67,6 +76,7 @@ struct contents {
   std::uint32_t closure_size = 0;
   std::uint32_t closure_alignment = 1;
   std::vector<field> fields;
+  std::vector<capture> captures; ///< Numbered as in field::capture.
   std::uint32_t features = 0;
   /// From the kernel's attributes, axis 0 first; zero where there is none.
   std::array<std::uint32_t, 3> required_local_size{};

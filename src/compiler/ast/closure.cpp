@@ -64,9 +64,9 @@ bool holds_slot(clang::QualType type) {
 
 class field_lister {
 public:
-  field_lister(clang::ASTContext& context, clang::QualType kernel,
-               std::vector<image::field>& fields)
-      : context_(context), kernel_(kernel), fields_(fields) {}
+  field_lister(clang::ASTContext& context, clang::QualType kernel, image::contents& contents)
+      : context_(context), kernel_(kernel), fields_(contents.fields), captures_(contents.captures) {
+  }
 
   void list(const part& item, std::int32_t capture) {
     if (item.field && item.field->isBitField()) return;
@@ -85,6 +85,15 @@ public:
 private:
   std::uint32_t size_of(clang::QualType type) const {
     return context_.getTypeSizeInChars(type).getQuantity();
+  }
+
+  /// Without the padding at its end, where the next part may lie.
+  std::uint32_t own_bytes_of(const part& item) const {
+    const clang::CXXRecordDecl* record = item.type->getAsCXXRecordDecl();
+    if ((record && record->isEmpty()) || (item.field && item.field->isBitField())) return 0;
+    if (item.type->isReferenceType()) return sizeof(void*);
+    if (item.field && !item.field->isPotentiallyOverlapping()) return size_of(item.type);
+    return context_.getTypeInfoDataSizeInChars(item.type).Width.getQuantity();
   }
 
   void add(image::field_kind kind, const part& item, std::int32_t capture) {
@@ -111,6 +120,7 @@ private:
     std::int32_t index = 0;
     for (part inner : parts_of(record, !item.is_base)) {
       inner.offset += item.offset;
+      if (is_kernel) captures_.push_back({std::uint32_t(inner.offset), own_bytes_of(inner)});
       list(inner, is_kernel ? index++ : capture);
     }
   }
@@ -118,6 +128,7 @@ private:
   clang::ASTContext& context_;
   clang::QualType kernel_;
   std::vector<image::field>& fields_;
+  std::vector<image::capture>& captures_;
 };
 
 std::string name_of(const clang::LambdaCapture& capture) {
@@ -237,7 +248,7 @@ void describe_closure(clang::Sema& sema, const kernel_types& types, image::conte
   clang::ASTContext& context = types.closure->getAsCXXRecordDecl()->getASTContext();
   contents.closure_size = context.getTypeSizeInChars(types.closure).getQuantity();
   contents.closure_alignment = context.getTypeAlignInChars(types.closure).getQuantity();
-  field_lister{context, types.kernel, contents.fields}.list({types.closure, 0, nullptr, false}, -1);
+  field_lister{context, types.kernel, contents}.list({types.closure, 0, nullptr, false}, -1);
   copy_checker{sema}.check_kernel(types.kernel);
 }
 

@@ -27,7 +27,9 @@ bool has_copyable_trait(clang::Sema& sema, const clang::CXXRecordDecl& record) {
   if (!instance.isUsable()) return false;
 
   auto* variable = llvm::cast<clang::VarDecl>(instance.get());
-  if (!variable->getDefinition()) sema.InstantiateVariableDefinition(at, variable);
+  if (variable->getTemplateSpecializationKind() == clang::TSK_Undeclared)
+    variable->setTemplateSpecializationKind(clang::TSK_ImplicitInstantiation, at);
+  if (!variable->getInit()) sema.InstantiateVariableDefinition(at, variable);
   const clang::VarDecl* definition = variable->getDefinition();
   const clang::APValue* value =
       definition && definition->getInit() ? definition->evaluateValue() : nullptr;

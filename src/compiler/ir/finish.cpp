@@ -74,8 +74,12 @@ finished_image finish(device_code& code, image::contents contents) {
     if (import == code.imports.end()) continue;
     const llvm::Type* type = value.getValueType();
     const std::uint32_t size = type->isArrayTy() ? type->getArrayNumElements() : 0;
-    contents.symbols.push_back({import->second.kind, value.getName().str(), size});
-    result.symbols.push_back(import->second.on_host);
+    const auto [kind, on_host] = import->second;
+    contents.symbols.push_back({kind, value.getName().str(), size});
+    if (kind == image::symbol_kind::device_global)
+      contents.symbols.back().object_size =
+          module.getDataLayout().getTypeAllocSize(on_host->getValueType());
+    result.symbols.push_back(on_host);
   }
 
   llvm::SmallVector<char, 0> bitcode;

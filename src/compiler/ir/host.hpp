@@ -47,7 +47,7 @@ host_facts take_host_facts(llvm::Module& host);
 /// Folds __falx_is_device to false, and defines the other built-ins as failures.
 void settle_host_builtins(llvm::Module& host);
 
-/// The host's SYCL_EXTERNAL function or specialization_id for one that may be the device pass's.
+/// The host's function or variable for one that may be the device pass's.
 /// If the host's module lacks it, it is added.
 llvm::GlobalValue& counterpart_in(llvm::Module& host, llvm::GlobalValue& value);
 

@@ -20,6 +20,16 @@ bool is_virtual_table(const llvm::GlobalValue& value) {
 
 bool is_type_info(const llvm::GlobalValue& value) { return value.getName().starts_with("_ZTI"); }
 
+/// Whether the variable begins with a `sycl::detail::name`. Its own type may have no name.
+bool begins_with(const llvm::GlobalValue& value, llvm::StringRef name) {
+  for (auto* type = llvm::dyn_cast<llvm::StructType>(value.getValueType());
+       type && type->getNumElements() > 0;
+       type = llvm::dyn_cast<llvm::StructType>(type->getElementType(0)))
+    if (type->hasName() && type->getName().starts_with(("struct.sycl::detail::" + name).str()))
+      return true;
+  return false;
+}
+
 /// Visits `root` and all that it reaches, each before its own uses are looked at.
 void walk_from(llvm::Function& root, llvm::function_ref<void(llvm::GlobalValue&)> visit) {
   llvm::SetVector<llvm::GlobalValue*> reached;
@@ -58,6 +68,9 @@ public:
     if (auto* alias = llvm::dyn_cast<llvm::GlobalAlias>(value)) return copy_of(alias->getAliasee());
     auto* original = llvm::dyn_cast<llvm::GlobalValue>(value);
     if (!original) return nullptr;
+    if (begins_with(*original, "device_global_slot"))
+      return import_constant(image::symbol_kind::device_global, *original, sizeof(void*),
+                             llvm::Align{alignof(void*)});
     llvm::GlobalValue* copy = declare(*original);
     originals_[copy] = original;
     if (original->isDeclaration() && facts_.externals.contains(original))
@@ -142,7 +155,8 @@ private:
   }
 
   void define_variable(llvm::GlobalVariable& copy, llvm::GlobalVariable& original) {
-    if (!original.isConstant() || !original.hasInitializer() || is_type_info(original)) return;
+    if (begins_with(original, "device_constant_slot")) copy.setConstant(true);
+    if (!copy.isConstant() || !original.hasInitializer() || is_type_info(original)) return;
     llvm::Constant* value = original.getInitializer();
     copy.setInitializer(copy_of(is_virtual_table(original) ? without_functions(value) : value));
     copy.setLinkage(llvm::GlobalValue::InternalLinkage);
@@ -168,6 +182,19 @@ private:
     return llvm::ConstantStruct::get(llvm::cast<llvm::StructType>(table->getType()), parts);
   }
 
+  /// A constant of `size` bytes that the launch gives a value.
+  llvm::GlobalVariable* import_constant(image::symbol_kind kind, llvm::GlobalValue& on_host,
+                                        std::uint64_t size, llvm::MaybeAlign alignment) {
+    std::string name = "__falx_constant." + on_host.getName().str();
+    if (on_host.hasLocalLinkage()) name += annotation::file_local + facts_.file_mark;
+    llvm::GlobalVariable* value = code_.module->getOrInsertGlobal(
+        name, llvm::ArrayType::get(llvm::Type::getInt8Ty(on_host.getContext()), size));
+    value->setConstant(true);
+    value->setAlignment(alignment);
+    code_.imports[name] = {kind, &on_host};
+    return value;
+  }
+
   /// `__falx_specialization_value(&id, size)` becomes the address of a constant with no value yet.
   void bind_specialization_constants() {
     llvm::Function* marker = code_.module->getFunction("__falx_specialization_value");
@@ -175,17 +202,9 @@ private:
     for (llvm::User* user : llvm::make_early_inc_range(marker->users())) {
       auto* call = llvm::cast<llvm::CallInst>(user);
       auto* id = llvm::cast<llvm::GlobalVariable>(call->getArgOperand(0));
-      llvm::GlobalValue* on_host = originals_.lookup(id);
-      std::string name = "__falx_constant." + on_host->getName().str();
-      if (on_host->hasLocalLinkage()) name += annotation::file_local + facts_.file_mark;
-
       const auto size = llvm::cast<llvm::ConstantInt>(call->getArgOperand(1))->getZExtValue();
-      llvm::GlobalVariable* value = code_.module->getOrInsertGlobal(
-          name, llvm::ArrayType::get(llvm::Type::getInt8Ty(call->getContext()), size));
-      value->setConstant(true);
-      value->setAlignment(id->getAlign());
-      code_.imports[name] = {image::symbol_kind::specialization_id, on_host};
-      call->replaceAllUsesWith(value);
+      call->replaceAllUsesWith(import_constant(image::symbol_kind::specialization_id,
+                                               *originals_.lookup(id), size, id->getAlign()));
       call->eraseFromParent();
     }
   }

@@ -98,7 +98,7 @@ void add_symbols(linked_kernel& kernel, image::descriptor& part) {
   const image::contents& contents = contents_of(part);
   for (std::size_t index = 0; index < contents.symbols.size(); ++index) {
     const image::symbol& symbol = contents.symbols[index];
-    if (symbol.kind == image::symbol_kind::specialization_id) {
+    if (symbol.kind != image::symbol_kind::external_function) {
       kernel.constants.push_back({&contents, &symbol, part.symbols[index]});
       continue;
     }

@@ -117,7 +117,9 @@ FALX_BFLOAT16_UNARY(trunc)
 FALX_BFLOAT16_BINARY(fmax)
 FALX_BFLOAT16_BINARY(fmin)
 
-template <class T, detail::only_if<__is_same(T, bfloat16)> = 0> bool isnan(T x) { return x != x; }
+template <class T, detail::only_if<__is_same(T, bfloat16)> = 0> bool isnan(T x) {
+  return sycl::isnan(float(x));
+}
 FALX_BFLOAT16_LANEWISE(isnan)
 
 /// The product is exact in float. An inexact sum is made odd, so that rounding it again is right.

@@ -1,0 +1,3 @@
+#pragma once
+
+inline int side() { return 2; }
