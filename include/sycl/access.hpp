@@ -20,6 +20,10 @@ enum class target : unsigned {
   constant_buffer,
   local,
   host_buffer,
+  // SYCL 1.2.1's, which programs still name. No accessor has them.
+  image,
+  host_image,
+  image_array,
   global_buffer = device
 };
 

@@ -17,6 +17,22 @@ using ulong = unsigned long;
 using longlong = long long;
 using ulonglong = unsigned long long;
 
+/// The types of OpenCL C.
+namespace opencl {
+using cl_bool = bool;
+using cl_char = std::int8_t;
+using cl_uchar = std::uint8_t;
+using cl_short = std::int16_t;
+using cl_ushort = std::uint16_t;
+using cl_int = std::int32_t;
+using cl_uint = std::uint32_t;
+using cl_long = std::int64_t;
+using cl_ulong = std::uint64_t;
+using cl_half = half;
+using cl_float = float;
+using cl_double = double;
+} // namespace opencl
+
 #define FALX_SIZES(name, kind, T)                                                                  \
   using name##2 = kind<T, 2>;                                                                      \
   using name##3 = kind<T, 3>;                                                                      \

@@ -91,6 +91,7 @@ public:
   using iterator = const std::exception_ptr*;
   using const_iterator = iterator;
 
+  exception_list() = default;
   FALX_API exception_list(detail::from_impl_t, std::vector<std::exception_ptr> errors);
 
   size_type size() const { return end_ - begin_; }
@@ -100,8 +101,8 @@ public:
 private:
   // The runtime owns the vector, which spares every program its instantiation.
   detail::ref<detail::shared_object> storage_;
-  iterator begin_;
-  iterator end_;
+  iterator begin_ = nullptr;
+  iterator end_ = nullptr;
 };
 
 using async_handler = std::function<void(exception_list)>;

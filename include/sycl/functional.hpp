@@ -1,16 +1,30 @@
 // The function objects of reductions and group algorithms, and their identities.
 #pragma once
 
+#include <sycl/detail/lanes.hpp>
+
 #include <functional>
 #include <limits>
 #include <type_traits>
 
 namespace sycl {
 
-class half;
 namespace ext::oneapi {
 class bfloat16;
 } // namespace ext::oneapi
+
+namespace detail {
+
+/// The greater or the lesser, lane by lane for a vec or an marray. Of equals, the first.
+template <bool Greater, class X, class Y>
+constexpr auto extreme(const X& x, const Y& y) -> std::decay_t<decltype(true ? y : x)> {
+  if constexpr (lane_count<X> != 0)
+    return from_lanes<plain_t<X>>([&](std::size_t i) { return extreme<Greater>(x[i], y[i]); });
+  else
+    return (Greater ? x < y : y < x) ? y : x;
+}
+
+} // namespace detail
 
 #define FALX_FUNCTION_OBJECT(name, expression)                                                     \
   template <class T = void> struct name {                                                          \
@@ -32,8 +46,8 @@ FALX_FUNCTION_OBJECT(bit_or, (x | y))
 FALX_FUNCTION_OBJECT(bit_xor, (x ^ y))
 FALX_FUNCTION_OBJECT(logical_and, (x && y))
 FALX_FUNCTION_OBJECT(logical_or, (x || y))
-FALX_FUNCTION_OBJECT(minimum, (y < x ? y : x))
-FALX_FUNCTION_OBJECT(maximum, (x < y ? y : x))
+FALX_FUNCTION_OBJECT(minimum, detail::extreme<false>(x, y))
+FALX_FUNCTION_OBJECT(maximum, detail::extreme<true>(x, y))
 
 #undef FALX_FUNCTION_OBJECT
 

@@ -13,6 +13,7 @@ static_assert(sycl::known_identity_v<sycl::bit_and<>, std::uint8_t> == 0xff);
 static_assert(sycl::known_identity_v<sycl::minimum<>, short> == 32767);
 static_assert(sycl::known_identity_v<sycl::maximum<>, sycl::half> < -65504);
 static_assert(sycl::known_identity_v<std::multiplies<float>, float> == 1);
+static_assert(sycl::minimum<>()(sycl::int2(1, 5), sycl::int2(2, 4))[1] == 4);
 static_assert(!sycl::has_known_identity_v<sycl::bit_or<>, float>);
 static_assert(!sycl::has_known_identity_v<sycl::logical_and<>, int>);
 
