@@ -28,6 +28,12 @@ function(falx_room name)
   target_link_libraries(${name} PUBLIC ${arg_USES})
 endfunction()
 
+# falx_unity(TARGET): compiles a target's files as one, so that their headers are read only once.
+function(falx_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
 # falx_ship(TARGET FOLDER): builds a program or shared library into FOLDER (bin, lib or lib/falx)
 # and installs it there.
 function(falx_ship target folder)

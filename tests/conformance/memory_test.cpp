@@ -222,5 +222,25 @@ TEST_P(buffers, map_and_unmap_with_events) {
   }
 }
 
+TEST_P(buffers, follow_their_transfers_from_device_to_device) {
+  std::array<ur_device_handle_t, 2> pair{};
+  check(urDeviceGet(platform, UR_DEVICE_TYPE_ALL, pair.size(), pair.data(), nullptr));
+  if (!pair[1]) GTEST_SKIP() << "the platform has one device";
+  owned_context shared;
+  check(urContextCreate(pair.size(), pair.data(), nullptr, shared.out()));
+  std::array<owned_queue, 2> queues;
+  for (const std::size_t index : {0, 1})
+    check(urQueueCreate(shared, pair[index], nullptr, queues[index].out()));
+  bytes contents(1 << 16);
+  owned_buffer buffer;
+  check(urMemBufferCreate(shared, UR_MEM_FLAG_READ_WRITE, contents.size(), nullptr, buffer.out()));
+  const std::uint8_t value = 42;
+  check(urEnqueueMemBufferFill(queues[0], buffer, &value, 1, 0, contents.size(), 0, nullptr,
+                               nullptr));
+  check(urEnqueueMemBufferRead(queues[1], buffer, true, 0, contents.size(), contents.data(), 0,
+                               nullptr, nullptr));
+  EXPECT_TRUE(contents == bytes(contents.size(), value));
+}
+
 } // namespace
 } // namespace falx::conformance

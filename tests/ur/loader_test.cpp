@@ -151,6 +151,18 @@ TEST_F(loader, never_starts_a_back_end_that_is_ruled_out) {
   EXPECT_EQ(cuda.starts, 0);
 }
 
+TEST_F(loader, starts_opencl_only_when_every_adapter_is_asked_for) {
+  const mock_controls& opencl = add_mock("opencl", UR_BACKEND_OPENCL);
+  add_mock("native_cpu");
+  ASSERT_EQ(urLoaderInit(0, nullptr), success);
+  const auto native = list_from<ur_adapter_handle_t>(urFalxLoaderGetNativeAdapters);
+  ASSERT_EQ(native.size(), 1);
+  EXPECT_EQ(opencl.starts, 0);
+  EXPECT_EQ(backends(), (std::vector{UR_BACKEND_NATIVE_CPU, UR_BACKEND_OPENCL}));
+  EXPECT_EQ(opencl.starts, 1);
+  urAdapterRelease(native.front());
+}
+
 TEST_F(loader, names_a_malformed_setting_and_stays_uninitialised) {
   const mock_controls& cpu = add_mock("native_cpu");
   for (const auto& [name, value] : {std::pair{"ONEAPI_DEVICE_SELECTOR", "quantum:*"},

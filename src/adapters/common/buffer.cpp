@@ -88,6 +88,12 @@ std::byte* buffer::at(std::size_t offset, std::size_t count) const {
   return data_ + offset;
 }
 
+buffer& buffer::used_by(const device& user) {
+  const device* last = (parent_ ? *parent_ : *this).last_user_.exchange(&user);
+  if (last && last != &user) home->finish();
+  return *this;
+}
+
 std::byte* buffer::host_view() {
   if (!view_)
     view_ = static_cast<std::byte*>(

@@ -23,6 +23,9 @@ public:
 
   /// The address of `count` bytes at `offset`. Throws if they are not all inside.
   std::byte* at(std::size_t offset, std::size_t count) const;
+  /// Precedes each transfer. If the last was on another device, it waits for the context's queues,
+  /// so that every device sees the same contents.
+  buffer& used_by(const device& user);
   ur_native_handle_t native() override { return reinterpret_cast<ur_native_handle_t>(data_); }
 
   /// Unless `host` is the buffer's own memory, the caller copies to and from it.
@@ -45,6 +48,7 @@ private:
   std::byte* view_ = nullptr;
   bool pinned_ = false;
   ref<buffer> parent_;
+  std::atomic<const device*> last_user_{nullptr};
   std::mutex mutex_;
   std::vector<void*> owned_blocks_;
   std::vector<mapping> mappings_;

@@ -25,6 +25,16 @@ loader_state& state() {
   return *instance;
 }
 
+void choose_route_of_additions(const session& current) {
+  direct_additions =
+      direct_calls && std::ranges::all_of(current.adapters, &adapter::has_inline_additions);
+}
+
+void complete(session& current) {
+  current.complete();
+  choose_route_of_additions(current);
+}
+
 void start(ur_loader_config_handle_t config) {
   const layer_set layers = layers_from_settings() | (config ? config->layers.load() : 0);
   const session& started = state().current.emplace();
@@ -32,8 +42,7 @@ void start(ur_loader_config_handle_t config) {
   active_layers = layers;
   is_initialised = true;
   direct_calls = layers == 0;
-  direct_additions =
-      layers == 0 && std::ranges::all_of(started.adapters, &adapter::has_inline_additions);
+  choose_route_of_additions(started);
 }
 
 void stop() {
@@ -53,6 +62,11 @@ template <class Action> ur_result_t with_session(Action action) {
   return UR_RESULT_SUCCESS;
 }
 
+ur_adapter_handle_t retained(const adapter& each) {
+  call_slot(tables_of(each.handle()).Adapter.pfnRetain, each.handle());
+  return each.handle();
+}
+
 /// Answers a call that takes a capacity, an array and a place for the total.
 template <class Items, class Output, class Convert>
 void hand_over(const Items& items, uint32_t capacity, Output* outputs, uint32_t* total,
@@ -65,9 +79,9 @@ void hand_over(const Items& items, uint32_t capacity, Output* outputs, uint32_t*
 
 } // namespace
 
-// It takes no lock: the adapters do not change while any handle is valid.
 const ur_falx_dditable_t& additions_of(const void* handle) {
   static constexpr ur_falx_dditable_t none{};
+  const std::shared_lock lock(state().current->growing);
   for (const adapter& each : state().current->adapters)
     if (&tables_of(each.handle()) == &tables_of(handle)) return each.additions();
   return none;
@@ -90,10 +104,17 @@ ur_result_t loader_tear_down() {
 
 ur_result_t adapter_get(uint32_t capacity, ur_adapter_handle_t* adapters, uint32_t* total) {
   return with_session([&](session& current) {
-    hand_over(current.adapters, capacity, adapters, total, [](const adapter& each) {
-      call_slot(tables_of(each.handle()).Adapter.pfnRetain, each.handle());
-      return each.handle();
-    });
+    complete(current);
+    hand_over(current.adapters, capacity, adapters, total, retained);
+  });
+}
+
+ur_result_t falx_loader_get_native_adapters(uint32_t capacity, ur_adapter_handle_t* adapters,
+                                            uint32_t* total) {
+  return with_session([&](session& current) {
+    hand_over(current.adapters, std::min<std::size_t>(capacity, current.native_count), adapters,
+              nullptr, retained);
+    if (total) *total = current.native_count;
   });
 }
 
@@ -111,6 +132,7 @@ ur_result_t device_get_selected(ur_platform_handle_t platform, ur_device_type_t 
 ur_result_t falx_loader_get_failures(uint32_t capacity, ur_falx_failure_t* failures,
                                      uint32_t* total) {
   return with_session([&](session& current) {
+    complete(current);
     hand_over(current.failures, capacity, failures, total, [](const failure& each) {
       return ur_falx_failure_t{each.name.c_str(), each.reason.c_str(), each.remedy.c_str(),
                                each.kind};

@@ -10,6 +10,8 @@ ur_result_t loader_tear_down();
 ur_result_t adapter_get(uint32_t capacity, ur_adapter_handle_t* adapters, uint32_t* total);
 ur_result_t device_get_selected(ur_platform_handle_t platform, ur_device_type_t type,
                                 uint32_t capacity, ur_device_handle_t* devices, uint32_t* total);
+ur_result_t falx_loader_get_native_adapters(uint32_t capacity, ur_adapter_handle_t* adapters,
+                                            uint32_t* total);
 ur_result_t falx_loader_get_failures(uint32_t capacity, ur_falx_failure_t* failures,
                                      uint32_t* total);
 ur_result_t falx_loader_get_last_error(const char** message);

@@ -86,27 +86,29 @@ void run_native(queue& on, ur_exp_enqueue_native_command_function_t function, vo
 
 void read_buffer(queue& on, buffer& from, bool blocking, size_t offset, size_t size, void* to,
                  ordering order) {
-  enqueue(on, UR_COMMAND_MEM_BUFFER_READ, copy_operation{to, from.at(offset, size), size}, order,
-          blocking);
+  enqueue(on, UR_COMMAND_MEM_BUFFER_READ,
+          copy_operation{to, from.used_by(*on.target).at(offset, size), size}, order, blocking);
 }
 
 void write_buffer(queue& on, buffer& to, bool blocking, size_t offset, size_t size,
                   const void* from, ordering order) {
-  enqueue(on, UR_COMMAND_MEM_BUFFER_WRITE, copy_operation{to.at(offset, size), from, size}, order,
-          blocking);
+  enqueue(on, UR_COMMAND_MEM_BUFFER_WRITE,
+          copy_operation{to.used_by(*on.target).at(offset, size), from, size}, order, blocking);
 }
 
 void copy_buffer(queue& on, buffer& from, buffer& to, size_t from_offset, size_t to_offset,
                  size_t size, ordering order) {
   enqueue(on, UR_COMMAND_MEM_BUFFER_COPY,
-          copy_operation{to.at(to_offset, size), from.at(from_offset, size), size}, order);
+          copy_operation{to.used_by(*on.target).at(to_offset, size),
+                         from.used_by(*on.target).at(from_offset, size), size},
+          order);
 }
 
 template <ur_command_t type>
 void transfer_box(queue& on, buffer& memory, bool blocking, ur_rect_offset_t origin,
                   ur_rect_offset_t host_origin, ur_rect_region_t region, size_t row, size_t slice,
                   size_t host_row, size_t host_slice, void* host, ordering order) {
-  box to(memory, origin, region, {row, slice});
+  box to(memory.used_by(*on.target), origin, region, {row, slice});
   box from(host, host_origin, region, {host_row, host_slice});
   if (type == UR_COMMAND_MEM_BUFFER_READ_RECT) std::swap(to, from);
   enqueue(on, type, copy_between(to, from, region), order, blocking);
@@ -116,15 +118,16 @@ void copy_box(queue& on, buffer& from, buffer& to, ur_rect_offset_t from_origin,
               ur_rect_offset_t to_origin, ur_rect_region_t region, size_t from_row,
               size_t from_slice, size_t to_row, size_t to_slice, ordering order) {
   enqueue(on, UR_COMMAND_MEM_BUFFER_COPY_RECT,
-          copy_between({to, to_origin, region, {to_row, to_slice}},
-                       {from, from_origin, region, {from_row, from_slice}}, region),
+          copy_between({to.used_by(*on.target), to_origin, region, {to_row, to_slice}},
+                       {from.used_by(*on.target), from_origin, region, {from_row, from_slice}},
+                       region),
           order);
 }
 
 void fill_buffer(queue& on, buffer& to, const void* pattern, size_t pattern_size, size_t offset,
                  size_t size, ordering order) {
   enqueue(on, UR_COMMAND_MEM_BUFFER_FILL,
-          linear_fill(to.at(offset, size), pattern, pattern_size, size), order);
+          linear_fill(to.used_by(*on.target).at(offset, size), pattern, pattern_size, size), order);
 }
 
 void map(queue& on, buffer& memory, bool blocking, ur_map_flags_t flags, size_t offset, size_t size,
@@ -132,13 +135,15 @@ void map(queue& on, buffer& memory, bool blocking, ur_map_flags_t flags, size_t 
   const bool discards = flags & UR_MAP_FLAG_WRITE_INVALIDATE_REGION;
   *out = memory.map(offset, size, flags != UR_MAP_FLAG_READ).host;
   enqueue(on, UR_COMMAND_MEM_BUFFER_MAP,
-          copy_operation{*out, memory.at(offset, size), discards ? 0 : size}, order, blocking);
+          copy_operation{*out, memory.used_by(*on.target).at(offset, size), discards ? 0 : size},
+          order, blocking);
 }
 
 void unmap(queue& on, buffer& memory, void* host, ordering order) {
   const buffer::mapping part = memory.unmap(host);
   enqueue(on, UR_COMMAND_MEM_UNMAP,
-          copy_operation{memory.at(part.offset, part.size), host, part.writes ? part.size : 0},
+          copy_operation{memory.used_by(*on.target).at(part.offset, part.size), host,
+                         part.writes ? part.size : 0},
           order);
 }
 
