@@ -17,9 +17,6 @@ struct initialize_to_identity
 
 namespace detail {
 
-/// Keeps an identity, say 0 for a float, from taking part in deduction.
-template <class T> using given = std::enable_if_t<true, T>;
-
 template <class T> inline constexpr bool is_combiner = !std::is_convertible_v<T, property_list>;
 
 template <class T, int Dimensions, std::size_t Count, class Target, class Operation>

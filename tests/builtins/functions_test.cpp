@@ -3,6 +3,11 @@
 
 using sycl::half;
 
+static_assert(std::is_same_v<decltype(sycl::step<sycl::float2>(1, {})), sycl::float2>);
+static_assert(std::is_same_v<decltype(sycl::smoothstep<sycl::mhalf3>(0, 1, {})), sycl::mhalf3>);
+static_assert(std::is_same_v<decltype(sycl::nan(std::integral_constant<unsigned, 1>())), float> &&
+              std::is_same_v<decltype(sycl::nan(1ULL)), double>);
+
 FALX_DEVICE_SUITE(functions);
 
 TEST_P(functions, integer_functions_do_not_overflow) {
@@ -60,6 +65,17 @@ TEST_P(functions, second_results_go_through_pointers) {
         return values(parts, floors, part, whole, mantissa, exponent, rest, quotient, sign,
                       sycl::fract(half(-1e-7F * one), &half_whole));
       });
+}
+
+TEST_P(functions, remquo_gives_seven_bits_of_the_quotient) {
+  expect_everywhere({1, -1, -0.0, -1, 0x1p127, NAN, 100, -44, -127, 0, 0, 0}, [](int one) {
+    using six = sycl::marray<float, 6>;
+    const six x(301 * one, -601, -254, 383, 0x1p127F, 1);
+    const six y(3, 2, 2, 3, INFINITY, 0);
+    sycl::marray<int, 6> quotients;
+    const six rests = sycl::remquo(x, y, &quotients);
+    return values(rests, quotients);
+  });
 }
 
 TEST_P(functions, scalars_serve_every_lane) {

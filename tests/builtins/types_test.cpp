@@ -56,10 +56,11 @@ TEST_P(types, operators_work_on_each_lane) {
 }
 
 TEST_P(types, conversions_follow_the_rounding_mode) {
-  expect_everywhere({2, -3, 2, -4, 3, -3, 2, -4}, [](int one) {
+  expect_everywhere({2, -4, 2, -3, 2, -4, 3, -3, 2, -4}, [](int one) {
     const sycl::float2 v(2.5F * one, -3.5F);
-    return values(v.convert<int>(), v.convert<int, rounding_mode::rte>(),
-                  v.convert<int, rounding_mode::rtp>(), v.convert<int, rounding_mode::rtn>());
+    return values(v.convert<int>(), v.convert<int, rounding_mode::rtz>(),
+                  v.convert<int, rounding_mode::rte>(), v.convert<int, rounding_mode::rtp>(),
+                  v.convert<int, rounding_mode::rtn>());
   });
   expect_everywhere({0x1p31 - 128, -0x1p24, 0x1p31, -0x1p24, 0x1p31 - 128, -0x1p24 - 2, 65504, 0,
                      INFINITY, 0x1p-24},

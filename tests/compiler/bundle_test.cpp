@@ -76,6 +76,7 @@ TEST_P(bundles, are_selected_joined_and_compared_by_their_contents) {
   const auto other = bundle_of<state::input, sized>(queue);
   EXPECT_NE(selected, other);
   EXPECT_EQ(sycl::join(std::vector{selected, other, selected}).get_kernel_ids().size(), 2U);
+  EXPECT_TRUE(sycl::join<state::input>({}).empty());
 
   const auto foreign = bundle_of<state::input>(sycl::queue{sycl::context{device}, device});
   EXPECT_SYCL_ERROR(sycl::join(std::vector{selected, foreign}), invalid, "different contexts");

@@ -54,6 +54,12 @@ template <class T, class U, detail::if_reals<T, U> = 0> constexpr T step(T edge,
 }
 FALX_LANEWISE(step)
 
+/// `step<float4>(edge, x)` names the type of the last argument, not of the first.
+template <class Lanes>
+detail::plain_t<Lanes> step(detail::element_t<Lanes> edge, const detail::given<Lanes>& x) {
+  return sycl::step(edge, x);
+}
+
 template <class T, class U, class V, detail::if_reals<T, U, V> = 0>
 T smoothstep(T low, U high, V x) {
   using working = detail::working_t<T>;
@@ -61,6 +67,12 @@ T smoothstep(T low, U high, V x) {
   return t * t * (3 - 2 * t);
 }
 FALX_LANEWISE(smoothstep)
+
+template <class Lanes>
+detail::plain_t<Lanes> smoothstep(detail::element_t<Lanes> low, detail::element_t<Lanes> high,
+                                  const detail::given<Lanes>& x) {
+  return sycl::smoothstep(low, high, x);
+}
 
 template <class T, detail::if_reals<T> = 0> constexpr T sign(T x) {
   if (x == 0) return x;

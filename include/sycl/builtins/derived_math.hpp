@@ -89,6 +89,17 @@ template <class T> T lgamma_r(T x, int* sign) {
   return lgamma(x);
 }
 
+/// C promises three bits of the quotient, and SYCL seven.
+template <class T> T remquo(T x, T y, int* quotient) {
+  const T divisor = fabs(y);
+  const T reduced = fmod(fabs(x), 128 * divisor);
+  const T rest = remainder(reduced, divisor);
+  const int bits =
+      rest == rest ? static_cast<int>(rint(reduced / divisor - rest / divisor)) % 128 : 0;
+  *quotient = (x < 0) == (y < 0) ? bits : -bits;
+  return __builtin_signbit(x) ? -rest : rest;
+}
+
 template <class T> T sincos(T x, T* cosine) {
   *cosine = cos(x);
   return sin(x);

@@ -29,7 +29,6 @@ FALX_OVERLOADS(fma)
 FALX_OVERLOADS(frexp)
 FALX_OVERLOADS(ilogb)
 FALX_OVERLOADS(ldexp)
-FALX_OVERLOADS(remquo)
 #undef FALX_OVERLOADS
 
 inline float rsqrt(float x) {

@@ -72,6 +72,10 @@ auto nan(Code code) {
   const auto quiet = detail::bits_of(std::numeric_limits<T>::quiet_NaN());
   return bit_cast<T>(static_cast<Code>(quiet | (code & (std::numeric_limits<Code>::max() >> 1))));
 }
+// For codes that only convert to these types.
+FALX_REAL_OVERLOAD(half, nan, (std::uint16_t code), nan<std::uint16_t, 0>(code))
+FALX_REAL_OVERLOAD(float, nan, (std::uint32_t code), nan<std::uint32_t, 0>(code))
+FALX_REAL_OVERLOAD(double, nan, (std::uint64_t code), nan<std::uint64_t, 0>(code))
 FALX_LANEWISE(nan)
 
 // Functions with a second result, which goes through a pointer or a multi_ptr. `Second` is the type

@@ -9,6 +9,9 @@ namespace sycl::detail {
 /// Removes an overload unless `Condition` holds: `template <class T, only_if<...> = 0>`.
 template <bool Condition> using only_if = std::enable_if_t<Condition, int>;
 
+/// Keeps a parameter from taking part in deduction.
+template <class T> using given = std::enable_if_t<true, T>;
+
 /// Stands in for a type in a member that an instantiation must not offer.
 template <int Tag = 0> struct unavailable {
   unavailable() = delete;

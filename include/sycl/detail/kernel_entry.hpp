@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 namespace falx::image {
 struct descriptor;
@@ -59,9 +60,12 @@ template <std::size_t Count> struct attribute_list {
   std::size_t words[Count + 1];
 };
 
+/// A negative size becomes zero, which the plugin refuses.
 template <class... Values>
 constexpr attribute_list<sizeof...(Values)> attribute_values(Values... values) {
-  return {{sizeof...(Values), static_cast<std::size_t>(values)...}};
+  return {
+      {sizeof...(Values),
+       (std::is_signed_v<Values> && values < Values{} ? 0 : static_cast<std::size_t>(values))...}};
 }
 
 /// All that the runtime needs to launch a kernel. It copies the closure's bytes.

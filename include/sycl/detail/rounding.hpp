@@ -10,7 +10,7 @@ enum class rounding_mode : int { automatic, rte, rtz, rtp, rtn };
 namespace detail {
 
 template <rounding_mode Mode, class T> T round_to_whole(T value) {
-  if constexpr (Mode == rounding_mode::rte) return __builtin_elementwise_roundeven(value);
+  if constexpr (Mode <= rounding_mode::rte) return __builtin_elementwise_roundeven(value);
   if constexpr (Mode == rounding_mode::rtp) return __builtin_elementwise_ceil(value);
   if constexpr (Mode == rounding_mode::rtn) return __builtin_elementwise_floor(value);
   return value;

@@ -44,8 +44,7 @@ const char* fault_of(const sycl_attribute& attribute) {
                : "takes only values of sycl::aspect";
   if (attribute.name == annotation::sub_group_size && values.size() != 1) return "takes one size";
   if (values.empty() || values.size() > 3) return "takes one to three sizes";
-  if (llvm::any_of(values, [](std::int64_t value) { return value <= 0; }))
-    return "takes only sizes above zero";
+  if (llvm::is_contained(values, 0U)) return "takes only sizes above zero";
   return nullptr;
 }
 

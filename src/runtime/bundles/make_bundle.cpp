@@ -39,7 +39,7 @@ using source_list = std::vector<const bundle_impl*>;
 
 template <bundle_state State>
 source_list sources_of(const std::vector<kernel_bundle<State>>& bundles) {
-  if (bundles.empty()) fail(errc::invalid, "there is no kernel bundle to join or link");
+  if (bundles.empty()) fail(errc::invalid, "there is no kernel bundle to link");
   source_list sources;
   for (const auto& bundle : bundles) sources.push_back(impl_of(bundle).get());
   return sources;
@@ -103,6 +103,12 @@ bool has_kernel_bundle(const context& owner, const std::vector<device>& devices,
 
 template <bundle_state State>
 kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles) {
+  if (bundles.empty()) {
+    // Even an empty bundle has a context, and the default one is as good as any.
+    const context owner = platform().khr_get_default_context();
+    return {from_impl, make_ref<bundle_impl>(State, impl_of(owner), owner.get_devices(),
+                                             std::vector<kernel_id>())};
+  }
   const source_list sources = sources_of(bundles);
   for (const bundle_impl* source : sources)
     if (!source->has_same_devices(*sources.front()))

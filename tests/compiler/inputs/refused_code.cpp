@@ -71,5 +71,7 @@ void launch(sycl::handler& h, int* p, base* object, int (*function)(int)) {
   using item = sycl::nd_item<2>;
   h.parallel_for(space, [](item) [[sycl::reqd_work_group_size(4)]] {}); // expected-error {{needs 2}}
   h.parallel_for(space, [](item) [[sycl::reqd_sub_group_size(0)]] {}); // expected-error {{above zero}}
+  h.parallel_for(space, [](item) [[sycl::reqd_sub_group_size(-8)]] {}); // expected-error {{above zero}}
+  h.parallel_for(space, [](item) [[sycl::reqd_sub_group_size(SIZE_MAX)]] {}); // Only a launch fails.
   sycl::get_kernel_id<class never_launched>(); // expected-error {{no kernel has it}}
 }
