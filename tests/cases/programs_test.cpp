@@ -25,8 +25,10 @@ TEST_P(programs, file_local_kernels_stay_distinct) {
   }
 }
 
+// With no cache, one kernel is compiled after main has returned.
 TEST_P(programs, global_objects_outlive_main) {
-  const outcome result = run({prefix() / "tests/bin/global_objects"}, {only_this_device()});
+  const outcome result = run({prefix() / "tests/bin/global_objects"},
+                             {only_this_device(), "FALX_CACHE=0", "MALLOC_PERTURB_=165"});
   EXPECT_EQ(result.status, 0);
   EXPECT_EQ(result.output, "300 right in USM, 300 in the buffer\n");
 }

@@ -100,6 +100,19 @@ std::string path_of(const char* library) {
   return map->l_name;
 }
 
+/// lld keeps allocators in thread-local objects. Those of the main thread are destroyed before the
+/// program's global objects, which may still launch new kernels.
+template <class Work> void with_live_thread_locals(const Work& work) {
+  thread_local bool are_destroyed = false;
+  thread_local const struct watch {
+    ~watch() { are_destroyed = true; }
+  } watcher;
+  if (are_destroyed)
+    std::thread(work).join();
+  else
+    work();
+}
+
 } // namespace
 
 std::vector<std::byte> link_shared_object(std::span<const std::byte> object) {
@@ -122,8 +135,11 @@ std::vector<std::byte> link_shared_object(std::span<const std::byte> object) {
   llvm::raw_string_ostream stream(messages);
   static std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);
-  if (lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
-    throw error("cannot link a kernel: ", messages);
+  int status = 0;
+  with_live_thread_locals([&] {
+    status = lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode;
+  });
+  if (status != 0) throw error("cannot link a kernel: ", messages);
   return output.finish();
 }
 
