@@ -1,7 +1,6 @@
 // Compares Falx's declarations of the driver API with the toolkit's.
 #include "adapters/cuda/api.hpp"
-
-#include <gtest/gtest.h>
+#include "harness/same_passing.hpp"
 
 #if __has_include(<cuda.h>)
 #include <cuda.h>
@@ -10,20 +9,6 @@
 #if CUDA_VERSION >= 13000
 
 namespace {
-
-/// What decides how an argument is passed, and how much a callee reads or writes through it.
-template <class T> std::pair<std::size_t, std::size_t> passing() {
-  using pointee = std::remove_pointer_t<T>;
-  if constexpr (std::is_pointer_v<T> && requires { sizeof(pointee); })
-    return {sizeof(T), sizeof(pointee)};
-  else
-    return {sizeof(T), 0};
-}
-
-template <class... Theirs, class... Ours>
-void compare(const char* name, CUresult (*)(Theirs...), int (*)(Ours...)) {
-  EXPECT_EQ(std::vector{passing<Ours>()...}, std::vector{passing<Theirs>()...}) << name;
-}
 
 TEST(cuda_binding, constants_match) {
 #define FALX_COMPARE(name, value) EXPECT_EQ(value, static_cast<int>(::name)) << #name;
@@ -38,7 +23,7 @@ namespace falx::adapter::cuda {
 
 TEST(cuda_binding, functions_match) {
 #define FALX_COMPARE(name, ...)                                                                    \
-  compare(#name, decltype(&::name){}, std::add_pointer_t<int(__VA_ARGS__)>{});
+  test::expect_same_passing(#name, decltype(&::name){}, std::add_pointer_t<int(__VA_ARGS__)>{});
   FALX_CUDA_FUNCTIONS(FALX_COMPARE)
 #undef FALX_COMPARE
 }

@@ -137,5 +137,20 @@ TEST_F(cuda_queue, the_native_stream_holds_all_the_queues_work) {
   ok(urQueueRelease(adopted));
 }
 
+TEST_F(cuda_queue, an_adopted_stream_finds_its_device) {
+  ur_queue_handle_t second = nullptr;
+  ur_queue_handle_t adopted = nullptr;
+  ur_native_handle_t stream = 0;
+  ok(urQueueCreate(context, devices[1], nullptr, &second));
+  ok(urQueueGetNativeHandle(second, nullptr, &stream));
+  ok(urQueueCreateWithNativeHandle(stream, context, nullptr, nullptr, &adopted));
+  ur_device_handle_t found = nullptr;
+  ok(urQueueGetInfo(adopted, UR_QUEUE_INFO_DEVICE, sizeof(void*), static_cast<void*>(&found),
+                    nullptr));
+  EXPECT_EQ(found, devices[1]);
+  ok(urQueueRelease(adopted));
+  ok(urQueueRelease(second));
+}
+
 } // namespace
 } // namespace falx::test

@@ -121,6 +121,7 @@
   X(cuDevicePrimaryCtxRelease_v2, int) \
   X(cuCtxGetCurrent, context_handle*) \
   X(cuCtxSetCurrent, context_handle) \
+  X(cuCtxGetDevice, int*) \
   X(cuCtxGetStreamPriorityRange, int*, int*) \
   X(cuCtxEnablePeerAccess, context_handle, unsigned) \
   X(cuCtxDisablePeerAccess, context_handle) \
@@ -146,6 +147,7 @@
   X(cuMemAdvise_v2, const void*, std::size_t, int, memory_location) \
   X(cuStreamCreateWithPriority, stream_handle*, unsigned, int) \
   X(cuStreamDestroy_v2, stream_handle) \
+  X(cuStreamGetCtx, stream_handle, context_handle*) \
   X(cuStreamSynchronize, stream_handle) \
   X(cuStreamQuery, stream_handle) \
   X(cuStreamWaitEvent, stream_handle, event_handle, unsigned) \

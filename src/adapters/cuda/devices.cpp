@@ -124,6 +124,12 @@ context_handle current_context() noexcept {
 
 void set_current_context(context_handle context) noexcept { cuCtxSetCurrent.attempt(context); }
 
+int current_device() {
+  int device = 0;
+  cuCtxGetDevice(&device);
+  return device;
+}
+
 void set_peer_access(context_handle peer, bool enabled) {
   if (enabled)
     cuCtxEnablePeerAccess(peer, 0);

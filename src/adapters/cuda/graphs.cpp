@@ -1,7 +1,13 @@
 // The binding's graphs.
 #include "adapters/cuda/library.hpp"
 #include "adapters/cuda/parameters.hpp"
-#include "adapters/gpu/driver.hpp"
+#include "adapters/gpu/graph.hpp"
+
+std::unique_ptr<falx::adapter::executable>
+falx::adapter::gpu::make_graph(context& owner, device& target, const std::deque<command>& commands,
+                               bool timed) {
+  return std::make_unique<graph>(owner, target, commands, timed);
+}
 
 namespace falx::adapter::gpu::driver {
 
@@ -72,9 +78,9 @@ executable_handle instantiate(graph_handle graph) {
 
 void destroy(executable_handle executable) noexcept { cuGraphExecDestroy.attempt(executable); }
 
-void update(executable_handle executable, node_handle node, const kernel_launch& call) {
+bool update(executable_handle executable, node_handle node, const kernel_launch& call) noexcept {
   const kernel_node parameters = as_node(call);
-  cuGraphExecKernelNodeSetParams_v2(executable, node, &parameters);
+  return cuGraphExecKernelNodeSetParams_v2.attempt(executable, node, &parameters) == CUDA_SUCCESS;
 }
 
 void launch(stream_handle stream, executable_handle executable) {
@@ -82,7 +88,7 @@ void launch(stream_handle stream, executable_handle executable) {
 }
 
 // It lets the next kernel start before it waits itself: that kernel waits for this one's end.
-std::string stamp_kernel(bool dependent) {
+std::string stamp_assembly(bool dependent) {
   return concat(".version 7.8\n.target ", dependent ? "sm_90" : "sm_50", R"(
 .address_size 64
 .visible .entry falx_stamp(.param .u64 slot) {

@@ -82,14 +82,34 @@ shared_library open_library() {
   }
 }
 
-template <class... Parameters>
-void bind(driver_function<Parameters...>& function, const shared_library& library) {
-  if (auto* found = library.find<int(Parameters...)>(function.name)) function.attempt = found;
-}
-
 } // namespace
 
-failure call_failure(const char* call, int result) {
+int driver_version() {
+  int version = 0;
+  cuDriverGetVersion(&version);
+  return version;
+}
+
+void start_driver() {
+  postpone_exit_handlers(library_name);
+  const shared_library library = open_library();
+  library.keep_loaded();
+#define FALX_BIND(name, ...) name.bind(library);
+  FALX_CUDA_FUNCTIONS(FALX_BIND)
+#undef FALX_BIND
+
+  if (const int result = cuInit.attempt(0); result != CUDA_SUCCESS)
+    throw unavailable(gpu::call_failure(cuInit.name, result).what(), remedy_for_init(result));
+  if (const int version = driver_version(); version < oldest_version)
+    throw unavailable(concat("NVIDIA's driver offers CUDA ", version / 1000, ", and 12 is needed"),
+                      install_driver);
+}
+
+} // namespace falx::adapter::cuda
+
+falx::adapter::failure falx::adapter::gpu::call_failure(const char* call, int result) {
+  using namespace cuda;
+  if (result == absent_function) result = CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
   std::string text = concat(call, " failed with ");
   const char* name = nullptr;
   const char* description = nullptr;
@@ -103,26 +123,3 @@ failure call_failure(const char* call, int result) {
   made.driver_code = result;
   return made;
 }
-
-int driver_version() {
-  int version = 0;
-  cuDriverGetVersion(&version);
-  return version;
-}
-
-void start_driver() {
-  postpone_exit_handlers(library_name);
-  const shared_library library = open_library();
-  library.keep_loaded();
-#define FALX_BIND(name, ...) bind(name, library);
-  FALX_CUDA_FUNCTIONS(FALX_BIND)
-#undef FALX_BIND
-
-  if (const int result = cuInit.attempt(0); result != CUDA_SUCCESS)
-    throw unavailable(call_failure(cuInit.name, result).what(), remedy_for_init(result));
-  if (const int version = driver_version(); version < oldest_version)
-    throw unavailable(concat("NVIDIA's driver offers CUDA ", version / 1000, ", and 12 is needed"),
-                      install_driver);
-}
-
-} // namespace falx::adapter::cuda

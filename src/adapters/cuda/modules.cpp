@@ -1,7 +1,9 @@
 // The binding's programs: PTX becomes a cubin, and a cubin becomes a module.
 #include "adapters/cuda/library.hpp"
 #include "adapters/gpu/driver.hpp"
+#include "support/exit_handlers.hpp"
 
+#include <atomic>
 #include <memory>
 
 namespace falx::adapter::gpu::driver {
@@ -17,7 +19,18 @@ struct link_deleter {
   void operator()(link_handle link) const { cuLinkDestroy.attempt(link); }
 };
 
+/// The driver loads its compiler when it first needs it. That would shut down before the
+/// destructors of the program's global objects, which may still launch new kernels.
+void keep_compiler_to_the_end() {
+  postpone_exit_handlers("libnvidia-ptxjitcompiler.so");
+  dlopen("libnvidia-ptxjitcompiler.so.1", RTLD_LAZY | RTLD_NODELETE);
+}
+
 std::vector<std::uint8_t> assemble_ptx(const std::string& ptx) {
+  // No lock: a library's constructor, which holds the dynamic linker's, may be compiling too.
+  static std::atomic<bool> kept = false;
+  if (!kept) keep_compiler_to_the_end();
+  kept = true;
   char log[8192] = {};
   const auto as_value = [](std::uintptr_t number) { return reinterpret_cast<void*>(number); };
   int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
@@ -101,7 +114,7 @@ std::optional<std::vector<std::size_t>> parameter_sizes(function_handle function
     std::size_t offset = 0;
     std::size_t size = 0;
     const int result = cuFuncGetParamInfo.attempt(function, sizes.size(), &offset, &size);
-    if (result == CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER) return std::nullopt;
+    if (result == absent_function) return std::nullopt;
     if (result == CUDA_ERROR_INVALID_VALUE) return sizes;
     cuFuncGetParamInfo.check(result);
     sizes.push_back(size);

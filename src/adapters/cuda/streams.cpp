@@ -18,6 +18,12 @@ stream_handle create_stream(priority wanted, bool follows_default_stream) {
 
 void destroy(stream_handle stream) noexcept { cuStreamDestroy_v2.attempt(stream); }
 
+context_handle context_of(stream_handle stream) {
+  context_handle owner = nullptr;
+  cuStreamGetCtx(stream, &owner);
+  return owner;
+}
+
 void wait(stream_handle stream) { cuStreamSynchronize(stream); }
 
 bool finished(stream_handle stream) { return cuStreamQuery.unless(CUDA_ERROR_NOT_READY, stream); }

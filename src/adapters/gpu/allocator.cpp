@@ -149,4 +149,12 @@ void allocator::release_spare_blocks() noexcept {
   for (const allocation& block : spare_.drain()) give_to_driver(block);
 }
 
+scoped_block::scoped_block(allocator& source, allocation request)
+    : source_(source), block_(request) {
+  block_.address = source.allocate(request);
+  if (!block_.address)
+    throw failure(UR_RESULT_ERROR_OUT_OF_RESOURCES, "there is no room for ", request.size,
+                  " bytes");
+}
+
 } // namespace falx::adapter::gpu

@@ -54,4 +54,20 @@ private:
   std::unordered_map<void*, void*> unaligned_;
 };
 
+/// Memory for the adapter's own use.
+class scoped_block {
+public:
+  /// Throws when memory has run out.
+  scoped_block(allocator& source, allocation request);
+  scoped_block(const scoped_block&) = delete;
+  scoped_block& operator=(const scoped_block&) = delete;
+  ~scoped_block() { source_.free(block_); }
+
+  void* address() const { return block_.address; }
+
+private:
+  allocator& source_;
+  allocation block_;
+};
+
 } // namespace falx::adapter::gpu

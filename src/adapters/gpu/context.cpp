@@ -1,5 +1,6 @@
 #include "adapters/gpu/context.hpp"
 
+#include "adapters/gpu/graph.hpp"
 #include "adapters/gpu/program.hpp"
 #include "adapters/gpu/queue.hpp"
 
@@ -18,10 +19,25 @@ context::make_program(std::span<adapter::device* const> targets,
   return make<program>(*this, targets, binaries);
 }
 
+std::unique_ptr<executable>
+context::make_executable(adapter::device& target, const std::deque<command>& commands, bool timed) {
+  const auto scope = as_gpu(target).enter();
+  return make_graph(*this, as_gpu(target), commands, timed);
+}
+
 ref<adapter::queue> context::adopt_queue(ur_native_handle_t native, adapter::device* target,
                                          ur_queue_flags_t flags, bool owned) {
-  return make<queue>(*this, target ? as_gpu(*target) : first_device(), flags,
-                     reinterpret_cast<stream_handle>(native), owned);
+  const auto stream = reinterpret_cast<stream_handle>(native);
+  return make<queue>(*this, target ? as_gpu(*target) : device_of(stream), flags, stream, owned);
+}
+
+device& context::device_of(stream_handle stream) const {
+  const auto scope = first_device().enter();
+  const context_scope streams_own(driver::context_of(stream));
+  device& found = as_gpu(*first_device().home.devices.at(driver::current_device()));
+  if (!holds(found))
+    throw failure(UR_RESULT_ERROR_INVALID_DEVICE, "the stream's device is not in the context");
+  return found;
 }
 
 ref<adapter::event> context::adopt_event(ur_native_handle_t native, bool owned) {

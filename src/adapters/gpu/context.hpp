@@ -16,6 +16,9 @@ public:
   ref<adapter::program>
   make_program(std::span<adapter::device* const> targets,
                std::span<const std::span<const std::uint8_t>> binaries) override;
+  std::unique_ptr<executable> make_executable(adapter::device& target,
+                                              const std::deque<command>& commands,
+                                              bool timed) override;
   ref<adapter::queue> adopt_queue(ur_native_handle_t native, adapter::device* target,
                                   ur_queue_flags_t flags, bool owned) override;
   ref<adapter::event> adopt_event(ur_native_handle_t native, bool owned) override;
@@ -34,6 +37,7 @@ public:
 private:
   void* allocate_block(const allocation& request) override { return memory_.allocate(request); }
   void free_block(const allocation& block) noexcept override { memory_.free(block); }
+  device& device_of(stream_handle stream) const;
   device& first_device() const { return as_gpu(*devices.front()); }
 
   allocator memory_;

@@ -2,6 +2,7 @@
 
 #include "adapters/common/device.hpp"
 #include "adapters/gpu/event_clock.hpp"
+#include "adapters/gpu/stamp_kernel.hpp"
 
 #include <atomic>
 
@@ -40,6 +41,7 @@ public:
     marker_pool markers{false};
     marker_pool timed_markers{true};
     event_clock clock{timed_markers};
+    stamp_kernel stamper;
   };
 
   reusables* operator->() { return &*reusables_; }

@@ -73,6 +73,7 @@ void release_context(int device) noexcept;
 context_handle current_context() noexcept;
 /// If this fails, so does the next call, with the reason.
 void set_current_context(context_handle) noexcept;
+int current_device();
 void set_peer_access(context_handle peer, bool enabled);
 
 enum class memory_kind { pageable, pinned, device, managed };
@@ -119,6 +120,7 @@ enum class priority { low, normal, high };
 
 stream_handle create_stream(priority, bool follows_default_stream);
 void destroy(stream_handle) noexcept;
+context_handle context_of(stream_handle);
 void wait(stream_handle);
 bool finished(stream_handle);
 void order_after(stream_handle, event_handle);
@@ -187,13 +189,13 @@ node_handle add_node(graph_handle, node_list after, const element_fill&);
 void add_dependent_edge(graph_handle, node_handle from, node_handle to);
 
 executable_handle instantiate(graph_handle);
-/// Launches that have been enqueued still finish, here and in update().
 void destroy(executable_handle) noexcept;
-void update(executable_handle, node_handle, const kernel_launch&);
+/// False if the driver cannot make that change in place.
+bool update(executable_handle, node_handle, const kernel_launch&) noexcept;
 void launch(stream_handle, executable_handle);
 
 /// The assembly text of a kernel `falx_stamp(uint64_t*)`, which stores the device's timer, in
 /// nanoseconds. If `dependent`, it waits in its own code.
-std::string stamp_kernel(bool dependent);
+std::string stamp_assembly(bool dependent);
 
 } // namespace falx::adapter::gpu::driver

@@ -123,6 +123,11 @@ ref<adapter::event> queue::run_native(ur_exp_enqueue_native_command_function_t a
   return submit(order, [&](stream_handle) { add_work(this, data); });
 }
 
+ref<adapter::event> queue::run(const submission& order,
+                               const std::function<void(stream_handle)>& work) {
+  return submit(order, std::cref(work));
+}
+
 void queue::finish() {
   const auto scope = device_.enter();
   streams_.wait();

@@ -3,6 +3,8 @@
 #include "adapters/gpu/event.hpp"
 #include "adapters/gpu/stream_set.hpp"
 
+#include <functional>
+
 namespace falx::adapter::gpu {
 
 class context;
@@ -21,6 +23,8 @@ public:
   ref<adapter::event> hint(const hint_operation&, const submission&) override;
   ref<adapter::event> run_native(ur_exp_enqueue_native_command_function_t enqueue, void* data,
                                  const submission&) override;
+  /// Calls `work` with the stream that `order` gives it.
+  ref<adapter::event> run(const submission& order, const std::function<void(stream_handle)>& work);
   void finish() override;
   bool idle() override;
   ur_native_handle_t native() override;

@@ -55,6 +55,8 @@ int falx::test::fake_cuda::current_device() {
   return current - contexts;
 }
 
+context_handle falx::test::fake_cuda::context_of(int device) { return &contexts[device]; }
+
 int cuDeviceGetCount(int* count) {
   return device_call(__func__, 0, [&] { *count = device_count; });
 }
@@ -112,6 +114,10 @@ int cuCtxGetCurrent(context_handle* context) {
 
 int cuCtxSetCurrent(context_handle context) {
   return call(__func__, [&] { current = context; }, needs::init);
+}
+
+int cuCtxGetDevice(int* device) {
+  return call(__func__, [&] { *device = current_device(); });
 }
 
 int cuCtxGetStreamPriorityRange(int* lowest, int* highest) {

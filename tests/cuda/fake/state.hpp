@@ -33,6 +33,7 @@ enum class needs { nothing, init, context };
 int call(const char* name, const std::function<void()>& body, needs = needs::context);
 void note(const char* what);
 int current_device();
+context_handle context_of(int device);
 bool is_stalled();
 void lose_device(int result);
 

@@ -99,6 +99,10 @@ int cuStreamDestroy_v2(stream_handle stream) {
   });
 }
 
+int cuStreamGetCtx(stream_handle stream, context_handle* context) {
+  return call(__func__, [&] { *context = context_of(stream ? stream->device : current_device()); });
+}
+
 int cuStreamSynchronize(stream_handle stream) {
   return call(__func__, [&] { drain(stream); });
 }

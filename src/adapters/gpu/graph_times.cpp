@@ -1,0 +1,49 @@
+#include "adapters/gpu/graph_times.hpp"
+
+#include <algorithm>
+
+namespace falx::adapter::gpu {
+
+stamp_plan::stamp_plan(const std::deque<command>& commands) {
+  steps.reserve(commands.size());
+  for (const command& each : commands) {
+    const bool idle = std::holds_alternative<std::monostate>(each.operation()) ||
+                      std::holds_alternative<hint_operation>(each.operation());
+    steps.push_back({!idle, each.after});
+  }
+}
+
+graph_times::graph_times(allocator& memory, device& target, std::shared_ptr<const stamp_plan> plan)
+    : device_(target), plan_(std::move(plan)),
+      copy_(memory, {.size = plan_->bytes(), .type = UR_USM_TYPE_HOST}) {}
+
+void graph_times::collect(stream_handle stream, const void* stamps) {
+  anchor_ = device_.primary()->timed_markers.record(stream);
+  driver::copy(stream, {copy_.address(), stamps, plan_->bytes()});
+}
+
+std::vector<ur_falx_interval_t> graph_times::read() {
+  const auto* const stamps = static_cast<const std::uint64_t*>(copy_.address());
+  std::vector<ur_falx_interval_t> times;
+  times.reserve(plan_->steps.size());
+  std::uint64_t latest = stamps[stamp_plan::first_slot];
+  for (const stamp_plan::step& step : plan_->steps) {
+    std::uint64_t start = stamps[stamp_plan::first_slot];
+    for (const std::uint32_t earlier : step.after) start = std::max(start, times[earlier].end);
+    const std::uint64_t end =
+        step.works ? std::max(start, stamps[stamp_plan::slot_of(times.size())]) : start;
+    times.push_back({start, end});
+    latest = std::max(latest, end);
+  }
+
+  const auto scope = device_.enter();
+  const std::uint64_t ended = device_.primary()->clock.read(anchor_);
+  const auto on_event_clock = [&](std::uint64_t stamp) {
+    return std::max(submitted, ended - (latest - stamp));
+  };
+  for (ur_falx_interval_t& time : times)
+    time = {on_event_clock(time.start), on_event_clock(time.end)};
+  return times;
+}
+
+} // namespace falx::adapter::gpu
