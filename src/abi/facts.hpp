@@ -18,13 +18,14 @@ struct shape_facts {
   bool folded_grid = false;
   /// There are as many work-items as a GPU runs at once. A hint: results never depend on it.
   bool fills_device = false;
-  /// A power of two. Along axis 0 it divides a range kernel's global size, or an nd_range kernel's
-  /// group count, and a grid that much smaller still fills the device and fits its local memory.
+  /// A power of two: a grid that is so much shorter on axis 0 still fills the device. Also a hint.
   std::uint8_t max_coarsening = 1;
   /// Hints for a CPU, or 0: a small power of two that no row of a range of several dimensions
   /// exceeds, and how many times 2^20 work-items the launch has at least.
   std::uint16_t longest_row = 0;
   std::uint16_t least_mebi_items = 0;
+  /// What the local accessors take. It is known only where `local_size` is, and only on a GPU.
+  std::uint32_t local_bytes = 0;
 
   bool operator==(const shape_facts&) const = default;
 };
@@ -63,11 +64,11 @@ struct facts {
 
 /// What the launcher must know of a compiled kernel. The cache stores it beside the code.
 struct kernel_traits {
-  /// The work-group size that the code was compiled for, or zeros if it serves any.
+  /// The size of the groups to launch, or zeros if the code serves any.
   std::array<std::uint32_t, 3> local_size{};
   std::uint32_t sub_group_size = 0;
   std::uint32_t static_local_bytes = 0;
-  /// How many of a range kernel's work-items, along axis 0, one thread of the grid runs.
+  /// How many work-items one thread of the grid runs. A range kernel's lie along axis 0.
   std::uint32_t items_per_thread = 1;
   /// How many of an nd_range kernel's work-groups, along axis 0, one group of the grid runs.
   std::uint32_t groups_per_block = 1;

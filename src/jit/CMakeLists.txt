@@ -19,18 +19,19 @@ foreach(part IN LISTS parts)
 endforeach()
 
 add_library(falx_jit MODULE entry.cpp absent_llvm.cpp)
-target_link_libraries(falx_jit PRIVATE falx_jit_cpu falx_jit_ptx)
+target_link_libraries(falx_jit PRIVATE falx_jit_amdgpu falx_jit_cpu falx_jit_ptx)
 target_link_options(falx_jit PRIVATE LINKER:--no-undefined LINKER:--build-id=sha1
                     LINKER:-z,pack-relative-relocs LINKER:--strip-debug)
 # lld also sets up every target that LLVM was built with. Those that Falx lacks do nothing.
 foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
-  if(NOT target MATCHES "^(X86|NVPTX)$")
+  if(NOT target MATCHES "^(X86|NVPTX|AMDGPU)$")
     foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
       target_link_options(falx_jit PRIVATE
                           LINKER:--defsym=LLVMInitialize${target}${part}=falx_absent_target)
     endforeach()
   endif()
 endforeach()
+target_link_options(falx_jit PRIVATE LINKER:--defsym=LLVMInitializeAMDGPUAsmParser=falx_absent_target)
 falx_ship(falx_jit lib/falx)
 
 # The runtime keys its cache by this file, so it can tell whose code it holds without the library.

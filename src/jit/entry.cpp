@@ -6,6 +6,7 @@ namespace falx::jit {
 namespace {
 
 std::unique_ptr<target> make_target(const request& wanted) {
+  if (wanted.isa == isa::amdgpu) return make_amdgpu_target(wanted.options);
   return wanted.isa == isa::ptx ? make_nvptx_target(wanted.options)
                                 : make_cpu_target(wanted.options);
 }

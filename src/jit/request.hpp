@@ -9,7 +9,8 @@
 
 namespace falx::jit {
 
-enum class isa : std::uint8_t { x86_64, ptx };
+/// The keys of shipped kernels hold these values.
+enum class isa : std::uint8_t { x86_64, ptx, amdgpu };
 
 struct target_options {
   /// "sm_90" or "znver4". For x86-64, empty means this machine's CPU; FALX_CPU_ARCH sets it.

@@ -45,6 +45,9 @@ void apply_closure_facts(kernel&);
 /// Tells LLVM which accesses cannot overlap, and answers __falx_address_space where it can.
 void separate_memory(kernel&);
 
+/// Sets traits.steering_fields.
+void find_steering_fields(kernel&);
+
 /// Throws if the body calls or reads what no target defines.
 void check_resolved(const kernel&);
 

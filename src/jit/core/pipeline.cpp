@@ -70,6 +70,7 @@ void prepare(kernel& subject, target& destination) {
   // Unrolling has freed more pointers from private arrays.
   apply_closure_facts(subject);
   separate_memory(subject);
+  find_steering_fields(subject);
   check_resolved(subject);
   verify(module, "the shared passes");
 }

@@ -22,7 +22,7 @@ namespace {
 using llvm::Attribute;
 
 constexpr std::string_view inlining =
-    "always-inline,globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg,"
+    "always-inline,globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg,early-cse,"
     "instcombine<no-verify-fixpoint>,sroa<modify-cfg>,lower-expect,lower-constant-intrinsics,"
     "early-cse<memssa>,simplifycfg),globaldce";
 

@@ -63,6 +63,7 @@ public:
   virtual std::vector<std::byte> emit(kernel&) = 0;
 };
 
+std::unique_ptr<target> make_amdgpu_target(const target_options&);
 std::unique_ptr<target> make_cpu_target(const target_options&);
 std::unique_ptr<target> make_nvptx_target(const target_options&);
 

@@ -4,6 +4,7 @@
 //              "nvvm.reqntid"="256,1,1" {
 //            call void @llvm.nvvm.griddepcontrol.wait()
 #include "abi/launch.hpp"
+#include "jit/gpu/lowering.hpp"
 #include "jit/ptx/passes.hpp"
 #include "support/text.hpp"
 
@@ -15,36 +16,13 @@
 namespace falx::jit::ptx {
 namespace {
 
-constexpr std::size_t longest_name = 200;
-/// The runtime picks no larger group for a range kernel.
-constexpr unsigned range_group_limit = 256;
-constexpr unsigned group_limit = 1024;
-
-/// A mangled C++ name, which profilers show as falx::blur_3. It cannot be one of PTX's own words.
-std::string symbol_for(llvm::StringRef display_name) {
-  std::string name;
-  for (const char letter : display_name.take_front(longest_name)) {
-    if (llvm::isAlnum(letter))
-      name += letter;
-    else if (!name.ends_with('_'))
-      name += '_';
-  }
-  if (name.size() > 1 && name.ends_with('_')) name.pop_back();
-  if (name.empty() || llvm::isDigit(name[0])) name.insert(0, "_");
-  return concat("_ZN4falx", name.size(), name, "Ev");
-}
-
 /// Registers are limited so that each group size that may come fits.
 void state_group_size(llvm::Function& entry, const kernel& subject) {
   const auto& size = subject.facts.shape.local_size;
-  const image::kind kind = subject.image.kind;
-  if (kind == image::kind::single_task)
-    entry.addFnAttr("nvvm.reqntid", "1");
-  else if (size[0] != 0)
+  if (size[0] != 0)
     entry.addFnAttr("nvvm.reqntid", concat(size[0], ',', size[1], ',', size[2]));
   else
-    entry.addFnAttr("nvvm.maxntid",
-                    concat(kind == image::kind::range ? range_group_limit : group_limit));
+    entry.addFnAttr("nvvm.maxntid", concat(gpu::greatest_block(subject)));
 }
 
 /// With any more than line directives, the driver would compile the kernel unoptimised.
@@ -72,8 +50,8 @@ void make_entry(kernel& subject, bool waits) {
   llvm::LLVMContext& context = entry.getContext();
   // PTX allows few letters in a name, and the program's own variables are never looked up.
   for (llvm::GlobalVariable& variable : subject.module.globals())
-    if (variable.getAddressSpace() == generic_space) variable.setName("constant_");
-  entry.setName(symbol_for(subject.image.display_name));
+    if (variable.getAddressSpace() == gpu::generic_space) variable.setName("constant_");
+  entry.setName(gpu::symbol_for(subject));
   subject.entry_name = entry.getName();
   entry.setCallingConv(llvm::CallingConv::PTX_Kernel);
   state_group_size(entry, subject);

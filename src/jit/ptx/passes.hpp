@@ -7,22 +7,19 @@ namespace falx::jit::ptx {
 
 inline constexpr unsigned warp_size = 32;
 
-/// LLVM's numbers for PTX's state spaces.
-enum address_space : unsigned { generic_space = 0, global_space = 1, shared_space = 3 };
-
 /// Marks the loads of memory that nothing writes while the kernel runs.
 void mark_read_only_loads(kernel&);
+
+/// Asks for unrolling where that puts more loads in flight, or an array in registers.
+void mark_loops_to_unroll(kernel&);
 
 /// Defines the functions of maths.hpp, from libdevice where no instruction does the work.
 void link_maths(kernel&, const std::string& libdevice, unsigned sm);
 
-/// Lowers ids and sizes, and keeps the threads that lie beyond the range from running.
-void lower_grid(kernel&);
-
 /// Gives atomics the scopes and orders that they ask for.
 void lower_atomics(kernel&);
 
-/// Lowers local memory, barriers and sub-group operations.
+/// Lowers ids, local memory, barriers and sub-group operations.
 void lower_builtins(kernel&);
 
 /// Makes the PTX entry, which takes the place of the body. With `waits`, the kernel may be launched

@@ -23,9 +23,13 @@ unsigned region_of(const origin& source, const abi::facts& facts) {
 }
 
 /// Through these the kernel may learn of what the host or another kernel has written meanwhile.
-bool hears_from_outside(const llvm::Instruction& instruction) {
+bool hears_from_outside(llvm::Instruction& instruction) {
   if (instruction.isVolatile()) return true;
   if (!instruction.isAtomic() || scope_of(instruction) < scope::device) return false;
+  for (const llvm::Value* pointer : accessed_pointers(instruction))
+    if (llvm::all_of(origins_of(pointer, *instruction.getFunction()),
+                     [](origin each) { return each.where == origin::place::launch; }))
+      return false;
   const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
   return !update || update->getOrdering() != llvm::AtomicOrdering::Monotonic;
 }

@@ -1,5 +1,7 @@
 // NVIDIA GPUs. The result is PTX, which the driver assembles.
+#include "jit/coarsen/coarsen.hpp"
 #include "jit/core/llvm_passes.hpp"
+#include "jit/gpu/lowering.hpp"
 #include "jit/ptx/passes.hpp"
 #include "support/error.hpp"
 
@@ -15,9 +17,6 @@ namespace {
 /// The first with PTX's memory model, on which atomics and fences rest.
 constexpr unsigned oldest_sm = 70;
 constexpr unsigned first_sm_with_dependent_launch = 90;
-constexpr unsigned looped_group_size = 256;
-/// With the launch block, this is what a kernel's parameters can hold on every driver.
-constexpr unsigned greatest_closure = 3968;
 
 const llvm::Triple triple("nvptx64-nvidia-cuda");
 
@@ -62,22 +61,16 @@ public:
   /// Passes that copy code are quicker while maths is still a call.
   void define_maths(llvm::Module&) override {}
 
-  void choose_sizes(kernel& subject) override {
-    subject.traits.sub_group_size = warp_size;
-    if (subject.image.kind == image::kind::looped)
-      subject.facts.shape.local_size = {looped_group_size, 1, 1};
-  }
+  void choose_sizes(kernel& subject) override { gpu::choose_sizes(subject, warp_size); }
 
   std::vector<std::byte> emit(kernel& subject) override {
-    if (subject.image.closure_size > greatest_closure)
-      throw error("it captures ", subject.image.closure_size, " bytes, and the limit is ",
-                  greatest_closure, ". Put large data in USM or a buffer.");
     // An early start saves a fixed time, so it is for small launches. It rules out read-only loads,
     // which the driver's compiler would move ahead of the wait.
     const bool waits = sm_ >= first_sm_with_dependent_launch && !subject.facts.shape.fills_device;
     if (!waits) mark_read_only_loads(subject);
+    coarsen::apply(subject);
+    mark_loops_to_unroll(subject);
     lower_atomics(subject);
-    lower_grid(subject);
     lower_builtins(subject);
     link_maths(subject, options_.maths_library, sm_);
     make_entry(subject, waits);

@@ -7,7 +7,8 @@ namespace falx::runtime {
 namespace {
 
 constexpr std::uint64_t greatest_items = std::numeric_limits<std::int64_t>::max();
-constexpr std::uint8_t greatest_coarsening = 8;
+constexpr std::uint8_t greatest_coarsening = 4;
+constexpr std::uint64_t coarsened_block_width = 256;
 /// A coarsened grid must still give each compute unit this many threads.
 constexpr std::uint64_t threads_to_fill_a_unit = 2048;
 
@@ -93,6 +94,7 @@ abi::shape_facts geometry::facts() const {
   }
   facts.fills_device = items_ >= limits_.compute_units * threads_to_fill_a_unit;
   if (image_.kind == image::kind::looped) return facts;
+  facts.local_bytes = local_bytes_;
   facts.folded_grid = needs_folding();
   if (!facts.folded_grid) facts.max_coarsening = max_coarsening();
   return facts;
@@ -113,20 +115,11 @@ bool geometry::needs_folding() const {
 
 std::uint8_t geometry::max_coarsening() const {
   const std::uint64_t full = limits_.compute_units * threads_to_fill_a_unit;
-  if (items_ < 2 * full) return 1;
-  std::uint64_t units = launch_.global_size[0];
-  std::uint64_t most = std::min<std::uint64_t>(greatest_coarsening, items_ / full);
-  if (image_.kind == image::kind::nd_range) {
-    units /= launch_.local_size[0];
-    // Each of a unit's threads has a share of its local memory. Using more idles some of them.
-    const std::uint64_t size =
-        launch_.local_size[0] * launch_.local_size[1] * launch_.local_size[2];
-    const std::uint64_t share = limits_.local_memory_bytes * size / threads_to_fill_a_unit;
-    if (local_bytes_ != 0)
-      most = std::min(most,
-                      share / (divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment));
-  }
-  return std::clamp<std::uint64_t>(std::bit_floor(most), 1, units & -units);
+  const std::uint64_t width =
+      image_.kind == image::kind::nd_range ? launch_.local_size[0] : coarsened_block_width;
+  std::uint8_t most = greatest_coarsening;
+  while (most > 1 && (items_ < most * full || launch_.global_size[0] < most * width)) most /= 2;
+  return most;
 }
 
 abi::launch_block geometry::block_for(const variant& code) const {
@@ -149,7 +142,8 @@ abi::launch_block geometry::block_for(const variant& code) const {
     block.global_size[0] = block.group_count[0] * block.local_size[0];
   } else if (image_.kind == image::kind::nd_range) {
     for (int axis = 0; axis < 3; ++axis) {
-      block.local_size[axis] = launch_.local_size[axis];
+      block.local_size[axis] =
+          traits.local_size[0] != 0 ? traits.local_size[axis] : launch_.local_size[axis];
       block.group_count[axis] = launch_.global_size[axis] / launch_.local_size[axis];
     }
     if (block.local_size[0] * block.local_size[1] * block.local_size[2] > code.max_group_size)
@@ -168,12 +162,22 @@ void geometry::cover_range(abi::launch_block& block, const variant& code) const 
   const abi::kernel_traits& traits = code.code.traits;
   const std::uint64_t threads[] = {divide_up(launch_.global_size[0], traits.items_per_thread),
                                    launch_.global_size[1], launch_.global_size[2]};
+  if (traits.local_size[0] != 0) {
+    for (int axis = 0; axis < 3; ++axis) {
+      block.local_size[axis] = traits.local_size[axis];
+      block.group_count[axis] = divide_up(threads[axis], traits.local_size[axis]);
+    }
+    return;
+  }
   // Smaller groups spread a small launch over more compute units.
   std::uint64_t room = code.best_group_size;
   while (room > 2 * traits.sub_group_size && items_ < room * limits_.compute_units) room /= 2;
   for (int axis = 0; axis < 3; ++axis) {
     std::uint64_t size = std::min<std::uint64_t>(
         {room, std::bit_ceil(threads[axis]), std::bit_floor(limits_.max_local_size[axis])});
+    // Neighbouring rows share cache lines and take like paths, so a group is a tile.
+    while (axis == 0 && size > traits.sub_group_size && 2 * room / size <= threads[1] * threads[2])
+      size /= 2;
     // Rather a narrower group than many idle threads at the end of each row.
     while (axis == 0 && size > traits.sub_group_size && -threads[0] % size > threads[0] / 8)
       size /= 2;
@@ -187,7 +191,7 @@ void geometry::place_grid(abi::launch_block& block, const variant& code) const {
   if (!code.signature.shape.folded_grid) {
     std::ranges::copy(block.group_count, block.grid);
     if (const std::uint32_t groups = code.code.traits.groups_per_block; groups > 1) {
-      block.grid[0] /= groups;
+      block.grid[0] = divide_up(block.group_count[0], groups);
       block.local_bytes = groups * divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment;
     }
     return;

@@ -6,31 +6,20 @@
 //          br (icmp ult %i, (load global_size[0])), label %work, label %done
 #include "abi/launch.hpp"
 #include "jit/core/builtins.hpp"
-#include "jit/ptx/passes.hpp"
+#include "jit/gpu/lowering.hpp"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 
-namespace falx::jit::ptx {
+namespace falx::jit::gpu {
 namespace {
 
-namespace nvvm = llvm::Intrinsic;
-using registers = std::array<nvvm::ID, 3>;
-
-constexpr registers thread_index{nvvm::nvvm_read_ptx_sreg_tid_x, nvvm::nvvm_read_ptx_sreg_tid_y,
-                                 nvvm::nvvm_read_ptx_sreg_tid_z};
-constexpr registers block_size{nvvm::nvvm_read_ptx_sreg_ntid_x, nvvm::nvvm_read_ptx_sreg_ntid_y,
-                               nvvm::nvvm_read_ptx_sreg_ntid_z};
-constexpr registers block_index{nvvm::nvvm_read_ptx_sreg_ctaid_x, nvvm::nvvm_read_ptx_sreg_ctaid_y,
-                                nvvm::nvvm_read_ptx_sreg_ctaid_z};
-constexpr registers grid_size{nvvm::nvvm_read_ptx_sreg_nctaid_x, nvvm::nvvm_read_ptx_sreg_nctaid_y,
-                              nvvm::nvvm_read_ptx_sreg_nctaid_z};
+using enum grid_value;
 
 /// Works every id and size out in a block ahead of the body. Those not used are deleted later.
 class grid {
 public:
-  explicit grid(kernel& subject)
-      : subject_(subject), body_(*subject.body), shape_(subject.facts.shape),
+  grid(kernel& subject, grid_reader reader)
+      : subject_(subject), reader_(reader), body_(*subject.body), shape_(subject.facts.shape),
         dimensions_(subject.image.kind == image::kind::single_task ? 0 : subject.image.dimensions),
         code_(body_.getContext()), index_type_(code_.getIntNTy(shape_.narrow ? 32 : 64)) {}
 
@@ -52,8 +41,9 @@ public:
       thread = code_.CreateNUWAdd(thread, code_.CreateNUWMul(id, stride));
       stride = code_.CreateNUWMul(stride, size);
     }
-    define(builtin::sub_group_id, 0, code_.CreateUDiv(thread, code_.getInt32(warp_size)));
-    define(builtin::sub_group_lane, 0, code_.CreateURem(thread, code_.getInt32(warp_size)));
+    const std::uint32_t lanes = subject_.traits.sub_group_size;
+    define(builtin::sub_group_id, 0, code_.CreateUDiv(thread, code_.getInt32(lanes)));
+    define(builtin::sub_group_lane, 0, code_.CreateURem(thread, code_.getInt32(lanes)));
 
     auto* done = llvm::BasicBlock::Create(body_.getContext(), "beyond", &body_);
     code_.CreateCondBr(runs_, work, done);
@@ -61,9 +51,7 @@ public:
   }
 
 private:
-  llvm::Value* read(const registers& which, unsigned axis) {
-    return code_.CreateIntrinsic(which[axis], {});
-  }
+  llvm::Value* read(grid_value which, unsigned axis) { return reader_(code_, which, axis); }
 
   llvm::Value* widen(llvm::Value* value) { return code_.CreateZExt(value, index_type_); }
 
@@ -107,12 +95,10 @@ private:
     define(builtin::group_count, axis, groups);
     if (subject_.image.kind != image::kind::range) return;
 
-    // A coarsened kernel's global id counts its threads.
-    const unsigned items = axis == 0 ? subject_.traits.items_per_thread : 1;
     llvm::Value* size = launch_field(offsetof(abi::launch_block, global_size), axis);
     llvm::Value* id = code_.CreateAdd(code_.CreateMul(group, local_size), local_id);
-    require(code_.CreateICmpULT(
-        id, code_.CreateUDiv(size, llvm::ConstantInt::get(index_type_, items))));
+    // A coarsened body tests this bound itself.
+    if (axis != 0 || subject_.traits.items_per_thread == 1) require(code_.CreateICmpULT(id, size));
     define(builtin::global_id, axis, id);
     define(builtin::global_size, axis, size);
   }
@@ -130,6 +116,7 @@ private:
   }
 
   kernel& subject_;
+  grid_reader reader_;
   llvm::Function& body_;
   const abi::shape_facts& shape_;
   unsigned dimensions_;
@@ -141,6 +128,6 @@ private:
 
 } // namespace
 
-void lower_grid(kernel& subject) { grid(subject).lower(); }
+void lower_grid(kernel& subject, grid_reader reader) { grid(subject, reader).lower(); }
 
-} // namespace falx::jit::ptx
+} // namespace falx::jit::gpu

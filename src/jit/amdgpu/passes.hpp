@@ -1,0 +1,17 @@
+// The steps from a kernel's body to AMDGPU's IR. Each file shows its steps' before and after.
+#pragma once
+
+#include "jit/core/target.hpp"
+
+namespace falx::jit::amdgpu {
+
+/// Lowers ids, local memory, barriers, sub-group operations and the scopes of atomics.
+void lower_builtins(kernel&);
+
+/// Moves private variables and constants to their address spaces, and makes the kernel's entry.
+void make_entry(kernel&);
+
+/// Defines the functions of maths.hpp from ROCm's ocml.bc. `isa` is as in 9010 for gfx90a.
+void link_maths(kernel&, const std::string& ocml, unsigned isa);
+
+} // namespace falx::jit::amdgpu

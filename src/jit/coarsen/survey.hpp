@@ -1,0 +1,39 @@
+// What the choice of a plan goes by.
+#pragma once
+
+#include "jit/coarsen/copies.hpp"
+
+namespace falx::jit::coarsen {
+
+/// Of one work-item. Work is in rough instructions, and counts for more inside loops.
+struct survey {
+  explicit survey(const copies&);
+
+  double work = 0;
+  double shared_work = 0;
+  /// What the copies do one after another.
+  double parted_work = 0;
+  /// From global and local memory.
+  double loads = 0;
+  double shared_loads = 0;
+
+  /// Of global memory, by accesses that differ between the copies.
+  unsigned bytes_read = 0;
+  unsigned widest_access = 0;
+  /// Each of those accesses would join its neighbours in one that is aligned.
+  bool accesses_merge = true;
+
+  bool has_loop = false;
+  bool has_parted_loop = false;
+  bool has_barrier = false;
+
+  /// The most 32-bit registers that are live at once.
+  unsigned shared_registers = 0;
+  unsigned own_registers = 0;
+
+private:
+  void count(const copies&, llvm::Instruction&, double weight);
+  void count_registers(const copies&);
+};
+
+} // namespace falx::jit::coarsen

@@ -1,0 +1,60 @@
+// Finds the closure's integers whose values the code would gain from: divisors, and those that
+// bound a loop, choose a path in one or scale an index in one. It changes no IR.
+#include "jit/core/origins.hpp"
+#include "jit/core/passes.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace falx::jit {
+namespace {
+
+/// So many values that follow from a field are looked at.
+constexpr std::size_t reach = 64;
+
+bool gains(const llvm::Use& use, const llvm::LoopInfo& loops) {
+  const auto& user = *llvm::cast<llvm::Instruction>(use.getUser());
+  if (user.isIntDivRem()) return use.getOperandNo() == 1;
+  return loops.getLoopFor(user.getParent()) &&
+         (llvm::isa<llvm::ICmpInst>(user) || user.isTerminator() ||
+          user.getOpcode() == llvm::Instruction::Mul);
+}
+
+bool steers(const llvm::Value& field, const llvm::LoopInfo& loops) {
+  llvm::SmallSetVector<const llvm::Value*, 16> derived;
+  derived.insert(&field);
+  for (std::size_t index = 0; index < std::min(derived.size(), reach); ++index) {
+    for (const llvm::Use& use : derived[index]->uses()) {
+      if (gains(use, loops)) return true;
+      const llvm::User* user = use.getUser();
+      if (user->getType()->isIntegerTy() &&
+          llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::CmpInst, llvm::FreezeInst,
+                    llvm::MinMaxIntrinsic>(user) &&
+          !loops.getLoopFor(llvm::cast<llvm::Instruction>(user)->getParent()))
+        derived.insert(user);
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+void find_steering_fields(kernel& subject) {
+  const llvm::DominatorTree dominators(*subject.body);
+  const llvm::LoopInfo loops(dominators);
+  const std::vector<image::field>& fields = subject.image.fields;
+  for (const llvm::Instruction& instruction : llvm::instructions(*subject.body)) {
+    const auto offset = closure_offset(instruction, *subject.body);
+    if (!offset || !instruction.getType()->isIntegerTy() || !steers(instruction, loops)) continue;
+    const std::uint64_t size = instruction.getDataLayout().getTypeStoreSize(instruction.getType());
+    for (std::size_t index = 0; index < std::min<std::size_t>(fields.size(), 64); ++index)
+      if (fields[index].kind == image::field_kind::scalar && fields[index].offset - *offset < size)
+        subject.traits.steering_fields |= std::uint64_t{1} << index;
+  }
+}
+
+} // namespace falx::jit

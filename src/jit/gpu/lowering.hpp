@@ -1,0 +1,42 @@
+// What the targets share whose kernels run as a grid of blocks: NVPTX and AMDGPU.
+#pragma once
+
+#include "jit/core/target.hpp"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace llvm {
+class IRBuilderBase;
+class Value;
+} // namespace llvm
+
+namespace falx::jit::gpu {
+
+/// LLVM's numbers, which are the same for both.
+enum address_space : unsigned { generic_space = 0, global_space = 1, shared_space = 3 };
+
+enum class grid_value { thread_index, block_size, block_index, grid_size };
+/// Gives an i32.
+using grid_reader = llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, grid_value, unsigned)>;
+
+/// Lowers ids and sizes, and keeps the threads that lie beyond the range from running.
+void lower_grid(kernel&, grid_reader);
+
+/// Makes variables of the local accessors' memory and the group's own.
+void define_local_memory(kernel&);
+
+/// `shuffle` takes a 32-bit word and a lane.
+void lower_shuffles(
+    kernel&,
+    llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Value*, llvm::Value*)> shuffle);
+
+/// Sets a looped kernel's group size, and refuses a closure that no launch could pass.
+void choose_sizes(kernel&, unsigned sub_group_size);
+
+/// The most threads that a block of this kernel can have.
+unsigned greatest_block(const kernel&);
+
+/// A mangled C++ name, which profilers show as falx::blur_3. It cannot be an assembler's own word.
+std::string symbol_for(const kernel&);
+
+} // namespace falx::jit::gpu

@@ -1,0 +1,78 @@
+// A short loop that waits for global memory in each iteration, with no way to know its trip count:
+//
+// Before:  for (i = first; i < end; i += step) sum += a[i];
+// After:   the same, marked to be unrolled four times, so that four loads are in flight
+//
+// A loop with a small, known trip count that indexes a private array is marked to be unrolled
+// wholly, however long its body. The array can then live in registers.
+#include "jit/core/builtins.hpp"
+#include "jit/core/loop_hints.hpp"
+#include "jit/core/origins.hpp"
+#include "jit/ptx/passes.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace falx::jit::ptx {
+namespace {
+
+constexpr unsigned unroll_count = 4;
+constexpr unsigned longest_body = 60;
+constexpr unsigned most_unrolled_trips = 32;
+constexpr unsigned longest_unrolled_loop = 2000;
+
+bool reads_global_memory(const llvm::Instruction& instruction) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+  if (!load || !load->isSimple()) return false;
+  const origin::place where = origins_of(load->getPointerOperand(), *load->getFunction())[0].where;
+  return where == origin::place::captured || where == origin::place::unknown;
+}
+
+bool indexes_private_array(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  for (llvm::BasicBlock* block : loop.blocks())
+    for (llvm::Instruction& instruction : *block)
+      if (llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
+          pointer && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer)) &&
+          evolution.hasComputableLoopEvolution(evolution.getSCEV(pointer), &loop))
+        return true;
+  return false;
+}
+
+bool is_collective(const llvm::Instruction& instruction) {
+  return builtin_of(instruction) && instruction.mayHaveSideEffects();
+}
+
+} // namespace
+
+void mark_loops_to_unroll(kernel& subject) {
+  llvm::Function& body = *subject.body;
+  llvm::DominatorTree dominators(body);
+  llvm::LoopInfo loops(dominators);
+  const llvm::TargetLibraryInfoImpl no_library(subject.module.getTargetTriple());
+  llvm::TargetLibraryInfo library(no_library);
+  llvm::AssumptionCache assumptions(body);
+  llvm::ScalarEvolution evolution(body, library, assumptions, dominators, loops);
+  for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
+    if (!loop->isInnermost() || llvm::hasUnrollTransformation(loop) != llvm::TM_Unspecified)
+      continue;
+    const llvm::BasicBlock& head = *loop->getHeader();
+    const unsigned trips = evolution.getSmallConstantTripCount(loop);
+    std::size_t size = 0;
+    for (const llvm::BasicBlock* block : loop->blocks()) size += block->size();
+    if (trips == 0 && loop->getNumBlocks() == 1 && size <= longest_body &&
+        llvm::any_of(head, reads_global_memory) && llvm::none_of(head, is_collective))
+      loop->setLoopID(unroll_hint(body.getContext(), unroll_count));
+    else if (trips > 1 && trips <= most_unrolled_trips && trips * size <= longest_unrolled_loop &&
+             indexes_private_array(*loop, evolution))
+      loop->setLoopID(unroll_hint(body.getContext(), trips));
+  }
+}
+
+} // namespace falx::jit::ptx

@@ -1,0 +1,10 @@
+falx_test(jit_test SOURCES passes_test.cpp USES falx_support)
+find_program(FALX_PTXAS ptxas HINTS /usr/local/cuda/bin)
+if(NOT FALX_PTXAS)
+  set(FALX_PTXAS "")
+endif()
+target_compile_definitions(jit_test PRIVATE FALX_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}"
+                                            FALX_PTXAS="${FALX_PTXAS}")
+add_dependencies(jit_test falx_jit)
+
+falx_test(variants_test SYCL SOURCES variants_test.cpp)
