@@ -4,3 +4,7 @@ add_executable(falx-ls falx-ls/main.cpp falx-ls/listing.cpp falx-ls/json_output.
 target_compile_options(falx-ls PRIVATE "SHELL:-include runtime/host_only.hpp")
 target_link_libraries(falx-ls PRIVATE falx falx_support nlohmann_json::nlohmann_json)
 falx_ship(falx-ls bin)
+
+add_executable(falx-compile falx-compile/main.cpp)
+target_link_libraries(falx-compile PRIVATE falx falx_cache falx_image falx_support)
+falx_ship(falx-compile bin)

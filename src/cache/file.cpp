@@ -9,7 +9,6 @@
 namespace falx::cache {
 namespace {
 
-constexpr mode_t private_file = 0600;
 constexpr timespec lock_pause{0, 2'000'000};
 constexpr int lock_attempts = 10'000;
 
@@ -32,12 +31,12 @@ file::~file() {
 }
 
 file file::open(const std::string& path, int flags) {
-  return file(::open(path.c_str(), flags | O_CLOEXEC, private_file));
+  return file(::open(path.c_str(), flags | O_CLOEXEC, private_mode));
 }
 
-file file::open_inside(const std::string& name, int flags) const {
+file file::open_inside(const std::string& name, int flags, mode_t permissions) const {
   return file(
-      openat(descriptor_, name.c_str(), flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, private_file));
+      openat(descriptor_, name.c_str(), flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, permissions));
 }
 
 struct stat file::status() const {

@@ -12,6 +12,8 @@ namespace falx::cache {
 /// An open file or folder, or none. After a failure, errno says why.
 class file {
 public:
+  static constexpr mode_t private_mode = 0600;
+
   file() = default;
   file(file&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
   file& operator=(file other) noexcept {
@@ -23,7 +25,7 @@ public:
   /// `flags` are those of open(2). A new file is private to the user.
   static file open(const std::string& path, int flags);
   /// A file in this folder. It follows no link, and never waits for a pipe.
-  file open_inside(const std::string& name, int flags) const;
+  file open_inside(const std::string& name, int flags, mode_t permissions = private_mode) const;
 
   explicit operator bool() const { return descriptor_ >= 0; }
   int descriptor() const { return descriptor_; }

@@ -2,6 +2,7 @@
 // total size, so that saving seldom has to list the folder; its bytes also serve as locks.
 #include "cache/store.hpp"
 
+#include "cache/entry.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
 
@@ -22,18 +23,8 @@ namespace {
 constexpr std::uint64_t default_limit_mb = 1024;
 constexpr std::uint64_t greatest_limit_mb = 1 << 20;
 constexpr mode_t private_folder = 0700;
-constexpr std::time_t refresh_seconds = 3600;
 constexpr const char* ledger_name = "falx-ledger";
 constexpr long ledger_slot = 0;
-constexpr std::string_view entry_suffix = ".kernel";
-
-struct header {
-  std::array<char, 8> magic{'F', 'A', 'L', 'X', 'K', 'C', '0', '1'};
-  key name;
-  key checksum;
-
-  bool operator==(const header&) const = default;
-};
 
 /// The complement tells a damaged ledger from a good one.
 struct ledger_record {
@@ -43,15 +34,6 @@ struct ledger_record {
 
 template <class... Parts> void note(const Parts&... parts) {
   log::note(log::topic::cache, parts...);
-}
-
-std::string file_name(const key& name) { return concat(to_hex(name), entry_suffix); }
-
-/// An entry, or what a killed process left of one. The folder may hold the user's own files too.
-bool is_ours(std::string_view name) {
-  constexpr std::size_t digits = 2 * sizeof(key);
-  return name.find_first_not_of("0123456789abcdef") == digits &&
-         name.substr(digits).starts_with(entry_suffix);
 }
 
 void make_folders(const std::string& path) {
@@ -111,42 +93,17 @@ store store::from_settings() {
 
 std::optional<std::vector<std::byte>> store::load(const key& name) const {
   if (!enabled()) return std::nullopt;
-  const file entry = folder_.open_inside(file_name(name), O_RDONLY);
-  if (!entry) return std::nullopt;
-
-  const struct stat status = entry.status();
-  const auto size = static_cast<std::uint64_t>(status.st_size);
-  header found{};
-  if (size >= sizeof found && size <= limit_ && entry.read_value(0, found)) {
-    std::vector<std::byte> payload(size - sizeof found);
-    if (entry.read_at(sizeof found, payload) &&
-        found == header{.name = name, .checksum = hash(payload)}) {
-      if (std::time(nullptr) - status.st_mtime > refresh_seconds)
-        futimens(entry.descriptor(), nullptr);
-      return payload;
-    }
-  }
-  note("ignoring the damaged entry ", file_name(name));
-  return std::nullopt;
+  return read_entry(folder_, name, limit_);
 }
 
 void store::save(const key& name, std::span<const std::byte> payload) const {
-  const std::uint64_t size = sizeof(header) + payload.size();
+  const std::uint64_t size = entry_overhead + payload.size();
   if (!enabled() || size > limit_) return;
 
   const file_lock ledger(folder_.open_inside(ledger_name, O_RDWR | O_CREAT), ledger_slot);
   make_room(ledger.locked(), size);
-
-  const int folder = folder_.descriptor();
-  const std::string final_name = file_name(name);
-  const std::string draft_name = concat(final_name, '.', gettid());
-  const file draft = folder_.open_inside(draft_name, O_WRONLY | O_CREAT | O_TRUNC);
-  if (draft && draft.write_value(0, header{.name = name, .checksum = hash(payload)}) &&
-      draft.write_at(sizeof(header), payload) &&
-      renameat(folder, draft_name.c_str(), folder, final_name.c_str()) == 0)
-    return;
-  note("cannot save ", final_name, ": ", std::strerror(errno));
-  unlinkat(folder, draft_name.c_str(), 0);
+  if (!write_entry(folder_, name, payload, file::private_mode))
+    note("cannot save ", to_hex(name), ": ", std::strerror(errno));
 }
 
 file_lock store::reserve(const key& name) const {
@@ -180,7 +137,9 @@ std::uint64_t store::evict_down_to(std::uint64_t bytes) const {
       fdopendir(openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)), closedir);
   while (const dirent* item = listing ? readdir(listing.get()) : nullptr) {
     struct stat status{};
-    if (!is_ours(item->d_name) || fstatat(folder, item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+    // The folder may hold the user's own files too.
+    if (!is_entry_name(item->d_name) ||
+        fstatat(folder, item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
       continue;
     entries.push_back({{status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
                        static_cast<std::uint64_t>(status.st_size),

@@ -144,6 +144,22 @@ void validate(const contents& image) {
     if (needed.kind > symbol_kind::device_global) refuse_newer("an unknown kind of symbol");
 }
 
+/// The image at the start of `bytes`, or nothing. It ends where its digest comes out right.
+byte_span leading_image(byte_span bytes) {
+  constexpr std::size_t header_size = sizeof magic + sizeof format_version + sizeof(digest);
+  constexpr std::size_t record_header_size = 2 * sizeof(std::uint32_t);
+  constexpr int most_records = 64;
+  if (bytes.size() < header_size) return {};
+  const auto wanted = reader{bytes.subspan(header_size - sizeof(digest))}.next<digest>();
+  std::size_t end = header_size;
+  for (int count = 0; count < most_records && end + record_header_size <= bytes.size(); ++count) {
+    end += record_header_size + reader{bytes.subspan(end)}.next<std::array<std::uint32_t, 2>>()[1];
+    if (end <= bytes.size() && digest_of(bytes.first(end).subspan(header_size)) == wanted)
+      return bytes.first(end);
+  }
+  return {};
+}
+
 } // namespace
 
 std::vector<std::byte> encode(const contents& image) {
@@ -183,6 +199,18 @@ contents decode(byte_span bytes) {
   }
   validate(image);
   return image;
+}
+
+std::vector<byte_span> find_all(byte_span file) {
+  std::vector<byte_span> images;
+  while (const auto start = std::ranges::search(file, std::as_bytes(std::span(magic)))) {
+    file = file.subspan(start.begin() - file.begin());
+    const byte_span found = leading_image(file);
+    const auto is_twin = [&](byte_span other) { return std::ranges::equal(found, other); };
+    if (!found.empty() && std::ranges::none_of(images, is_twin)) images.push_back(found);
+    file = file.subspan(std::max(found.size(), magic.size()));
+  }
+  return images;
 }
 
 } // namespace falx::image

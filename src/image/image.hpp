@@ -93,4 +93,7 @@ std::vector<std::byte> encode(const contents&);
 /// The result's bitcode points into `bytes`. Throws falx::error for a damaged or newer image.
 contents decode(std::span<const std::byte> bytes);
 
+/// The intact images in the bytes of a file, each once.
+std::vector<std::span<const std::byte>> find_all(std::span<const std::byte> file);
+
 } // namespace falx::image

@@ -1,6 +1,8 @@
 #include "runtime/kernels/build.hpp"
 
 #include "cache/store.hpp"
+#include "runtime/kernels/ahead_of_time.hpp"
+#include "runtime/kernels/cached_form.hpp"
 #include "runtime/kernels/jit_library.hpp"
 #include "support/error.hpp"
 #include "support/immortal.hpp"
@@ -9,7 +11,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 #include <filesystem>
 
 namespace falx::runtime {
@@ -18,30 +19,6 @@ namespace {
 const cache::store& the_cache() {
   static immortal<cache::store> store(cache::store::from_settings());
   return *store;
-}
-
-/// An entry of the cache is the traits, the entry's name, a zero and the code.
-std::vector<std::byte> pack(const jit::compiled_kernel& kernel) {
-  std::vector<std::byte> entry;
-  for (const std::span<const std::byte> part :
-       {std::as_bytes(std::span(&kernel.traits, 1)),
-        std::as_bytes(std::span(kernel.entry_name.c_str(), kernel.entry_name.size() + 1)),
-        std::span(kernel.code)})
-    entry.insert(entry.end(), part.begin(), part.end());
-  return entry;
-}
-
-std::optional<jit::compiled_kernel> look_up(const cache::key& key) {
-  const auto entry = the_cache().load(key);
-  jit::compiled_kernel kernel;
-  if (!entry || entry->size() < sizeof kernel.traits) return std::nullopt;
-  std::memcpy(&kernel.traits, entry->data(), sizeof kernel.traits);
-  const auto name = entry->begin() + sizeof kernel.traits;
-  const auto name_end = std::find(name, entry->end(), std::byte{0});
-  if (name_end == entry->end()) return std::nullopt;
-  kernel.entry_name = reinterpret_cast<const char*>(&*name);
-  kernel.code.assign(name_end + 1, entry->end());
-  return kernel;
 }
 
 cache::key key_of(const jit::request& request, const linked_kernel& kernel,
@@ -146,7 +123,7 @@ built_kernel obtain(context_impl& context, device_impl& device, const linked_ker
   const bool dumps = !request.dump_prefix.empty();
 
   const auto reuse = [&]() -> std::optional<built_kernel> {
-    const auto code = dumps ? std::nullopt : look_up(key);
+    const auto code = dumps ? std::nullopt : unpack(the_cache().load(key));
     if (!code) return std::nullopt;
     built_kernel built = load(context, device, *code);
     note(log::topic::cache, "loaded ");
@@ -157,12 +134,13 @@ built_kernel obtain(context_impl& context, device_impl& device, const linked_ker
   if (auto built = reuse()) return std::move(*built);
 
   add_program(request, kernel, constants);
-  jit::compiled_kernel code = run_jit(request);
+  const auto shipped = dumps ? std::nullopt : find_shipped(kernel, request);
+  jit::compiled_kernel code = shipped ? *shipped : run_jit(request);
   built_kernel built = load(context, device, code);
   code.code = machine_code_of(built, device);
   the_cache().save(key, pack(code));
   if (dumps) dump_resources(built, device, request.dump_prefix);
-  note(log::topic::jit, "compiled ");
+  note(shipped ? log::topic::cache : log::topic::jit, shipped ? "took the shipped " : "compiled ");
   return built;
 }
 

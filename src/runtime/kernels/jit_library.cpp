@@ -19,17 +19,16 @@ namespace {
 
 std::string beside_jit(const char* name) { return concat(own_folder(), "/falx/", name); }
 
-/// Empty if there is none. Only kernels that need it will fail.
-std::string find_libdevice() {
-  if (auto chosen = settings::text("FALX_LIBDEVICE")) return *chosen;
+std::string find_in_toolkit(const char* file_setting,
+                            std::initializer_list<const char*> toolkit_settings,
+                            std::initializer_list<const char*> usual_toolkits, const char* file) {
+  if (auto chosen = settings::text(file_setting)) return *chosen;
   std::vector<std::string> toolkits;
-  for (const char* name : {"CUDA_HOME", "CUDA_PATH"})
+  for (const char* name : toolkit_settings)
     if (auto folder = settings::text(name)) toolkits.push_back(*folder);
-  toolkits.insert(toolkits.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
-  for (const std::string& toolkit : toolkits) {
-    std::string path = toolkit + "/nvvm/libdevice/libdevice.10.bc";
-    if (access(path.c_str(), R_OK) == 0) return path;
-  }
+  toolkits.insert(toolkits.end(), usual_toolkits.begin(), usual_toolkits.end());
+  for (const std::string& toolkit : toolkits)
+    if (access((toolkit + file).c_str(), R_OK) == 0) return toolkit + file;
   return {};
 }
 
@@ -54,6 +53,9 @@ std::array<char, 32> read_build_id() {
 
 jit::entry_point& load_jit() {
   const std::string path = beside_jit(jit::library_name);
+  if (!jit_is_installed())
+    throw error(path, " is not installed, and the program ships no code for this device. Install ",
+                "the JIT, or run falx-compile on the program.");
   log::note(log::topic::jit, "loading ", path);
   postpone_exit_handlers(jit::library_name);
   const shared_library library(path);
@@ -65,6 +67,22 @@ jit::entry_point& load_jit() {
 
 } // namespace
 
+std::string find_maths_library(jit::isa isa) {
+  if (isa == jit::isa::ptx)
+    return find_in_toolkit("FALX_LIBDEVICE", {"CUDA_HOME", "CUDA_PATH"},
+                           {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"},
+                           "/nvvm/libdevice/libdevice.10.bc");
+  if (isa == jit::isa::amdgpu)
+    return find_in_toolkit("FALX_OCML", {"ROCM_PATH"}, {"/opt/rocm", "/usr/lib/x86_64-linux-gnu"},
+                           "/amdgcn/bitcode/ocml.bc");
+  return {};
+}
+
+bool jit_is_installed() {
+  static const bool found = access(beside_jit(jit::library_name).c_str(), F_OK) == 0;
+  return found;
+}
+
 void aim_at(const device_impl& device, jit::request& request) {
   const ur_falx_target_t& target = device.target();
   request.options = {.arch = target.arch, .driver_version = target.driverVersion};
@@ -73,10 +91,12 @@ void aim_at(const device_impl& device, jit::request& request) {
     request.options.arch = to_lower(settings::text("FALX_CPU_ARCH").value_or(target.arch));
   } else if (target.isa == UR_FALX_ISA_PTX) {
     request.isa = jit::isa::ptx;
-    request.options.maths_library = find_libdevice();
+  } else if (target.isa == UR_FALX_ISA_AMDGPU) {
+    request.isa = jit::isa::amdgpu;
   } else {
     fail(errc::kernel_not_supported, "Falx cannot compile kernels for ", device.description());
   }
+  request.options.maths_library = find_maths_library(request.isa);
 }
 
 void describe_compiler(const jit::request& request, cache::key_builder& key) {

@@ -7,6 +7,11 @@
 
 namespace falx::runtime {
 
+/// The vendor's maths bitcode. Empty if there is none: only kernels that need it will fail.
+std::string find_maths_library(jit::isa);
+
+bool jit_is_installed();
+
 /// Fills in the request's `isa` and `options`. Throws errc::kernel_not_supported.
 void aim_at(const device_impl& device, jit::request& request);
 

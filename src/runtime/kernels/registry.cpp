@@ -134,7 +134,7 @@ const linked_kernel& link(image::descriptor& image) {
   image_state& state = state_of(image);
   if (const linked_kernel* known = state.linked.load(std::memory_order_acquire)) return *known;
 
-  linked_kernel fresh{.image = state.contents};
+  linked_kernel fresh{.image = state.contents, .descriptor = &image};
   add_symbols(fresh, image);
   cache::key_builder digest;
   digest.add(fresh.image->digest);

@@ -23,6 +23,8 @@ struct linked_kernel {
   };
 
   const image::contents* image;
+  /// Only its address is of use: it tells which file the kernel came from.
+  const image::descriptor* descriptor;
   /// The SYCL_EXTERNAL functions that it calls, directly or not.
   std::vector<image::descriptor*> libraries;
   std::vector<constant> constants;

@@ -39,6 +39,12 @@ template <class T> T read(const std::byte* at) {
 
 } // namespace
 
+abi::shape_facts general_shape(const image::contents& image, bool folded_grid) {
+  abi::shape_facts shape{.folded_grid = folded_grid};
+  if (image.kind == image::kind::nd_range) shape.local_size = image.required_local_size;
+  return shape;
+}
+
 std::vector<std::uint32_t> pointer_offsets(const image::contents& image) {
   std::vector<std::uint32_t> offsets;
   for (const image::field& field : image.fields)

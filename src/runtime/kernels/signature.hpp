@@ -23,6 +23,9 @@ struct signature {
   }
 };
 
+/// That of code that serves any launch, or any whose grid is folded.
+abi::shape_facts general_shape(const image::contents& image, bool folded_grid);
+
 /// Where those of a closure's pointers lie that can have facts.
 std::vector<std::uint32_t> pointer_offsets(const image::contents& image);
 

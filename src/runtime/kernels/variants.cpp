@@ -3,6 +3,7 @@
 // kernel has done much work with the same values; one that then changes is never fixed again.
 #include "runtime/kernels/variants.hpp"
 
+#include "runtime/kernels/jit_library.hpp"
 #include "runtime/kernels/reports.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -22,7 +23,7 @@ constexpr std::size_t groups_per_thread = 4;
 
 bool specialising_is_on() {
   try {
-    return settings::flag("FALX_SPECIALISE").value_or(true);
+    return settings::flag("FALX_SPECIALISE").value_or(true) && jit_is_installed();
   } catch (const setting_error& cause) {
     fail(errc::invalid, cause.what());
   }
@@ -101,10 +102,7 @@ const variant& variant_set::choose(const launch& wanted) {
 
 const variant& variant_set::general(const launch& wanted) {
   const launch any{wanted.kernel, wanted.constants};
-  signature nothing;
-  if (wanted.kernel.image->kind == image::kind::nd_range)
-    nothing.shape.local_size = wanted.kernel.image->required_local_size;
-  nothing.shape.folded_grid = wanted.shape.folded_grid;
+  const signature nothing{general_shape(*wanted.kernel.image, wanted.shape.folded_grid)};
   const variant* found = find(nothing, any);
   return found ? *found : add(nothing, any, {});
 }

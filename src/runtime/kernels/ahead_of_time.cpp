@@ -1,0 +1,116 @@
+#include "runtime/kernels/ahead_of_time.hpp"
+
+#include "abi/launch.hpp"
+#include "cache/shipped.hpp"
+#include "runtime/kernels/cached_form.hpp"
+#include "runtime/kernels/jit_library.hpp"
+#include "runtime/kernels/signature.hpp"
+#include "support/error.hpp"
+
+#include <filesystem>
+
+#include <dlfcn.h>
+#include <link.h>
+
+namespace falx::runtime {
+namespace {
+
+constexpr std::array<std::string_view, 4> cpu_levels{"x86-64", "x86-64-v2", "x86-64-v3",
+                                                     "x86-64-v4"};
+constexpr std::uint64_t oldest_sm = 70;
+constexpr std::uint64_t newest_sm = 999;
+
+/// 0 unless `arch` is as in "sm_90".
+std::uint64_t sm_of(std::string_view arch) {
+  return arch.starts_with("sm_") ? parse_unsigned(arch.substr(3)).value_or(0) : 0;
+}
+
+jit::request request_for(std::string_view target) {
+  const std::string name = to_lower(target);
+  const std::vector<std::string_view> parts = split(name, ':');
+  if (parts.size() == 2) {
+    if (const std::uint64_t sm = sm_of(parts[1]);
+        parts[0] == "cuda" && sm >= oldest_sm && sm <= newest_sm)
+      return {.isa = jit::isa::ptx, .options = {.arch = concat("sm_", sm)}};
+    if (parts[0] == "hip" && parts[1].starts_with("gfx"))
+      return {.isa = jit::isa::amdgpu, .options = {.arch = std::string(parts[1])}};
+    if ((parts[0] == "cpu" || parts[0] == "native_cpu") &&
+        std::ranges::count(cpu_levels, parts[1]) != 0)
+      return {.isa = jit::isa::x86_64, .options = {.arch = std::string(parts[1])}};
+  }
+  throw setting_error("--target", target,
+                      concat("cuda:sm_", oldest_sm, " or later, hip:gfx90a or the like, or cpu:",
+                             join(cpu_levels, ", cpu:")));
+}
+
+/// Those whose code the request's device runs, the best first.
+std::vector<std::string> usable_architectures(const jit::request& request) {
+  std::vector<std::string> names;
+  if (request.isa == jit::isa::ptx) {
+    for (std::uint64_t sm = std::min(sm_of(request.options.arch), newest_sm); sm >= oldest_sm; --sm)
+      names.push_back(concat("sm_", sm));
+  } else if (request.isa == jit::isa::x86_64 && request.options.arch.empty()) {
+    const int levels = 1 + __builtin_cpu_supports("x86-64-v2") +
+                       __builtin_cpu_supports("x86-64-v3") + __builtin_cpu_supports("x86-64-v4");
+    names.assign(cpu_levels.rend() - levels, cpu_levels.rend());
+  } else {
+    names.push_back(request.options.arch);
+  }
+  return names;
+}
+
+cache::key key_of(const linked_kernel& kernel, const jit::request& request, std::string_view arch) {
+  return cache::key_builder()
+      .add(abi::version, kernel.digest, request.isa, request.facts.shape.folded_grid)
+      .add_text(arch)
+      .finish();
+}
+
+/// Empty if no file that is loaded holds the address.
+std::string file_holding(const void* address) {
+  Dl_info unused{};
+  link_map* file = nullptr;
+  if (dladdr1(address, &unused, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0) return {};
+  std::error_code ignored;
+  return std::filesystem::canonical(*file->l_name != 0 ? file->l_name : "/proc/self/exe", ignored);
+}
+
+} // namespace
+
+void check_target(std::string_view target) { request_for(target); }
+
+void ship_kernel(image::descriptor& image, std::string_view target, const std::string& program) {
+  const linked_kernel& kernel = link(image);
+  if (!kernel.constants.empty())
+    throw error(
+        "it uses a specialization constant or a device_global, which only the JIT can bind");
+  jit::request request = request_for(target);
+  request.image = kernel.image;
+  request.options.maths_library = find_maths_library(request.isa);
+  for (image::descriptor* library : kernel.libraries)
+    request.libraries.push_back(&contents_of(*library));
+
+  const image::kind kind = kernel.image->kind;
+  const bool may_fold = request.isa != jit::isa::x86_64 &&
+                        (kind == image::kind::range || kind == image::kind::nd_range);
+  for (const bool folded : {false, true}) {
+    if (folded && !may_fold) break;
+    request.facts.shape = general_shape(*kernel.image, folded);
+    cache::save_shipped(program, key_of(kernel, request, request.options.arch),
+                        pack(run_jit(request)));
+  }
+}
+
+std::optional<jit::compiled_kernel> find_shipped(const linked_kernel& kernel,
+                                                 const jit::request& request) {
+  const abi::facts general{general_shape(*kernel.image, request.facts.shape.folded_grid)};
+  if (request.facts != general) return std::nullopt;
+  const std::string program = file_holding(kernel.descriptor);
+  if (program.empty()) return std::nullopt;
+  for (const std::string& arch : usable_architectures(request))
+    if (auto code = unpack(cache::load_shipped(program, key_of(kernel, request, arch))))
+      return code;
+  return std::nullopt;
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,131 @@
+// falx-compile: compiles a program's kernels ahead of time, without running the program.
+#include "cache/shipped.hpp"
+#include "runtime/kernels/ahead_of_time.hpp"
+#include "support/error.hpp"
+#include "support/version.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <deque>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include <getopt.h>
+
+namespace falx {
+namespace {
+
+constexpr std::string_view usage =
+    R"(usage: falx-compile --target TARGET [--target TARGET]... FILE...
+
+Compiles the kernels of programs and shared libraries into a folder FILE.falx beside each.
+With that folder, they run where Falx's JIT is not installed. Name a library that defines
+SYCL_EXTERNAL functions together with the files that call them.
+
+  -t, --target TARGET  cuda:sm_70 or later, which also serves newer cards; hip:gfx90a or the
+                       like; or cpu:x86-64, cpu:x86-64-v2, cpu:x86-64-v3 or cpu:x86-64-v4
+      --version        print Falx's version
+  -h, --help           print this text
+)";
+
+/// A file whose images are registered with the runtime, as loading it would have them.
+class program {
+public:
+  explicit program(const std::string& name) {
+    std::error_code failure;
+    path_ = std::filesystem::canonical(name, failure);
+    const std::size_t size = failure ? 0 : std::filesystem::file_size(path_, failure);
+    if (failure) throw error("cannot read ", name, ": ", failure.message());
+    bytes_.resize(size);
+    if (!std::ifstream(path_, std::ios::binary)
+             .read(reinterpret_cast<char*>(bytes_.data()), std::ssize(bytes_)))
+      throw error("cannot read ", name, ": ", std::strerror(errno));
+
+    for (const std::span<const std::byte> found : image::find_all(bytes_))
+      images_.emplace_back(found, image::decode(found));
+    if (images_.empty())
+      throw error(name, " holds no kernel. Name a program or library that falx++ built.");
+  }
+
+  /// False if some kernel is left out.
+  bool compile(const std::string& target) {
+    std::size_t done = 0;
+    bool complete = true;
+    for (loaded_image& each : images_) {
+      if (each.contents.kind == image::kind::library) continue;
+      try {
+        runtime::ship_kernel(each.descriptor, target, path_);
+        ++done;
+      } catch (const std::exception& cause) {
+        std::cerr << "falx-compile: kernel " << each.contents.display_name << " is left out for "
+                  << target << ": " << cause.what() << '\n';
+        complete = false;
+      }
+    }
+    std::cout << cache::shipped_folder_of(path_) << ": " << done
+              << (done == 1 ? " kernel for " : " kernels for ") << target << '\n';
+    return complete;
+  }
+
+private:
+  struct loaded_image {
+    loaded_image(std::span<const std::byte> bytes, image::contents decoded)
+        : contents(std::move(decoded)), host_addresses(contents.symbols.size()),
+          descriptor{image::format_version, static_cast<std::uint32_t>(host_addresses.size()),
+                     bytes.data(), bytes.size(), host_addresses.data()} {
+      image::descriptor* const self = &descriptor;
+      __falx_register_images(&self, 1);
+    }
+
+    image::contents contents;
+    std::vector<const void*> host_addresses;
+    image::descriptor descriptor;
+  };
+
+  std::string path_;
+  std::vector<std::byte> bytes_;
+  std::deque<loaded_image> images_;
+};
+
+bool compile_all(const std::vector<std::string>& targets, std::span<char* const> files) {
+  std::deque<program> programs;
+  for (const char* name : files) programs.emplace_back(name);
+  bool complete = true;
+  for (program& each : programs)
+    for (const std::string& target : targets) complete &= each.compile(target);
+  return complete;
+}
+
+} // namespace
+} // namespace falx
+
+int main(int argc, char** argv) try {
+  constexpr std::array<option, 4> options{{{"target", required_argument, nullptr, 't'},
+                                           {"version", no_argument, nullptr, 'V'},
+                                           {"help", no_argument, nullptr, 'h'},
+                                           {}}};
+  std::vector<std::string> targets;
+  for (int letter = 0; (letter = getopt_long(argc, argv, "t:h", options.data(), nullptr)) != -1;) {
+    switch (letter) {
+    case 't':
+      for (const std::string_view target : falx::split(optarg, ',')) {
+        falx::runtime::check_target(target);
+        targets.emplace_back(target);
+      }
+      break;
+    case 'V': std::cout << "falx-compile (Falx) " << falx::version() << '\n'; return 0;
+    case 'h': std::cout << falx::usage; return 0;
+    default: std::cerr << falx::usage; return 2;
+    }
+  }
+  if (targets.empty() || optind == argc) {
+    std::cerr << "falx-compile: no " << (targets.empty() ? "target" : "file") << " is given\n"
+              << falx::usage;
+    return 2;
+  }
+  return falx::compile_all(targets, {argv + optind, argv + argc}) ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::cerr << "falx-compile: " << failure.what() << '\n';
+  return 1;
+}
