@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 
 namespace falx::cpu {
 namespace {
@@ -57,6 +58,20 @@ TEST(cgroup, finds_the_memory_limit) {
 }
 
 constexpr const char* two_sockets = "package:2 [numa] l3:2 l2:2 core:1 pu:2";
+
+TEST(topology, gives_each_rank_its_own_cpus) {
+  for (const std::uint64_t ranks : {1, 2, 3, 8, 16}) {
+    std::vector<unsigned> all;
+    for (std::uint64_t rank = 0; rank < ranks; ++rank)
+      for (const compute_unit& unit : discover_topology({}, {}, two_sockets, {{rank, ranks}}).units)
+        all.insert(all.end(), unit.cpus.begin(), unit.cpus.end());
+    std::vector<unsigned> each_once(16);
+    std::iota(each_once.begin(), each_once.end(), 0);
+    EXPECT_EQ(all, each_once) << ranks << " ranks";
+  }
+  EXPECT_EQ(discover_topology({}, {}, two_sockets, {{39, 40}}).units.size(), 1);
+  EXPECT_EQ(discover_topology({}, {.cpus = 6}, two_sockets, {{1, 2}}).units.size(), 3);
+}
 
 std::vector<unsigned> nodes_of(const std::vector<compute_unit>& units) {
   std::vector<unsigned> nodes;

@@ -21,7 +21,7 @@ void check(int status) {
   if (status != 0) throw error("hwloc cannot describe this machine");
 }
 
-hwloc_machine load_machine(const char* synthetic) {
+hwloc_machine load_machine(const char* synthetic, bool within_mask = true) {
   hwloc_topology_t handle = nullptr;
   check(hwloc_topology_init(&handle));
   hwloc_machine machine(handle, hwloc_topology_destroy);
@@ -31,10 +31,37 @@ hwloc_machine load_machine(const char* synthetic) {
   if (synthetic)
     check(hwloc_topology_set_synthetic(handle, synthetic));
   else
-    flags |= HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
+    flags |= HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM |
+             (within_mask ? HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING : 0);
   check(hwloc_topology_set_flags(handle, flags));
   check(hwloc_topology_load(handle));
   return machine;
+}
+
+std::uint64_t cpus_of(hwloc_topology_t machine) {
+  return hwloc_bitmap_weight(hwloc_get_root_obj(machine)->cpuset);
+}
+
+using cpu_set = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
+
+std::vector<cpu_set> divide(hwloc_topology_t machine, std::size_t count) {
+  hwloc_obj_t root = hwloc_get_root_obj(machine);
+  std::vector<hwloc_cpuset_t> made(count);
+  check(hwloc_distrib(machine, &root, 1, made.data(), count, INT_MAX, 0));
+  std::vector<cpu_set> shares;
+  shares.reserve(count);
+  for (hwloc_cpuset_t share : made) shares.emplace_back(share, hwloc_bitmap_free);
+  return shares;
+}
+
+/// Gives the number of CPUs that are one rank's. Ranks that are not bound each keep to a part of
+/// the machine. Bound ones are taken to be spread evenly, but which share a mask is not known.
+std::uint64_t share_among_ranks(hwloc_topology_t machine, std::uint64_t node_cpus,
+                                std::uint64_t index, std::uint64_t count) {
+  const std::uint64_t cpus = cpus_of(machine);
+  if (cpus < node_cpus) return std::clamp<std::uint64_t>(node_cpus / count, 1, cpus);
+  check(hwloc_topology_restrict(machine, divide(machine, count)[index].get(), 0));
+  return cpus_of(machine);
 }
 
 compute_unit describe_unit(hwloc_topology_t machine, hwloc_const_cpuset_t cpus) {
@@ -65,23 +92,25 @@ std::uint64_t last_cache_bytes(hwloc_topology_t machine) {
 } // namespace
 
 topology discover_topology(std::optional<std::uint64_t> threads, const cgroup_limits& limits,
-                           const char* synthetic) {
+                           const char* synthetic, const std::optional<local_rank>& rank) {
   const hwloc_machine owner = load_machine(synthetic);
   hwloc_topology_t machine = owner.get();
   hwloc_obj_t root = hwloc_get_root_obj(machine);
-  const std::uint64_t cpus = hwloc_bitmap_weight(root->cpuset);
 
   topology found{.model = package_info(machine, "CPUModel", "x86-64 CPU"),
                  .vendor = package_info(machine, "CPUVendor", "unknown"),
                  .memory_bytes =
                      std::min(root->total_memory, limits.memory_bytes.value_or(UINT64_MAX)),
                  .cache_bytes = last_cache_bytes(machine)};
-  std::vector<hwloc_cpuset_t> shares(threads.value_or(std::min(cpus, limits.cpus.value_or(cpus))));
-  check(hwloc_distrib(machine, &root, 1, shares.data(), shares.size(), INT_MAX, 0));
-  for (hwloc_cpuset_t share : shares) {
-    found.units.push_back(describe_unit(machine, share));
-    hwloc_bitmap_free(share);
+  std::uint64_t cpus = cpus_of(machine);
+  std::uint64_t quota = limits.cpus.value_or(UINT64_MAX);
+  if (const std::uint64_t ranks = rank ? rank->count.value_or(1) : 1; ranks > 1) {
+    cpus = share_among_ranks(machine, cpus_of(load_machine(synthetic, false).get()), rank->index,
+                             ranks);
+    quota = std::max<std::uint64_t>(quota / ranks, 1);
   }
+  for (const cpu_set& share : divide(machine, threads.value_or(std::min(cpus, quota))))
+    found.units.push_back(describe_unit(machine, share.get()));
   return found;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adapters/cpu/machine/cgroup.hpp"
+#include "support/local_rank.hpp"
 
 #include <array>
 #include <vector>
@@ -34,8 +35,10 @@ struct topology {
 
 /// There is a unit for each CPU of the affinity mask, as far as the quota allows, unless `threads`
 /// gives the number. `synthetic` describes, in hwloc's notation, a machine to use instead of this.
+/// With a `rank`, the mask and the quota are shared with the other ranks of the node.
 topology discover_topology(std::optional<std::uint64_t> threads, const cgroup_limits& limits,
-                           const char* synthetic = nullptr);
+                           const char* synthetic = nullptr,
+                           const std::optional<local_rank>& rank = {});
 
 /// The highest clock rate that the system reports, or 0.
 std::uint32_t clock_megahertz();
