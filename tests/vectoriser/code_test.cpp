@@ -102,6 +102,14 @@ TEST_F(vector_code, a_huge_output_bypasses_the_caches) {
   EXPECT_EQ(out[count], 0);
 }
 
+TEST_F(vector_code, a_large_launch_prefetches_its_arrays) {
+  constexpr std::size_t count = 1 << 20;
+  int* values = shared<int>(count);
+  queue.parallel_for(count, [=](sycl::id<1> i) { values[i] += 2; });
+  expect_code({"llvm.prefetch"}, {"!nontemporal"});
+  EXPECT_EQ(std::count(values, values + count, 2), count);
+}
+
 TEST_F(vector_code, a_kernel_that_takes_a_lock_stays_scalar) {
   int* lock = shared<int>();
   int* count = shared<int>();

@@ -77,5 +77,17 @@ FALX_SWEEP(cbrt, float, 2, cbrtl)
 FALX_SWEEP(cbrt, double, 2, cbrtl)
 FALX_SWEEP(rsqrt, float, 2, [](long double x) { return 1 / sqrtl(x); })
 
+TEST_F(vector_maths, pow_of_float) {
+  expect_within<float>(
+      1, [](float x) { return sycl::pow(x, 2.625F); },
+      [](long double x) { return powl(x, 2.625L); });
+  expect_within<float>(
+      1, [](float y) { return sycl::pow(1.375F, y); },
+      [](long double y) { return powl(1.375L, y); });
+  float* powers = shared<float>(16);
+  queue.parallel_for(16, [=](sycl::id<1> i) { powers[i] = sycl::pow(3.0F, float(i)); }).wait();
+  for (int i = 0, exact = 1; i < 16; ++i, exact *= 3) EXPECT_EQ(powers[i], exact);
+}
+
 } // namespace
 } // namespace falx::test

@@ -61,6 +61,37 @@ TEST_F(vector_results, a_barrier_does_not_wait_for_work_items_that_have_ended) {
   for (int i = 0; i < 64; ++i) EXPECT_EQ(out[i], i < count ? (44 - i) * (44 - i) : 0);
 }
 
+TEST_F(vector_results, a_tiled_product_is_right_with_its_rows_interleaved) {
+  constexpr int tile = 16;
+  const int n = 48;
+  float* in = shared<float>(n * n);
+  float* out = shared<float>(n * n);
+  for (int i = 0; i < n * n; ++i) in[i] = float(i * 7 % 13);
+  queue
+      .submit([&](sycl::handler& commands) {
+        const sycl::local_accessor<float, 3> tiles({2, tile, tile}, commands);
+        commands.parallel_for(sycl::nd_range<2>({n, n}, {tile, tile}), [=](sycl::nd_item<2> item) {
+          const int y = item.get_local_id(0);
+          const int x = item.get_local_id(1);
+          float sum = 0;
+          for (int first = 0; first < n; first += tile) {
+            tiles[0][y][x] = in[item.get_global_id(0) * n + first + x];
+            tiles[1][y][x] = in[(first + y) * n + item.get_global_id(1)];
+            sycl::group_barrier(item.get_group());
+            for (int k = 0; k < tile; ++k) sum += tiles[0][y][k] * tiles[1][k][x];
+            sycl::group_barrier(item.get_group());
+          }
+          out[item.get_global_linear_id()] = sum;
+        });
+      })
+      .wait();
+  for (int i = 0; i < n * n; ++i) {
+    float sum = 0;
+    for (int k = 0; k < n; ++k) sum += in[i / n * n + k] * in[k * n + i % n];
+    ASSERT_EQ(out[i], sum) << i;
+  }
+}
+
 TEST_F(vector_results, integer_division_is_exact_at_the_limits) {
   const long edges[] = {1,
                         -2,

@@ -7,6 +7,7 @@ extern "C" {
 // The C library's own, for arguments that are rare.
 [[gnu::const]] float __falx_math_library_logf(float);
 [[gnu::const]] float __falx_math_library_log2f(float);
+[[gnu::const]] float __falx_math_library_powf(float, float);
 [[gnu::const]] float __falx_math_library_sinf(float);
 [[gnu::const]] float __falx_math_library_cosf(float);
 [[gnu::const]] double __falx_math_library_log(double);
@@ -189,6 +190,28 @@ float __falx_math_log2f(float x) {
   if (!is_positive_normal(x)) return __falx_math_library_log2f(x);
   const split parts(x);
   return fma(log_of_one_plus(parts.rest), float(log2_e), parts.exponent);
+}
+
+// It works in double, so a power that a float can hold comes out exact.
+float __falx_math_powf(float x, float y) {
+  if (!is_positive_normal(x) || !__builtin_isfinite(y)) return __falx_math_library_powf(x, y);
+  // log2(1 + r) / r
+  constexpr double log_tail[] = {
+      -0x1.596fe2a9db841p-4, 0x1.3a4580190616fp-3, -0x1.41fffb6c69d7ep-3, 0x1.4645e572fdb4ap-3,
+      -0x1.6eb269907ce93p-3, 0x1.a608e4d43a0c4p-3, -0x1.ec8cbb28c2a1ap-3, 0x1.2777694c3568dp-2,
+      -0x1.715438ed50135p-2, 0x1.ec709b5b33f1cp-2, -0x1.71547678f1ff8p-1, 0x1.715476530458cp+0};
+  // (2^r - 1) / r, for |r| up to 1/2.
+  constexpr double exp_tail[] = {0x1.4413896d0f1d1p-13, 0x1.5f089016280d7p-10,
+                                 0x1.3b2a5304529c7p-7,  0x1.c6af6cdbbdd09p-5,
+                                 0x1.ebfbe00e63ba0p-3,  0x1.62e4302fc626ep-1};
+  const split parts(x);
+  const double rest = parts.rest;
+  const double power =
+      clamp(y * fma<double>(polynomial(rest, log_tail), rest, parts.exponent), -200.0, 200.0);
+  const double rounded = power + format<double>::rounder;
+  const double r = power - (rounded - format<double>::rounder);
+  return float(from_bits<double>(bits(fma(polynomial(r, exp_tail), r, 1.0)) +
+                                 (bits(rounded) << format<double>::fraction_bits)));
 }
 
 float __falx_math_sinf(float x) {

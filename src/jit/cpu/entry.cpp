@@ -20,6 +20,27 @@ using namespace llvm;
 namespace {
 
 constexpr std::uint64_t mailbox_bytes = 8;
+constexpr unsigned interleaved_rows = 4;
+
+/// The instructions of a stage that is one short stretch of arithmetic, and so likely to wait on
+/// its own results. Else none.
+SmallVector<Instruction*> chain_of(Function& stage) {
+  constexpr unsigned longest = 250;
+  constexpr unsigned least_arithmetic = 8;
+  SmallVector<Instruction*> steps;
+  for (BasicBlock* block = &stage.getEntryBlock(); block; block = block->getSingleSuccessor()) {
+    if (block->getTerminator()->getNumSuccessors() > 1 || block->hasNPredecessorsOrMore(2))
+      return {};
+    for (Instruction& step : drop_end(*block)) steps.push_back(&step);
+  }
+  const auto is_arithmetic = [](const Instruction* step) {
+    return step->getType()->isVectorTy() && isa<FPMathOperator>(step);
+  };
+  if (steps.size() > longest || count_if(steps, is_arithmetic) < least_arithmetic ||
+      any_of(steps, IsaPred<AllocaInst, PHINode>))
+    return {};
+  return steps;
+}
 
 Function& declare_entry(Module& module, const plan& plan, StringRef name) {
   LLVMContext& context = module.getContext();
@@ -171,11 +192,19 @@ private:
 
   void run_group(const stage& what) {
     if (plan_.flat) return run_row(what, number(0), launch_.group_items(), number(0));
+    const bool may_interleave = !what.masked && plan_.lanes > 1 && plan_.dimensions > 1 &&
+                                plan_.local_size[1] % interleaved_rows == 0;
+    const auto chain = may_interleave ? chain_of(*what.full) : SmallVector<Instruction*>();
     repeat("z", number(0), launch_.local_size(2), [&](Value* z) {
       repeat("y", number(0), launch_.local_size(1), [&](Value* y) {
         at(parameter::y) = y;
         at(parameter::z) = z;
         Value* row = builder_.CreateAdd(builder_.CreateMul(z, launch_.local_size(1)), y);
+        if (!chain.empty()) {
+          repeat("x", number(0), launch_.local_size(0),
+                 [&](Value* x) { return run_interleaved(chain, x, y, row); });
+          return plus(y, interleaved_rows);
+        }
         run_row(what, number(0), launch_.local_size(0), row);
         return plus(y, 1);
       });
@@ -227,8 +256,7 @@ private:
         builder_.getIntNTy(plan_.lanes));
   }
 
-  /// Gives the next vector's `x`.
-  Value* run_vector(Function& function, Value* x, Value* row, Value* mask) {
+  void move_to(Value* x, Value* row) {
     at(parameter::x) = x;
     if (plan_.grouped) {
       Value* width = launch_.local_size(0);
@@ -238,6 +266,29 @@ private:
       at(parameter::state) =
           builder_.CreatePtrAdd(states_, builder_.CreateMul(place, number(kernel_.state_bytes)));
     }
+  }
+
+  /// Takes each step for a vector of each of several rows, and gives the next `x`.
+  Value* run_interleaved(ArrayRef<Instruction*> steps, Value* x, Value* y, Value* row) {
+    std::array<DenseMap<Value*, Value*>, interleaved_rows> copies;
+    for (auto [below, values] : enumerate(copies)) {
+      at(parameter::y) = plus(y, below);
+      move_to(x, plus(row, below));
+      for (Argument& each : steps[0]->getFunction()->args())
+        values[&each] = arguments_[each.getArgNo()];
+    }
+    for (Instruction* step : steps)
+      for (auto& values : copies) {
+        Instruction* copy = step->clone();
+        for (Use& operand : copy->operands()) operand = values.lookup_or(operand, operand.get());
+        values[step] = builder_.Insert(copy);
+      }
+    return plus(x, plan_.lanes);
+  }
+
+  /// Gives the next vector's `x`.
+  Value* run_vector(Function& function, Value* x, Value* row, Value* mask) {
+    move_to(x, row);
     SmallVector<Value*> all = arguments_;
     if (mask) all.push_back(mask);
     calls_.push_back(builder_.CreateCall(&function, all));

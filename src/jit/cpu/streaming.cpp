@@ -1,17 +1,23 @@
 // Before:  a[i] = b[i] + c[i]
-// After:   vmovntpd [a + 8 * i], ...
+// After:   prefetcht0 [b + 8 * i + 2048]  ; and c
+//          vmovntpd [a + 8 * i], ...
 //          sfence                         ; once, at the end of the thread's share
 #include "jit/cpu/streaming.hpp"
 
+#include "jit/core/builtins.hpp"
 #include "jit/core/origins.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace falx::jit::cpu {
 
@@ -20,6 +26,10 @@ using namespace llvm;
 namespace {
 
 constexpr std::uint64_t least_streamed_bytes = 64 << 20;
+constexpr std::uint64_t bytes_ahead = 2048;
+constexpr std::uint64_t iterations_ahead = 8;
+/// The CPU follows shorter steps by itself.
+constexpr std::uint64_t least_prefetched_step = 256;
 
 bool is_captured(const origin& from) { return from.where == origin::place::captured; }
 
@@ -35,23 +45,77 @@ bool may_touch(Instruction& other, const StoreInst& store) {
                                                  other.getMetadata(LLVMContext::MD_noalias));
 }
 
+bool can_stream(StoreInst& store, std::uint64_t items) {
+  // A release would not order it.
+  const auto is_obstacle = [&](Instruction& other) {
+    return other.isAtomic() || may_touch(other, store);
+  };
+  return items * store.getDataLayout().getTypeStoreSize(getLoadStoreType(&store)) >=
+             least_streamed_bytes &&
+         none_of(instructions(*store.getFunction()), is_obstacle);
+}
+
+/// Finds how far ahead of an access to prefetch.
+class lookahead {
+public:
+  lookahead(Function& body, DominatorTree& dominators, LoopInfo& loops)
+      : libraries_(body.getParent()->getTargetTriple()), library_(libraries_), assumptions_(body),
+        evolution_(body, library_, assumptions_, dominators, loops) {}
+
+  /// In bytes, or null if the address takes no long, regular steps in the loop.
+  Value* in_loop(Instruction& access, const Loop& loop) {
+    const auto* address =
+        dyn_cast<SCEVAddRecExpr>(evolution_.getSCEV(getLoadStorePointerOperand(&access)));
+    if (!address || address->getLoop() != &loop || !address->isAffine()) return nullptr;
+    const SCEV* step = address->getStepRecurrence(evolution_);
+    // A whole group runs between two iterations of a loop with a barrier.
+    const bool waits = any_of(calls_to(*access.getFunction(), builtin::barrier),
+                              [&](const CallInst* site) { return loop.contains(site); });
+    const auto* known = dyn_cast<SCEVConstant>(step);
+    if (!waits && known && known->getAPInt().abs().ult(least_prefetched_step)) return nullptr;
+    const SCEV* distance = evolution_.getMulExpr(
+        step, evolution_.getConstant(step->getType(), waits ? 1 : iterations_ahead));
+    SCEVExpander expander(evolution_, "ahead");
+    return expander.isSafeToExpandAt(distance, &access)
+               ? expander.expandCodeFor(distance, step->getType(), &access)
+               : nullptr;
+  }
+
+private:
+  TargetLibraryInfoImpl libraries_;
+  TargetLibraryInfo library_;
+  AssumptionCache assumptions_;
+  ScalarEvolution evolution_;
+};
+
+void prefetch(Instruction& access, Value* distance) {
+  IRBuilder<> builder(&access);
+  Value* line = builder.CreatePtrAdd(getLoadStorePointerOperand(&access), distance);
+  // For reading, into the nearest cache, as data.
+  builder.CreateIntrinsic(Intrinsic::prefetch, line->getType(),
+                          {line, builder.getInt32(0), builder.getInt32(3), builder.getInt32(1)});
+}
+
 } // namespace
 
-void mark_streaming_stores(Function& body, std::uint64_t items) {
-  // A release would not order them.
-  if (items == 0 ||
-      any_of(instructions(body), [](const Instruction& each) { return each.isAtomic(); }))
-    return;
-  const DominatorTree dominators(body);
-  const LoopInfo loops(dominators);
-  for (Instruction& instruction : instructions(body)) {
-    auto* store = dyn_cast<StoreInst>(&instruction);
-    if (store && !loops.getLoopFor(store->getParent()) &&
-        items * body.getDataLayout().getTypeStoreSize(getLoadStoreType(store)) >=
-            least_streamed_bytes &&
-        all_of(origins_of(store->getPointerOperand(), body), is_captured) &&
-        none_of(instructions(body), [&](Instruction& other) { return may_touch(other, *store); }))
-      mark(*store, access_hint::streamed);
+void mark_streams(Function& body, std::uint64_t items) {
+  DominatorTree dominators(body);
+  LoopInfo loops(dominators);
+  lookahead ahead(body, dominators, loops);
+  DenseSet<std::pair<const Loop*, std::uint32_t>> prefetched;
+  for (Instruction& access : instructions(body)) {
+    const Value* pointer = getLoadStorePointerOperand(&access);
+    const Loop* loop = loops.getLoopFor(access.getParent());
+    if (!pointer || (!loop && items == 0)) continue;
+    const auto origins = origins_of(pointer, body);
+    if (!all_of(origins, is_captured)) continue;
+    if (auto* store = dyn_cast<StoreInst>(&access); store && !loop && can_stream(*store, items)) {
+      mark(access, access_hint::streamed);
+    } else if (prefetched.insert({loop, origins[0].offset}).second) {
+      Value* distance = loop ? ahead.in_loop(access, *loop)
+                             : ConstantInt::get(Type::getInt64Ty(body.getContext()), bytes_ahead);
+      if (distance) prefetch(access, distance);
+    }
   }
 }
 

@@ -1,4 +1,5 @@
-// Stores that bypass the caches, which saves reading each line before it is overwritten.
+// Arrays that a large launch, or a loop, passes over. Prefetching them keeps more lines in flight
+// than a core does by itself, and stores that bypass the caches save reading each line first.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +10,9 @@ class Function;
 
 namespace falx::jit::cpu {
 
-/// Marks the stores of a kernel's body that fill an array too large for any cache, if it has at
-/// least `items` work-items. The vectoriser streams those that cover whole cache lines.
-void mark_streaming_stores(llvm::Function& body, std::uint64_t items);
+/// Adds prefetches to the body of a kernel with at least `items` work-items, and marks the stores
+/// to stream. The vectoriser keeps those whose lanes are neighbours.
+void mark_streams(llvm::Function& body, std::uint64_t items);
 
 /// Makes streamed stores visible to other threads before the entry returns.
 void fence_streaming_stores(llvm::Function& entry);

@@ -2,6 +2,7 @@
 #include "jit/core/target.hpp"
 
 #include "jit/core/llvm_passes.hpp"
+#include "jit/cpu/debugging.hpp"
 #include "jit/cpu/entry.hpp"
 #include "jit/cpu/finish.hpp"
 #include "jit/cpu/lanes.hpp"
@@ -29,7 +30,10 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned default_sub_group_size = 16;
+/// Code ported from CUDA counts on this without asking for it.
+constexpr unsigned default_sub_group_size = 32;
+/// The user cannot see the groups of a looped kernel.
+constexpr unsigned looped_sub_group_size = 16;
 /// A larger stage has only its masked form, which halves the time to compile it.
 constexpr unsigned largest_stage_in_two_forms = 400;
 
@@ -103,9 +107,11 @@ public:
     const unsigned required = what.image.required_sub_group_size;
     if (required != 0 && (!isPowerOf2_32(required) || required > 64))
       throw error("the CPU has no sub-groups of ", required, " work-items");
-    what.traits.sub_group_size = required != 0 ? required : default_sub_group_size;
-    if (what.image.kind == image::kind::looped)
-      what.facts.shape.local_size = {what.traits.sub_group_size, 1, 1};
+    const bool looped = what.image.kind == image::kind::looped;
+    what.traits.sub_group_size = required != 0 ? required
+                                 : looped      ? looped_sub_group_size
+                                               : default_sub_group_size;
+    if (looped) what.facts.shape.local_size = {what.traits.sub_group_size, 1, 1};
   }
 
   std::vector<std::byte> emit(kernel& what) override {
@@ -139,14 +145,17 @@ private:
     Function& item = make_work_item(*what.body, layout);
     staged_kernel staged = cut_into_stages(item, layout);
     for (stage& each : staged.stages) each.full = each.scalar;
-    assemble(what, item, staged, layout);
-    run_passes(what.module, machine_.get(), "default<O2>");
+    Function& entry = assemble(what, item, staged, layout);
+    if (is_for_debugging(what.module))
+      keep_variables(entry);
+    else
+      run_passes(what.module, machine_.get(), "default<O2>");
   }
 
   void make_vector(kernel& what, plan layout) {
     prepare_for_vectors(*what.body, *machine_);
     choose_lanes(*what.body, unit_, layout);
-    mark_streaming_stores(*what.body, std::uint64_t{what.facts.shape.least_mebi_items} << 20);
+    mark_streams(*what.body, std::uint64_t{what.facts.shape.least_mebi_items} << 20);
     Function& item = make_work_item(*what.body, layout);
     staged_kernel staged = cut_into_stages(item, layout);
     if (staged.stages.size() > 1)

@@ -88,8 +88,9 @@ abi::shape_facts geometry::facts() const {
   if (splits_ranges_) {
     if (image_.kind == image::kind::range && image_.dimensions > 1 && launch_.global_size[0] <= 32)
       facts.longest_row = std::bit_ceil(launch_.global_size[0]);
-    if (image_.kind != image::kind::looped && items_ >> 20 >= 8)
-      facts.least_mebi_items = items_ >> 20 >= 16 ? 16 : 8;
+    if (image_.kind != image::kind::looped)
+      for (const std::uint16_t step : {1, 8, 16})
+        if (items_ >> 20 >= step) facts.least_mebi_items = step;
     return facts;
   }
   facts.fills_device = items_ >= limits_.compute_units * threads_to_fill_a_unit;

@@ -6,6 +6,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 namespace falx::jit::cpu {
@@ -34,7 +35,7 @@ public:
     Instruction* next = first.getNextNode();
     for (unsigned seen = 0; next && seen < search_limit && std::ssize(group.members) < step;
          next = next->getNextNode(), ++seen) {
-      if (!next->mayReadOrWriteMemory()) continue;
+      if (!next->mayReadOrWriteMemory() || is_prefetch(*next)) continue;
       const std::optional<int> index = new_field(group, *next, step);
       if (index && next->getOpcode() == first.getOpcode() && !is_taken(*next)) {
         group.members.push_back({next, *index});
@@ -81,6 +82,11 @@ private:
 };
 
 } // namespace
+
+bool is_prefetch(const Instruction& instruction) {
+  const auto* site = dyn_cast<IntrinsicInst>(&instruction);
+  return site && site->getIntrinsicID() == Intrinsic::prefetch;
+}
 
 bool has_vector_form(const Instruction& access) {
   Type* type = getLoadStoreType(&access);

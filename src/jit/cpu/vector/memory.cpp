@@ -52,6 +52,18 @@ Value* widener::element_at(Instruction& access, std::int64_t index) {
                             builder_.getInt64(index));
 }
 
+// Where the guard fails, the wrong lines do no harm.
+void widener::widen_prefetch(Instruction& hint) {
+  const spmd::shape address = shapes_.of(hint.getOperand(0));
+  if (address.is_varying() || address.stride > cache_line_bytes) return;
+  for (std::int64_t done = 0; done < address.stride * lanes_; done += cache_line_bytes) {
+    Instruction* copy = hint.clone();
+    copy->setOperand(0,
+                     builder_.CreatePtrAdd(base_of(hint.getOperand(0)), builder_.getInt64(done)));
+    builder_.Insert(copy);
+  }
+}
+
 Value* widener::widen_load(LoadInst& load) {
   if (!has_vector_form(load)) return each_lane(load);
   const auto gathered = [&] { return gather(load); };

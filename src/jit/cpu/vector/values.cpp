@@ -177,6 +177,8 @@ void widener::widen(Instruction& scalar) {
   if (auto* store = dyn_cast<StoreInst>(&scalar)) return widen_store(*store);
   if (isa<FenceInst, NoAliasScopeDeclInst>(scalar)) {
     builder_.Insert(scalar.clone());
+  } else if (is_prefetch(scalar)) {
+    widen_prefetch(scalar);
   } else if (scalar.getType()->isVoidTy()) {
     each_lane(scalar);
   } else if (shapes_.of(&scalar).is_varying()) {

@@ -97,6 +97,7 @@ private:
   llvm::Value* widen_shuffle(llvm::CallInst&);
 
   // memory.cpp
+  void widen_prefetch(llvm::Instruction&);
   llvm::Value* widen_load(llvm::LoadInst&);
   llvm::Value* load_adjacent(llvm::LoadInst&, std::int64_t step, bool masked);
   llvm::Value* load_field(llvm::LoadInst&, const field_group&);

@@ -1,0 +1,43 @@
+// Before:  #dbg_value(%v, "sum")
+// After:   store volatile %v, %sum
+//          #dbg_value(%sum, "sum", deref)
+#include "jit/cpu/debugging.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+namespace falx::jit::cpu {
+
+using namespace llvm;
+
+bool is_for_debugging(const Module& module) {
+  return any_of(module.debug_compile_units(), [](const DICompileUnit* unit) {
+    return !unit->isOptimized() && unit->getEmissionKind() == DICompileUnit::FullDebug;
+  });
+}
+
+void keep_variables(Function& function) {
+  SmallVector<DbgVariableRecord*> records;
+  for (Instruction& instruction : instructions(function))
+    for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange()))
+      if (record.isDbgValue() && !record.hasArgList() && !record.isKillLocation() &&
+          !record.getExpression()->isComplex())
+        records.push_back(&record);
+
+  DenseMap<std::pair<DebugVariable, Type*>, AllocaInst*> places;
+  for (DbgVariableRecord* record : records) {
+    Value* value = record->getVariableLocationOp(0);
+    AllocaInst*& place = places[{DebugVariable(record), value->getType()}];
+    if (!place) place = new AllocaInst(value->getType(), 0, "", function.getEntryBlock().begin());
+    BasicBlock::iterator before_records = record->getMarker()->MarkedInstr->getIterator();
+    before_records.setHeadBit(true);
+    new StoreInst(value, place, true, before_records);
+    record->replaceVariableLocationOp(value, place);
+    record->setExpression(
+        DIExpression::prepend(record->getExpression(), DIExpression::DerefBefore));
+  }
+}
+
+} // namespace falx::jit::cpu
