@@ -7,3 +7,5 @@ endfunction()
 
 add_subdirectory(dispatch)
 add_subdirectory(micro)
+add_subdirectory(graph)
+add_subdirectory(scheduler)

@@ -5,10 +5,14 @@
 // Images store these by number, so a new one goes at the end.
 #define FALX_ASPECTS(X)                                                                            \
   X(cpu)                                                                                           \
-  X(gpu) X(accelerator) X(custom) X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64)       \
-      X(image) X(online_compiler) X(online_linker) X(queue_profiling) X(usm_device_allocations)    \
-          X(usm_host_allocations) X(usm_atomic_host_allocations) X(usm_shared_allocations)         \
-              X(usm_atomic_shared_allocations) X(usm_system_allocations)
+  X(gpu)                                                                                           \
+  X(accelerator)                                                                                   \
+  X(custom)                                                                                        \
+  X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64) X(image) X(online_compiler)           \
+      X(online_linker) X(queue_profiling) X(usm_device_allocations) X(usm_host_allocations)        \
+          X(usm_atomic_host_allocations) X(usm_shared_allocations)                                 \
+              X(usm_atomic_shared_allocations) X(usm_system_allocations) X(ext_oneapi_graph)       \
+                  X(ext_oneapi_limited_graph)
 
 namespace sycl {
 

@@ -108,6 +108,7 @@ public:
       : buffer(source_of(host_data), extent, allocator, properties) {}                             \
   buffer(type host_data, const range<Dimensions>& extent, const property_list& properties = {})    \
       : buffer(source_of(host_data), extent, AllocatorT(), properties) {}
+  FALX_FROM_HOST_DATA(std::nullptr_t)
   FALX_FROM_HOST_DATA(element*)
   FALX_FROM_HOST_DATA(const element*)
   FALX_FROM_HOST_DATA(const std::shared_ptr<T>&)
@@ -198,6 +199,7 @@ private:
     detail::ref<detail::shared_object> owner = nullptr;
   };
 
+  static source source_of(std::nullptr_t) { return {}; }
   template <class U> static source source_of(U* data) {
     return {data, !std::is_const_v<U> && !std::is_const_v<T>};
   }

@@ -5,11 +5,17 @@
 #include <sycl/detail/selector_traits.hpp>
 #include <sycl/info/device.hpp>
 
+#define SYCL_EXT_ONEAPI_PEER_ACCESS 1
+
 namespace falx::runtime {
 class device_impl;
 } // namespace falx::runtime
 
 namespace sycl {
+
+namespace ext::oneapi {
+enum class peer_access { access_supported, atomics_supported };
+} // namespace ext::oneapi
 
 class FALX_API device : public detail::handle<device, falx::runtime::device_impl> {
 public:
@@ -34,6 +40,13 @@ public:
 
   bool has(aspect which) const;
   bool has_extension(const std::string& extension) const;
+
+  bool ext_oneapi_can_access_peer(
+      const device& peer,
+      ext::oneapi::peer_access what = ext::oneapi::peer_access::access_supported) const;
+  /// Lets this device's kernels use the peer's device allocations.
+  void ext_oneapi_enable_peer_access(const device& peer) const;
+  void ext_oneapi_disable_peer_access(const device& peer) const;
 
   template <info::partition_property Property,
             class = std::enable_if_t<Property == info::partition_property::partition_equally>>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sycl/backend.hpp>
+#include <sycl/detail/graph_declarations.hpp>
 #include <sycl/detail/handle.hpp>
 #include <sycl/info/event.hpp>
 
@@ -12,10 +13,6 @@ class event_impl;
 } // namespace falx::runtime
 
 namespace sycl {
-
-namespace ext::oneapi::experimental {
-class node;
-} // namespace ext::oneapi::experimental
 
 class FALX_API event : public detail::handle<event, falx::runtime::event_impl> {
 public:

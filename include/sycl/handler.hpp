@@ -2,6 +2,7 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/command_group.hpp>
+#include <sycl/detail/global_variable.hpp>
 #include <sycl/detail/invoke.hpp>
 #include <sycl/event.hpp>
 #include <sycl/kernel.hpp>
@@ -21,6 +22,10 @@ class command_group;
   class T##n, int Dimensions##n, access_mode Mode##n, target Target##n,                            \
       access::placeholder IsPlaceholder##n
 #define FALX_ACCESSOR(n) accessor<T##n, Dimensions##n, Mode##n, Target##n, IsPlaceholder##n>
+// Likewise for a device_global, and one of its elements.
+#define FALX_GLOBAL_PARAMETERS class T, class Properties
+#define FALX_GLOBAL ext::oneapi::experimental::device_global<T, Properties>
+#define FALX_ELEMENT std::remove_cv_t<std::remove_all_extents_t<T>>
 
 namespace sycl {
 
@@ -35,8 +40,24 @@ public:
   template <FALX_ACCESSOR_PARAMETERS(1)> void require(const FALX_ACCESSOR(1) & used) {
     require_state(state_of(used));
   }
+  template <FALX_ACCESSOR_PARAMETERS(1)>
+  void require(const ext::oneapi::experimental::dynamic_parameter<FALX_ACCESSOR(1)>& used) {
+    require_parameter(used);
+  }
   void depends_on(const event& earlier);
   void depends_on(const std::vector<event>& earlier);
+
+  /// A kernel's arguments are its captures, or its function object's members, in order.
+  template <class T> void set_arg(int index, const T& value) {
+    if constexpr (std::is_base_of_v<detail::parameter_base, T>)
+      set_parameter(index, value);
+    else
+      set_argument(index, detail::argument(value));
+  }
+  template <class... Values> void set_args(const Values&... values) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, values), ...);
+  }
 
   template <class Name = detail::unnamed_kernel, class Kernel>
   void single_task(const Kernel& kernel) {
@@ -87,7 +108,7 @@ public:
 
   void memcpy(void* to, const void* from, std::size_t bytes);
   template <class T> void copy(const T* from, T* to, std::size_t count) {
-    memcpy(to, from, count * sizeof(T));
+    memcpy(to, from, bytes_in(count, sizeof(T)));
   }
   void memset(void* to, int value, std::size_t bytes);
   template <class T> void fill(void* to, const T& pattern, std::size_t count) {
@@ -95,6 +116,29 @@ public:
   }
   void prefetch(const void* address, std::size_t bytes);
   void mem_advise(const void* address, std::size_t bytes, int advice);
+
+  template <FALX_GLOBAL_PARAMETERS>
+  void memcpy(FALX_GLOBAL& to, const void* from, std::size_t bytes = sizeof(T),
+              std::size_t offset = 0) {
+    static_assert(!std::is_const_v<T>, "the destination of a copy must be writable");
+    memcpy(locate(variable_of(to), bytes, offset, 1), from, bytes);
+  }
+  template <FALX_GLOBAL_PARAMETERS>
+  void memcpy(void* to, const FALX_GLOBAL& from, std::size_t bytes = sizeof(T),
+              std::size_t offset = 0) {
+    memcpy(to, locate(variable_of(from), bytes, offset, 1), bytes);
+  }
+  template <FALX_GLOBAL_PARAMETERS>
+  void copy(const FALX_ELEMENT* from, FALX_GLOBAL& to,
+            std::size_t count = sizeof(T) / sizeof(FALX_ELEMENT), std::size_t first = 0) {
+    static_assert(!std::is_const_v<T>, "the destination of a copy must be writable");
+    memcpy(locate(variable_of(to), count, first, sizeof *from), from, count * sizeof *from);
+  }
+  template <FALX_GLOBAL_PARAMETERS>
+  void copy(const FALX_GLOBAL& from, FALX_ELEMENT* to,
+            std::size_t count = sizeof(T) / sizeof(FALX_ELEMENT), std::size_t first = 0) {
+    memcpy(to, locate(variable_of(from), count, first, sizeof *to), count * sizeof *to);
+  }
 
   template <FALX_ACCESSOR_PARAMETERS(1), class To>
   void copy(const FALX_ACCESSOR(1) & from, To* to) {
@@ -129,6 +173,8 @@ public:
     update_host_copy(state_of(which));
   }
 
+  void ext_oneapi_graph(const detail::executable_graph& graph);
+
   /// The group waits for all earlier commands of the queue, and all later ones wait for it.
   void ext_oneapi_barrier();
   /// The group waits for `earlier`, and all later commands of the queue wait for it.
@@ -155,9 +201,17 @@ public:
   }
 
 private:
+  /// Throws errc::invalid if the product overflows.
+  static std::size_t bytes_in(std::size_t count, std::size_t element_bytes);
   void require_state(detail::accessor_state* used);
+  void require_parameter(const detail::parameter_base& parameter);
+  void set_argument(int index, const detail::argument& value);
+  void set_parameter(int index, const detail::parameter_base& parameter);
   void set_host_task(detail::ref<detail::host_function> function);
   void set_native_command(detail::ref<detail::host_function> function);
+  /// Element `first` of the device's copy. Throws errc::invalid unless `count` elements fit there.
+  void* locate(const detail::global_variable& global, std::size_t count, std::size_t first,
+               std::size_t element_bytes);
   void fill_memory(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count);
   void copy_out(detail::accessor_state* from, void* to);
   void copy_in(const void* from, detail::accessor_state* to);

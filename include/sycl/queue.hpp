@@ -75,6 +75,8 @@ public:
 
   /// Whether all that was submitted has finished.
   bool ext_oneapi_empty() const;
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  ext::oneapi::experimental::command_graph<> ext_oneapi_get_graph() const;
   event ext_oneapi_submit_barrier();
   event ext_oneapi_submit_barrier(const std::vector<event>& earlier);
 
@@ -99,6 +101,8 @@ public:
   FALX_PARALLEL_FOR(range<2>, class... Rest)
   FALX_PARALLEL_FOR(range<3>, class... Rest)
   FALX_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class... Rest)
+  FALX_SHORTCUT((event ext_oneapi_graph), (const detail::executable_graph& graph), (),
+                ext_oneapi_graph(graph))
   FALX_SHORTCUT((event memcpy), (void* to, const void* from, std::size_t bytes), (),
                 memcpy(to, from, bytes))
   FALX_SHORTCUT((template <class T> event copy), (const T* from, T* to, std::size_t count), (),
@@ -111,6 +115,20 @@ public:
                 prefetch(address, bytes))
   FALX_SHORTCUT((event mem_advise), (const void* address, std::size_t bytes, int advice), (),
                 mem_advise(address, bytes, advice))
+
+  // Copies to and from a device_global, whose last two parameters have defaults.
+#define FALX_GLOBAL_COPY(name, left, right, unit)                                                  \
+  FALX_FORM((template <FALX_GLOBAL_PARAMETERS> event name),                                        \
+            (left a, right b, std::size_t count = sizeof(T) / sizeof(unit), std::size_t first = 0, \
+             const std::vector<event>& earlier = {}),                                              \
+            group.depends_on(earlier), group.name(a, b, count, first))                             \
+  FALX_FORM((template <FALX_GLOBAL_PARAMETERS> event name),                                        \
+            (left a, right b, std::size_t count, std::size_t first, event earlier),                \
+            group.depends_on(earlier), group.name(a, b, count, first))
+  FALX_GLOBAL_COPY(memcpy, FALX_GLOBAL&, const void*, char)
+  FALX_GLOBAL_COPY(memcpy, void*, const FALX_GLOBAL&, char)
+  FALX_GLOBAL_COPY(copy, const FALX_ELEMENT*, FALX_GLOBAL&, FALX_ELEMENT)
+  FALX_GLOBAL_COPY(copy, const FALX_GLOBAL&, FALX_ELEMENT*, FALX_ELEMENT)
 
   template <class Name = detail::unnamed_kernel, class Kernel>
   event single_task(const Kernel& kernel) {
@@ -146,6 +164,7 @@ public:
     FALX_SUBMIT(group.update_host(which));
   }
 
+#undef FALX_GLOBAL_COPY
 #undef FALX_PARALLEL_FOR
 #undef FALX_SHORTCUT
 #undef FALX_FORM
@@ -157,6 +176,9 @@ private:
   const property_list& properties() const noexcept;
   event submit_group(detail::group_function function);
   event submit_group(detail::group_function function, const queue& fallback);
+
+  /// oneDPL overlays two words on a queue.
+  [[maybe_unused]] void* spare_ = nullptr;
 };
 
 } // namespace sycl

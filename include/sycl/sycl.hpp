@@ -20,6 +20,7 @@
 #include <sycl/group_scans.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>
+#include <sycl/image.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/is_device_copyable.hpp>
@@ -39,7 +40,11 @@
 
 #include <sycl/ext/oneapi/bfloat16.hpp>
 #include <sycl/ext/oneapi/dot_product.hpp>
+#include <sycl/ext/oneapi/experimental/async_alloc.hpp>
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
+#include <sycl/ext/oneapi/experimental/device_global.hpp>
+#include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
+#include <sycl/ext/oneapi/experimental/graph.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/functional.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>

@@ -205,8 +205,8 @@ TEST_P(buffers, threads_share_buffers_and_queues) {
   {
     sycl::buffer buffer(host);
     std::vector<std::jthread> threads;
-    threads.reserve(8);
-    for (int thread = 0; thread < 8; ++thread)
+    threads.reserve(16);
+    for (int thread = 0; thread < 16; ++thread)
       threads.emplace_back([&, thread] {
         sycl::queue mine = thread % 2 ? queue : sycl::queue(device);
         for (int round = 0; round < 100; ++round) {
@@ -215,12 +215,46 @@ TEST_P(buffers, threads_share_buffers_and_queues) {
         }
       });
   }
-  EXPECT_EQ(host[0], 880);
-  EXPECT_EQ(host[63], 800);
+  EXPECT_EQ(host[0], 1760);
+  EXPECT_EQ(host[63], 1600);
 }
 
-// Only copies, fills and host tasks, so that a device that runs no kernel can take part.
-TEST(across_devices, random_commands_on_overlapping_buffers_match_a_serial_model) {
+TEST_P(buffers, images_are_read_and_written_on_the_host_only) {
+  std::array<unsigned char, 24> bytes{};
+  {
+    sycl::unsampled_image<2> image(bytes.data(), sycl::image_format::b8g8r8a8_unorm, range(2, 2),
+                                   range(12));
+    queue.submit([&](sycl::handler& group) {
+      const auto texels =
+          image.get_access<sycl::float4, access_mode::write, sycl::image_target::host_task>(group);
+      group.host_task([=] { texels.write(sycl::int2(1, 1), sycl::float4(1.F, 0.2F, -3.F, 2.F)); });
+    });
+    EXPECT_FLOAT_EQ(image.get_host_access<sycl::float4>().read(sycl::int2(1, 1)).y(), 0.2F);
+    const auto on_device = [&](sycl::handler& group) {
+      image.get_access<const sycl::float4>(group);
+    };
+    EXPECT_SYCL_ERROR(queue.submit(on_device), feature_not_supported, "aspect::image");
+  }
+  EXPECT_EQ(ints(&bytes[16], &bytes[20]), (ints{0, 51, 255, 255}));
+
+  const float line[] = {10, 0, 0, 0, 20, 0, 0, 0};
+  const auto red_at = [&](float place, sycl::addressing_mode addressing,
+                          sycl::filtering_mode filtering) {
+    sycl::sampled_image<1> image(
+        line, sycl::image_format::r32g32b32a32_sfloat,
+        {addressing, sycl::coordinate_normalization_mode::normalized, filtering}, 2);
+    return image.get_host_access<sycl::float4>().read(place).x();
+  };
+  using enum sycl::addressing_mode;
+  using enum sycl::filtering_mode;
+  EXPECT_EQ(red_at(0.5F, none, linear), 15);
+  EXPECT_EQ(red_at(1, clamp, linear), 10);
+  EXPECT_EQ(red_at(1.1F, clamp_to_edge, nearest), 20);
+  EXPECT_EQ(red_at(1.1F, repeat, nearest), 10);
+  EXPECT_EQ(red_at(-0.6F, mirrored_repeat, nearest), 20);
+}
+
+void compare_with_serial_model(bool with_kernels) {
   constexpr std::size_t size = 96;
   std::vector<sycl::queue> queues;
   for (const sycl::device& device : sycl::device::get_devices()) {
@@ -242,7 +276,7 @@ TEST(across_devices, random_commands_on_overlapping_buffers_match_a_serial_model
         const std::size_t other_at = random() % (size - count + 1);
         sycl::buffer<int> part(whole[side], at, count);
         int* const expected = model[side].data() + at;
-        switch (random() % 5) {
+        switch (random() % (with_kernels ? 7 : 5)) {
         case 0:
           queue.fill(sycl::accessor(part, sycl::write_only, sycl::no_init), step);
           std::fill_n(expected, count, step);
@@ -262,6 +296,17 @@ TEST(across_devices, random_commands_on_overlapping_buffers_match_a_serial_model
           });
           std::for_each_n(expected, count, [&](int& each) { each += step; });
           break;
+        case 5:
+        case 6:
+          queue.submit([&](sycl::handler& group) {
+            const sycl::accessor from(whole[1 - side], group, range(count), id(other_at),
+                                      sycl::read_only);
+            const sycl::accessor to(part, group);
+            group.parallel_for(count, [=](id<1> i) { to[i] = (3 * to[i] + from[i]) % 1009; });
+          });
+          std::transform(expected, expected + count, &model[1 - side][other_at], expected,
+                         [](int to, int from) { return (3 * to + from) % 1009; });
+          break;
         default:
           if (step % 4 == 0)
             ASSERT_EQ(contents_of(part), ints(expected, expected + count)) << "seed " << seed;
@@ -271,6 +316,15 @@ TEST(across_devices, random_commands_on_overlapping_buffers_match_a_serial_model
     ASSERT_EQ(host[0], model[0]) << "seed " << seed;
     ASSERT_EQ(host[1], model[1]) << "seed " << seed;
   }
+}
+
+TEST(random_command_groups, on_overlapping_buffers_match_a_serial_model) {
+  compare_with_serial_model(true);
+}
+
+// Only copies, fills and host tasks, so that a device that runs no kernel can take part.
+TEST(across_devices, random_commands_on_overlapping_buffers_match_a_serial_model) {
+  compare_with_serial_model(false);
 }
 
 } // namespace

@@ -29,6 +29,28 @@ public:
   bool placeholder = false;
 };
 
+class parameter_base;
+
+/// A value for one of a kernel's captures, by reference.
+struct argument {
+  template <class T>
+  explicit argument(const T& value)
+      : data(__builtin_addressof(value)), bytes(sizeof(T)), accessor(accessor_of(value, 0)) {
+  } // NOLINT(bugprone-sizeof-expression): T may be a pointer
+
+  template <class T>
+  static auto accessor_of(const T& value, int)
+      -> decltype(static_cast<accessor_state*>(state_of(value))) {
+    return state_of(value);
+  }
+  template <class T> static accessor_state* accessor_of(const T&, long) { return nullptr; }
+
+  const void* data;
+  std::size_t bytes;
+  /// Null unless the value is a buffer accessor.
+  accessor_state* accessor;
+};
+
 /// Keeps a value alive for as long as the runtime needs it.
 template <class T> struct kept final : shared_object {
   explicit kept(const T& object) : value(object) {}

@@ -92,6 +92,9 @@ buffer_slot open_accessor(const buffer_base& memory, handler* group, const acces
                           const property_list& properties) {
   buffer_impl& buffer = *impl_of(memory);
   if (request.where == target::host_buffer) {
+    if (buffer.memory->recordings != 0)
+      fail(errc::invalid,
+           "a buffer can have no host accessor while commands that use it are being recorded");
     const auto state = make_ref<host_accessor_impl>(buffer, request, properties);
     const requirement needed = state->requirement_on_host();
     state->wait_for_turn(needed.access);

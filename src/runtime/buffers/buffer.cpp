@@ -41,7 +41,7 @@ private:
 void buffer_impl::set_write_back(bool enabled) {
   write_back_ = enabled;
   if (reinterprets_) parent_->set_write_back(enabled);
-  if (!parent_) memory->allow_work_in_place(write_back_ && !redirected_);
+  tell_storage();
 }
 
 void buffer_impl::set_final_data(ref<sycl::detail::final_data> destination) {
@@ -51,7 +51,14 @@ void buffer_impl::set_final_data(ref<sycl::detail::final_data> destination) {
   }
   redirected_ = true;
   destination_ = std::move(destination);
-  if (!parent_) memory->allow_work_in_place(false);
+  tell_storage();
+}
+
+void buffer_impl::tell_storage() {
+  if (parent_) return;
+  memory->allow_work_in_place(write_back_ && !redirected_);
+  memory->writes_back = write_back_ && (redirected_ ? static_cast<bool>(destination_)
+                                                    : memory->writable_source() != nullptr);
 }
 
 void buffer_impl::write_back() {

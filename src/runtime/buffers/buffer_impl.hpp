@@ -25,6 +25,7 @@ public:
 
 private:
   void destroy() noexcept override;
+  void tell_storage();
   void write_back();
   void retire_storage();
 

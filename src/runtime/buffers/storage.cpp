@@ -12,7 +12,8 @@ using sycl::property::buffer::use_host_ptr;
 
 storage::storage(std::size_t bytes, const sycl::detail::buffer_request& request,
                  sycl::property_list properties)
-    : bytes_(bytes), alignment_(std::max<std::size_t>(request.alignment, abi::max_alignment)),
+    : writes_back(request.writable && request.host_data), bytes_(bytes),
+      alignment_(std::max<std::size_t>(request.alignment, abi::max_alignment)),
       source_(request.host_data), writable_(request.writable), properties_(std::move(properties)),
       in_place_(writable_), source_owner_(request.owner), allocation_(request.allocation) {
   part& whole = parts_[0];

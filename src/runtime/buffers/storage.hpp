@@ -69,6 +69,11 @@ public:
   void add_transfers(const buffer_access& access, stream* on, fence_list& earlier);
   void record(const buffer_access& access, stream* on, const fence& end);
 
+  /// Whether destroying the buffer would copy its contents somewhere.
+  std::atomic<bool> writes_back;
+  /// How many commands that use it are in recordings that have not ended.
+  std::atomic<std::size_t> recordings{0};
+
 private:
   struct device_copy {
     const context_impl* context;

@@ -6,7 +6,7 @@
 namespace falx::runtime {
 namespace {
 
-const image::contents& contents_of(const sycl::kernel& kernel) {
+const image::contents& image_of(const sycl::kernel& kernel) {
   const std::vector<image::descriptor*> images = impl_of(id_of(kernel))->images();
   if (images.empty())
     fail(errc::invalid, "the library of the kernel ", id_of(kernel).get_name(), " was unloaded");
@@ -48,7 +48,7 @@ public:
            device_.description(), " in its context");
   }
 
-  const image::contents& image() const { return contents_of(kernel_); }
+  const image::contents& image() const { return image_of(kernel_); }
   std::uint32_t sub_group_size() const { return std::max(code().traits.sub_group_size, 1U); }
 
   std::size_t group_info(ur_kernel_group_info_t what) const {
@@ -95,7 +95,7 @@ template <> FALX_API std::uint32_t kernel::get_info<info::kernel::num_args>() co
 }
 
 template <> FALX_API std::string kernel::get_info<info::kernel::attributes>() const {
-  return attributes_of(contents_of(*this));
+  return attributes_of(image_of(*this));
 }
 
 template <>

@@ -64,9 +64,7 @@ void handler::launch_object(const kernel& object, detail::kernel_kind kind, int 
   falx::image::descriptor& image =
       image_for(*impl_of(id_of(object)), static_cast<falx::image::kind>(kind), dimensions);
   const falx::image::contents& contents = contents_of(image);
-  if (std::ranges::any_of(contents.fields, [](const auto& field) { return field.capture >= 0; }))
-    fail(errc::kernel_argument, "the kernel ", contents.display_name,
-         " has captures, which a sycl::kernel does not hold; pass its function object instead");
+  group_.needs_all_arguments = true;
 
   const std::vector<std::byte> closure(contents.closure_size);
   detail::kernel_launch launch{&image, closure.data(), {1, 1, 1}, {1, 1, 1}, 0};

@@ -1,5 +1,8 @@
 #include "runtime/commands/action.hpp"
 
+#include "runtime/globals/device_globals.hpp"
+
+#include <algorithm>
 #include <bit>
 
 namespace falx::runtime {
@@ -52,10 +55,10 @@ public:
   }
 
   void operator()(const hint_action& hint) {
-    if (hint.bytes == 0) return;
+    if (!hint.has_effect()) return;
     if (hint.is_prefetch)
       call(true, urEnqueueUSMPrefetch, "urEnqueueUSMPrefetch", hint.address, hint.bytes, 0);
-    else if (hint.advice > 0 && hint.advice < 2 * UR_USM_ADVICE_FLAG_CLEAR_NON_COHERENT_MEMORY)
+    else
       FALX_UR(turn_.target().device(), urEnqueueUSMAdvise, turn_.target().handle(), hint.address,
               hint.bytes, hint.advice, nullptr);
   }
@@ -75,6 +78,11 @@ public:
     };
     call(true, urEnqueueNativeCommandExp, "urEnqueueNativeCommandExp", +run, &asked, 0, nullptr,
          nullptr);
+  }
+
+  void operator()(const replay_action& replay) {
+    call(true, urEnqueueCommandBufferExp, "urEnqueueCommandBufferExp",
+         replay.commands->prepare(turn_));
   }
 
   /// A command that made no call must still pass its waits on.
@@ -109,10 +117,41 @@ private:
 
 } // namespace
 
+std::size_t bytes_of(std::span<const rows> pieces) {
+  std::size_t total = 0;
+  for (const rows& each : pieces) total += each.width * each.height;
+  return total;
+}
+
+std::string_view name_of(const action& what) {
+  if (const auto* kernel = std::get_if<kernel_action>(&what)) return kernel->contents->display_name;
+  constexpr std::array<std::string_view, std::variant_size_v<action>> names{
+      "empty", "kernel", "copy", "fill", "hint", "host task", "native command", "graph"};
+  return names[what.index()];
+}
+
+void kernel_action::set_argument(int index, std::span<const std::byte> value) {
+  if (index < 0 || std::cmp_greater_equal(index, contents->captures.size()))
+    fail(errc::kernel_argument, "the kernel ", contents->display_name, " has ",
+         contents->captures.size(), " captures, so it has no argument ", index);
+  const auto& capture = contents->captures[index];
+  if (capture.size != value.size())
+    fail(errc::kernel_argument, "argument ", index, " of the kernel ", contents->display_name,
+         " has ", capture.size, " bytes, not ", value.size());
+  std::ranges::copy(value, closure.begin() + capture.offset);
+}
+
 void kernel_action::prepare(context_impl& context, device_impl& device) {
   std::vector<specialization_value> values;
   values.reserve(constants.size());
   for (const constant_value& each : constants) values.push_back({each.id, each.bytes});
+  for (const linked_kernel::constant& each : link(*launch.image).constants)
+    if (each.symbol->kind == image::symbol_kind::device_global) {
+      const auto& slot = *static_cast<const sycl::detail::device_global_slot*>(each.id);
+      values.push_back(
+          {each.id, std::as_bytes(std::span(
+                        &device_copy_of(context, device, slot, each.symbol->object_size), 1))});
+    }
   launch.closure = closure.data();
   prepared = prepare_launch(context, device, launch, local_bytes, values);
 }

@@ -20,11 +20,15 @@ struct constant_value {
 struct kernel_action {
   /// Its `closure` is not used.
   sycl::detail::kernel_launch launch;
+  /// Unlike `launch.image`, it outlives the library that the kernel came from.
+  const image::contents* contents;
   byte_vector closure;
   std::size_t local_bytes = 0;
   std::vector<constant_value> constants{};
   prepared_launch prepared{};
 
+  /// Overwrites a capture. Throws errc::kernel_argument unless it has that many bytes.
+  void set_argument(int index, std::span<const std::byte> value);
   /// To be called after any change to the members above.
   void prepare(context_impl& context, device_impl& device);
 };
@@ -38,6 +42,8 @@ struct rows {
   std::size_t to_pitch = 0;
   std::size_t from_pitch = 0;
 };
+
+std::size_t bytes_of(std::span<const rows> pieces);
 
 struct copy_action {
   std::pmr::vector<rows> pieces;
@@ -54,6 +60,13 @@ struct hint_action {
   std::size_t bytes;
   bool is_prefetch;
   int advice = 0;
+
+  /// Advice is a set of UR's flags. Any other number means nothing.
+  bool has_effect() const {
+    return bytes != 0 &&
+           (is_prefetch ||
+            (advice > 0 && advice < 2 * UR_USM_ADVICE_FLAG_CLEAR_NON_COHERENT_MEMORY));
+  }
 };
 
 /// A function of the program's, and what its interop_handle may answer.
@@ -74,10 +87,22 @@ struct native_action {
   ref<host_call> call;
 };
 
+struct replayable : shared_object {
+  /// Enqueues whatever must come first.
+  virtual ur_exp_command_buffer_handle_t prepare(stream::turn& turn) = 0;
+};
+
+struct replay_action {
+  ref<replayable> commands;
+};
+
 struct no_action {};
 
 using action = std::variant<no_action, kernel_action, copy_action, fill_action, hint_action,
-                            host_action, native_action>;
+                            host_action, native_action, replay_action>;
+
+/// For people to read. It lasts as long as the process.
+std::string_view name_of(const action& what);
 
 /// The events of a command's first and last UR call. `first` is null if there was only one.
 struct command_events {

@@ -2,6 +2,8 @@
 
 #include "runtime/bundles/use_bundle.hpp"
 
+#include <sycl/handler.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -19,13 +21,9 @@ std::byte* command_group::require(accessor_impl& used) {
   return requirements.emplace_back(used.requirement_on(context, device)).first_element();
 }
 
-void command_group::patch_accessors(kernel_action& kernel) const {
-  const image::contents& contents = contents_of(*kernel.launch.image);
+void bind_accessors(kernel_action& kernel, std::span<const requirement> requirements) {
+  const image::contents& contents = *kernel.contents;
   for (const image::field& field : contents.fields) {
-    if (field.kind == image::field_kind::local_slot && contents.kind != image::kind::nd_range &&
-        local_bytes != 0)
-      fail(errc::kernel_argument, "the kernel ", contents.display_name,
-           " has no work-groups, so it cannot take a local accessor; launch it over an nd_range");
     if (field.kind != image::field_kind::buffer_slot) continue;
 
     sycl::detail::buffer_slot slot;
@@ -43,13 +41,30 @@ void command_group::patch_accessors(kernel_action& kernel) const {
   }
 }
 
-void command_group::complete() {
+void command_group::complete(kernel_action& kernel) {
+  const image::contents& contents = *kernel.contents;
+  if (local_bytes != 0 && contents.kind != image::kind::nd_range &&
+      std::ranges::count(contents.fields, image::field_kind::local_slot, &image::field::kind) != 0)
+    fail(errc::kernel_argument, "the kernel ", contents.display_name,
+         " has no work-groups, so it cannot take a local accessor; launch it over an nd_range");
+  if (bundle) check_bundle_has(*this, *kernel.launch.image);
+
+  for (const argument_value& each : arguments) kernel.set_argument(each.index, each.bytes);
+  for (std::size_t index = 0; needs_all_arguments && index < contents.captures.size(); ++index)
+    if (std::ranges::count(arguments, static_cast<int>(index), &argument_value::index) == 0)
+      fail(errc::kernel_argument, "a sycl::kernel holds no captures, and argument ", index,
+           " of the kernel ", contents.display_name, " was not given with set_arg");
+  bind_accessors(kernel, requirements);
+  kernel.local_bytes = local_bytes;
+  kernel.constants = std::move(constants);
+  kernel.prepare(context, device);
+}
+
+void command_group::build(sycl::detail::group_function function) {
+  sycl::handler handler(from_impl, *this);
+  function.call(function.state, handler);
   if (auto* kernel = std::get_if<kernel_action>(&work.what)) {
-    patch_accessors(*kernel);
-    kernel->local_bytes = local_bytes;
-    if (bundle) check_bundle_has(*this, *kernel->launch.image);
-    kernel->constants = std::move(constants);
-    kernel->prepare(context, device);
+    complete(*kernel);
     return;
   }
   host_call* call = nullptr;

@@ -7,6 +7,24 @@
 
 namespace falx::runtime {
 
+class graph_impl;
+class queue_impl;
+
+struct argument_value {
+  int index;
+  std::vector<std::byte> bytes;
+};
+
+struct parameter_binding {
+  int index;
+  /// A parameter_impl.
+  ref<shared_object> parameter;
+};
+
+/// Points the closure's accessors at their memory. Throws errc::kernel_argument for one that is not
+/// among the requirements.
+void bind_accessors(kernel_action& kernel, std::span<const requirement> requirements);
+
 /// What a command group function has asked for. It lives on the submitting thread's stack, and an
 /// ordinary group allocates nothing.
 class command_group {
@@ -30,13 +48,20 @@ public:
   /// Makes the accessor a requirement, and returns its first element on the device.
   std::byte* require(accessor_impl& used);
 
-  /// To be called once the function has returned: fills the accessors in and finds the kernel's
-  /// code.
-  void complete();
+  /// Runs the function, then fills the accessors in and finds the kernel's code.
+  void build(sycl::detail::group_function function);
 
   context_impl& context;
   device_impl& device;
+  /// One of these is set: the queue that it is submitted to, or the graph that it is added to.
+  queue_impl* queue = nullptr;
+  graph_impl* building = nullptr;
+
   command work;
+  /// The executable graph that is the group's command, if any.
+  ref<shared_object> submitted_graph;
+  bool allocates = false;
+  bool frees = false;
   std::pmr::vector<sycl::event> earlier{&arena_};
   /// One for each accessor.
   std::pmr::vector<requirement> requirements{&arena_};
@@ -44,6 +69,11 @@ public:
   std::pmr::vector<ref<shared_object>> held{&arena_};
   std::size_t local_bytes = 0;
   barrier_kind barrier = barrier_kind::none;
+
+  std::vector<argument_value> arguments;
+  std::vector<parameter_binding> parameters;
+  /// The closure is blank, as that of a sycl::kernel is.
+  bool needs_all_arguments = false;
 
   std::vector<constant_value> constants;
   /// The handler's own methods for specialization constants have been used.
@@ -53,7 +83,7 @@ public:
 
 private:
   void claim_command();
-  void patch_accessors(kernel_action& kernel) const;
+  void complete(kernel_action& kernel);
 
   bool has_command_ = false;
 };

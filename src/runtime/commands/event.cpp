@@ -28,7 +28,7 @@ event_impl::~event_impl() {
 
 ur_event_handle_t event_impl::device_event() {
   std::call_once(device_event_made_, [&] {
-    if (end_.source()) end_.source()->wait_until_resolved();
+    if (end().source()) end_.source()->wait_until_resolved();
     const position at = end_.where().on ? end_.where() : home_->tail();
     device_event_ = at.on->event_after(at.number);
   });

@@ -14,10 +14,21 @@ public:
   event_impl() = default;
   /// `home` is the stream of the command's queue that it runs on, or beside.
   event_impl(stream& home, fence end, ref<timing> times, std::span<const sycl::event> earlier);
+  /// For a command that was recorded to a graph, as `node`.
+  event_impl(stream& home, shared_object& node) : home_(&home), node_(&node) {}
   ~event_impl() override;
 
   stream* home() const { return home_.get(); }
-  const fence& end() const { return end_; }
+  /// Null unless the command was recorded.
+  shared_object* recorded_node() const { return node_.get(); }
+  /// Throws errc::invalid for a recorded command.
+  const fence& end() const {
+    if (node_)
+      fail(errc::invalid, "the event stands for a node that was recorded, not run; use the event "
+                          "of the graph's submission");
+    return end_;
+  }
+  const timing* times_if_any() const { return times_.get(); }
   /// Throws errc::invalid if the command was not timed.
   const timing& times() const;
   const std::vector<sycl::event>& wait_list() const { return wait_list_; }
@@ -27,6 +38,7 @@ public:
 
 private:
   ref<stream> home_;
+  ref<shared_object> node_;
   fence end_;
   ref<timing> times_;
   std::vector<sycl::event> wait_list_;

@@ -60,8 +60,9 @@ void use_own_constants(command_group& group) {
 
 void detail::set_kernel(handler& to, const kernel_launch& launch) {
   command_group& group = impl_of(to);
-  group.set_action(kernel_action{
-      launch, copy_of(group, launch.closure, contents_of(*launch.image).closure_size)});
+  const auto& contents = contents_of(*launch.image);
+  group.set_action(
+      kernel_action{launch, &contents, copy_of(group, launch.closure, contents.closure_size)});
 }
 
 std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t alignment) {
@@ -75,9 +76,21 @@ std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t al
   return offset;
 }
 
+std::size_t handler::bytes_in(std::size_t count, std::size_t element_bytes) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, element_bytes, &bytes))
+    fail(errc::invalid, "the size of ", count, " elements of ", element_bytes, " bytes overflows");
+  return bytes;
+}
+
 void handler::require_state(detail::accessor_state* used) {
   if (!used) fail(errc::invalid, "handler::require: the accessor is empty, as it has no buffer");
   group_.require(static_cast<accessor_impl&>(*used));
+}
+
+void handler::set_argument(int index, const detail::argument& value) {
+  if (value.accessor) require_state(value.accessor);
+  group_.arguments.push_back({index, {bytes_at(value.data), bytes_at(value.data) + value.bytes}});
 }
 
 void handler::depends_on(const event& earlier) { group_.earlier.push_back(earlier); }
@@ -105,10 +118,7 @@ void handler::memset(void* to, int value, std::size_t bytes) {
 
 void handler::fill_memory(void* to, const void* pattern, std::size_t pattern_bytes,
                           std::size_t count) {
-  std::size_t bytes = 0;
-  if (__builtin_mul_overflow(pattern_bytes, count, &bytes))
-    fail(errc::invalid, "the size of the fill overflows");
-  set_fill(group_, {bytes_at(to), bytes}, pattern, pattern_bytes);
+  set_fill(group_, {bytes_at(to), bytes_in(count, pattern_bytes)}, pattern, pattern_bytes);
 }
 
 void handler::prefetch(const void* address, std::size_t bytes) {

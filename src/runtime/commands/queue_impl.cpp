@@ -2,6 +2,9 @@
 
 #include "runtime/buffers/buffer_use.hpp"
 #include "runtime/commands/event_impl.hpp"
+#include "runtime/graph/executable.hpp"
+#include "runtime/graph/recording.hpp"
+#include "runtime/trace/span.hpp"
 
 #include <sycl/queue.hpp>
 
@@ -51,13 +54,14 @@ queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
 }
 
 ref<stream> queue_impl::make_stream(ur::queue native) const {
+  const bool timed = !native && (profiles_ || trace::enabled());
   if (!native) {
     ur_queue_properties_t request{UR_STRUCTURE_TYPE_QUEUE_PROPERTIES, nullptr,
                                   flags_of(properties_)};
-    if (profiles_) request.flags |= UR_QUEUE_FLAG_PROFILING_ENABLE;
+    if (timed) request.flags |= UR_QUEUE_FLAG_PROFILING_ENABLE;
     FALX_UR(*device_, urQueueCreate, context_->handle(), device_->handle(), &request, native.out());
   }
-  return make_ref<stream>(context_, device_, std::move(native), errors_);
+  return make_ref<stream>(context_, device_, std::move(native), timed, errors_);
 }
 
 stream& queue_impl::choose_stream(std::span<const fence> earlier) {
@@ -82,38 +86,65 @@ void queue_impl::add_everything(fence_list& earlier) const {
 }
 
 sycl::event queue_impl::submit(sycl::detail::group_function function) {
+  const std::uint64_t start = trace::enabled() ? trace::now() : 0;
   command_group group(*context_, *device_);
-  sycl::handler handler(from_impl, group);
-  function.call(function.state, handler);
-  group.complete();
-  return submit(group);
+  group.queue = this;
+  group.build(function);
+  if (start == 0) return submit(group);
+
+  const std::string name =
+      concat("submit ", group.submitted_graph ? "graph" : name_of(group.work.what));
+  sycl::event submitted = submit(group);
+  trace::add_span("submit", name, start);
+  return submitted;
 }
 
 sycl::event queue_impl::submit(command_group& group) {
-  using barrier_kind = command_group::barrier_kind;
-  command& work = group.work;
-  work.watched = true;
-  const ref<timing> times = profiles_ ? make_ref<timing>(context_, device_) : nullptr;
-  work.times = times;
+  if (recording_to || std::ranges::any_of(group.earlier, [](const sycl::event& each) {
+        return impl_of(each)->recorded_node();
+      }))
+    if (auto recorded = try_to_record(*this, group)) return *recorded;
 
   fence_list earlier(group.arena());
   for (const sycl::event& each : group.earlier)
     if (const fence& end = impl_of(each)->end(); !end.known_finished()) earlier.push_back(end);
 
-  buffer_use buffers(group.requirements, group.arena());
-  const std::lock_guard lock(mutex_);
+  if (auto* graph = static_cast<executable*>(group.submitted_graph.get())) {
+    const std::lock_guard lock(graph->mutex());
+    const buffer_use buffers(graph->requirements(), group.arena());
+    return order(group, earlier, [&](stream& on, ref<timing>& times) {
+      return graph->launch(on, earlier, profiles_, times);
+    });
+  }
+
+  const buffer_use buffers(group.requirements, group.arena());
   buffers.add_conflicts(earlier);
-  if (group.barrier == barrier_kind::after_all ||
-      (in_order_ && std::holds_alternative<host_action>(work.what)))
+  return order(group, earlier, [&](stream& on, ref<timing>& times) {
+    if (profiles_) group.work.times = times = make_ref<timing>(context_, device_);
+    group.work.watched = true;
+    buffers.add_transfers(&on, earlier);
+    fence end = schedule(on, std::move(group.work), earlier);
+    buffers.record(&on, end);
+    return end;
+  });
+}
+
+template <class Launch>
+sycl::event queue_impl::order(command_group& group, fence_list& earlier, const Launch& launch) {
+  using barrier_kind = command_group::barrier_kind;
+  // The stream orders only what runs on it.
+  const bool may_leave_stream =
+      group.submitted_graph || std::holds_alternative<host_action>(group.work.what);
+  const std::lock_guard lock(mutex_);
+  if (group.barrier == barrier_kind::after_all || (in_order_ && may_leave_stream))
     add_everything(earlier);
   else if (!gate_.known_finished())
     earlier.push_back(gate_);
 
   stream& on = choose_stream(earlier);
-  buffers.add_transfers(&on, earlier);
-  fence end = schedule(on, std::move(work), earlier);
-  buffers.record(&on, end);
-
+  ref<timing> times;
+  fence end = launch(on, times);
+  if (group.barrier == barrier_kind::after_all) held_.clear();
   if (in_order_)
     gate_ = end.source() ? end : fence();
   else if (group.barrier != barrier_kind::none)
@@ -124,6 +155,8 @@ sycl::event queue_impl::submit(command_group& group) {
 }
 
 void queue_impl::wait() {
+  if (recording_to)
+    fail(errc::invalid, "a queue cannot be waited for while it is recording to a graph");
   std::array<std::byte, 256> room;
   std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
   fence_list everything(&arena);

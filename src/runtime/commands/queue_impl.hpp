@@ -25,12 +25,18 @@ public:
   void wait();
   bool idle();
 
+  /// It changes only under graph_mutex().
+  std::atomic<graph_impl*> recording_to{nullptr};
+
 private:
   static constexpr std::size_t most_streams = 4;
 
   ref<stream> make_stream(ur::queue native) const;
   stream& choose_stream(std::span<const fence> earlier);
   sycl::event submit(command_group& group);
+  /// Locks the queue, picks a stream and has `launch` schedule the command there.
+  template <class Launch>
+  sycl::event order(command_group& group, fence_list& earlier, const Launch& launch);
   /// Appends the ends of all that was submitted.
   void add_everything(fence_list& earlier) const;
 

@@ -1,6 +1,7 @@
 #include "runtime/commands/schedule.hpp"
 
 #include "runtime/scheduler/host_pool.hpp"
+#include "runtime/trace/timeline.hpp"
 
 #include <algorithm>
 
@@ -28,12 +29,22 @@ position issue(stream& on, const command& next, std::span<const fence> earlier) 
 
   stream::turn turn(on);
   events_wanted wanted = events_wanted::none;
-  if (next.times)
+  // Without the device's times, the moment of the call is the best there is.
+  const bool device_times =
+      next.times && (on.profiles() || std::holds_alternative<replay_action>(next.what));
+  if (next.times && !device_times) next.times->note_reached();
+  if (device_times)
     wanted = events_wanted::first_and_last;
   else if (next.kept || (next.watched && turn.expects_watcher()))
     wanted = events_wanted::last;
-  command_events made = enqueue(next.what, turn, waits, wanted);
-  if (next.times) next.times->note_events(made);
+  command_events made;
+  try {
+    made = enqueue(next.what, turn, waits, wanted);
+    if (device_times) next.times->note_events(made);
+  } catch (...) {
+    turn.abandon();
+    throw;
+  }
   if (next.kept) turn.keep(next.kept);
   return turn.commit(std::move(made.last), next.watched);
 }
@@ -69,8 +80,10 @@ private:
     next.watched = next.watched && watched;
     position reached;
     // What follows a failed command must still come after that command's dependencies.
-    if (!attempt([&] { reached = issue(*stream_, next, earlier); }))
-      attempt([&] { reached = issue(*stream_, {}, earlier); });
+    const command empty{.kept = next.kept, .times = next.times};
+    if (!attempt([&] { reached = issue(*stream_, next, earlier); }) &&
+        !attempt([&] { reached = issue(*stream_, empty, earlier); }))
+      for (const fence& each : earlier) attempt([&] { each.wait(); });
     return reached;
   }
 
@@ -100,9 +113,7 @@ private:
   command command_;
 };
 
-} // namespace
-
-fence schedule(stream& on, command&& next, std::span<const fence> earlier) {
+fence issue_or_hold(stream& on, command&& next, std::span<const fence> earlier) {
   if (!std::holds_alternative<host_action>(next.what) && can_follow(on, earlier))
     return issue(on, next, earlier);
   if (next.times) next.times->note_submitted();
@@ -110,6 +121,25 @@ fence schedule(stream& on, command&& next, std::span<const fence> earlier) {
   const ref<task> held = new held_command(on, next);
   // The task must be the one to destroy the program's function, before it counts as finished.
   next = {};
+  held->start(earlier);
+  return held;
+}
+
+} // namespace
+
+fence schedule(stream& on, command&& next, std::span<const fence> earlier) {
+  if (!trace::enabled() || !next.traced || std::holds_alternative<no_action>(next.what))
+    return issue_or_hold(on, std::move(next), earlier);
+  if (!next.times) next.times = make_ref<timing>(&on.context(), &on.device());
+  const ref<timing> times = next.times;
+  const trace::label label(next.what);
+  fence end = issue_or_hold(on, std::move(next), earlier);
+  trace::add_command(on, label, times, end);
+  return end;
+}
+
+fence schedule_after(stream& on, std::span<const fence> earlier) {
+  const ref<task> held = new held_command(on, {.watched = true});
   held->start(earlier);
   return held;
 }

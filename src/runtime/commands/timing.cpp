@@ -10,6 +10,11 @@ std::uint64_t device_time(const device_impl& device) {
   return now;
 }
 
+void timing::note_reached() {
+  started_ = ended_ = device_time(*device_);
+  if (submitted_ == 0) submitted_ = started_;
+}
+
 void timing::note_events(const command_events& events) {
   const auto share = [&](const ur::event& event) {
     if (event) FALX_UR(*device_, urEventRetain, event.get());

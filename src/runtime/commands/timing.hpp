@@ -18,13 +18,16 @@ public:
   void note_submitted() { submitted_ = device_time(*device_); }
   void note_started() { started_ = device_time(*device_); }
   void note_ended() { ended_ = device_time(*device_); }
+  /// For a command that the device does not time.
+  void note_reached();
   /// Takes references of its own.
   void note_events(const command_events& events);
 
   std::uint64_t submitted() const;
   /// These two only once the command has finished.
-  std::uint64_t started() const;
-  std::uint64_t ended() const;
+  virtual std::uint64_t started() const;
+  virtual std::uint64_t ended() const;
+  const device_impl& device() const { return *device_; }
   ur_event_handle_t last_event() const { return events_.last.get(); }
 
 private:

@@ -4,6 +4,7 @@
 #include "runtime/kernels/ahead_of_time.hpp"
 #include "runtime/kernels/cached_form.hpp"
 #include "runtime/kernels/jit_library.hpp"
+#include "runtime/trace/span.hpp"
 #include "support/error.hpp"
 #include "support/immortal.hpp"
 #include "support/log.hpp"
@@ -111,7 +112,10 @@ void add_program(jit::request& request, const linked_kernel& kernel,
 built_kernel obtain(context_impl& context, device_impl& device, const linked_kernel& kernel,
                     const abi::facts& facts, std::span<const std::byte> constants) {
   const auto start = std::chrono::steady_clock::now();
+  const std::uint64_t traced_from = trace::now();
   const auto note = [&](log::topic topic, const char* action) {
+    if (trace::enabled())
+      trace::add_span("jit", concat(action, kernel.image->display_name), traced_from);
     const auto time = std::chrono::steady_clock::now() - start;
     log::note(topic, action, kernel.image->display_name, " for ", device.label(), " in ",
               time / std::chrono::milliseconds(1), " ms (", describe(facts), ')');

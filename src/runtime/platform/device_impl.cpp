@@ -51,6 +51,10 @@ std::uint64_t read_aspects(const device_impl& device) {
       {aspect::usm_atomic_shared_allocations,
        shares_atomically(UR_DEVICE_INFO_USM_SINGLE_SHARED_SUPPORT)},
       {aspect::usm_system_allocations, reaches(UR_DEVICE_INFO_USM_SYSTEM_SHARED_SUPPORT)},
+      {aspect::ext_oneapi_graph, device.optional_info<std::uint32_t>(
+                                     UR_DEVICE_INFO_COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP) != 0},
+      {aspect::ext_oneapi_limited_graph,
+       device.optional_info<ur_bool_t>(UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP) != 0},
   };
   std::uint64_t aspects = 0;
   for (const auto& [which, present] : facts)

@@ -12,6 +12,8 @@ public:
                 std::size_t alignment = 0)
       : context_(&context),
         data_(allocate(context, &device, sycl::usm::alloc::device, bytes, alignment)) {}
+  /// Takes an allocation over.
+  device_memory(context_impl& context, void* data) : context_(&context), data_(data) {}
   ~device_memory() override {
     try {
       deallocate(*context_, data_);

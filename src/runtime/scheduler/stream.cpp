@@ -13,12 +13,14 @@ namespace {
 // dropped.
 constexpr std::size_t marks_between_polls = 32;
 
+std::atomic<unsigned> streams_made{0};
+
 } // namespace
 
-stream::stream(ref<context_impl> context, ref<device_impl> device, ur::queue handle,
+stream::stream(ref<context_impl> context, ref<device_impl> device, ur::queue handle, bool profiles,
                ref<async_errors> errors)
     : context_(std::move(context)), device_(std::move(device)), handle_(std::move(handle)),
-      errors_(std::move(errors)) {}
+      profiles_(profiles), errors_(std::move(errors)), serial_(++streams_made) {}
 
 stream::~stream() {
   try {
@@ -45,11 +47,6 @@ bool stream::has_finished(const mark& which) const {
   FALX_UR(*device_, urEventGetInfo, which.event.get(), UR_EVENT_INFO_COMMAND_EXECUTION_STATUS,
           sizeof status, &status, nullptr);
   return status == UR_EVENT_STATUS_COMPLETE || status == UR_EVENT_STATUS_ERROR;
-}
-
-ur::event stream::share(const mark& which) const {
-  FALX_UR(*device_, urEventRetain, which.event.get());
-  return ur::event(which.event.get());
 }
 
 void stream::advance(ticket number, std::vector<ref<shared_object>>& released) {
@@ -87,8 +84,10 @@ void stream::wait(ticket number) {
   if (number != last()) {
     const std::lock_guard lock(mutex_);
     if (known_finished(number)) return;
-    if (const mark* next = find_mark(number)) {
-      event = share(*next);
+    // Callers free memory after a wait, so nothing but the wait itself may fail.
+    if (const mark* next = find_mark(number);
+        next && urEventRetain(next->event.get()) == UR_RESULT_SUCCESS) {
+      event = ur::event(next->event.get());
       number = next->number;
     }
   }
@@ -111,9 +110,10 @@ void stream::finish() {
 
 ur::event stream::event_after(ticket number) {
   const std::lock_guard lock(mutex_);
-  ur::event event = share(mark_for(number));
+  ur_event_handle_t event = mark_for(number).event.get();
   FALX_UR(*device_, urQueueFlush, handle());
-  return event;
+  FALX_UR(*device_, urEventRetain, event);
+  return ur::event(event);
 }
 
 stream::turn::turn(stream& target) : stream_(target), lock_(target.mutex_) {
@@ -147,14 +147,16 @@ void stream::turn::keep(ref<shared_object> object) {
   stream_.kept_.push_back({stream_.last() + 1, std::move(object)});
 }
 
+void stream::turn::abandon() noexcept { urQueueFinish(stream_.handle()); }
+
 position stream::turn::commit(ur::event event, bool watched) {
   const ticket number = stream_.last() + 1;
+  // Without the event, what is kept only goes later.
+  if (!event && !stream_.kept_.empty() && stream_.kept_.back().number == number)
+    urEnqueueEventsWait(stream_.handle(), 0, nullptr, event.out());
   stream_.last_.store(number, std::memory_order_release);
   stream_.watched_.store(watched ? number : 0, std::memory_order_relaxed);
-  if (event)
-    stream_.marks_.emplace_back(number, std::move(event));
-  else if (!stream_.kept_.empty() && stream_.kept_.back().number == number)
-    stream_.mark_for(number);
+  if (event) stream_.marks_.emplace_back(number, std::move(event));
   return {&stream_, number};
 }
 

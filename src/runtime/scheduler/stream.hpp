@@ -27,7 +27,7 @@ struct position {
 /// Any thread may call any method.
 class stream : public shared_object {
 public:
-  stream(ref<context_impl> context, ref<device_impl> device, ur::queue handle,
+  stream(ref<context_impl> context, ref<device_impl> device, ur::queue handle, bool profiles,
          ref<async_errors> errors);
   /// Waits for the stream's work.
   ~stream() override;
@@ -36,6 +36,9 @@ public:
   device_impl& device() const { return *device_; }
   ur_queue_handle_t handle() const { return handle_.get(); }
   async_errors& errors() const { return *errors_; }
+  bool profiles() const { return profiles_; }
+  /// Counts the process's streams from 1.
+  unsigned serial() const { return serial_; }
 
   ticket last() const { return last_.load(std::memory_order_acquire); }
   position tail() { return {this, last()}; }
@@ -74,6 +77,9 @@ public:
     void keep(ref<shared_object> object);
     /// Ends the command. `event`, if any, ends with it.
     position commit(ur::event event, bool watched);
+    /// Waits for whatever part of a failed command has reached the device, since no ticket covers
+    /// it.
+    void abandon() noexcept;
 
   private:
     stream& stream_;
@@ -94,14 +100,15 @@ private:
   const mark* find_mark(ticket number) const;
   const mark& mark_for(ticket number);
   bool has_finished(const mark& which) const;
-  ur::event share(const mark& which) const;
   void advance(ticket number, std::vector<ref<shared_object>>& released);
   void note_finished(ticket number);
 
   const ref<context_impl> context_;
   const ref<device_impl> device_;
   const ur::queue handle_;
+  const bool profiles_;
   const ref<async_errors> errors_;
+  const unsigned serial_;
 
   std::atomic<ticket> last_{0};
   std::atomic<ticket> finished_{0};

@@ -1,5 +1,7 @@
 #include "runtime/scheduler/task.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 
 namespace falx::runtime {
@@ -42,7 +44,13 @@ void fence_set::compact() {
   compact_at_ = 2 * fences_.size() + 8;
 }
 
+task::task() {
+  [[maybe_unused]] static const int counts_forks =
+      pthread_atfork(nullptr, nullptr, [] { ++forks_; });
+}
+
 void task::add_dependant(task& later) {
+  if (resolved()) return;
   const std::lock_guard lock(mutex_);
   if (resolved()) return;
   dependants_.emplace_back(&later);

@@ -51,11 +51,18 @@ private:
 
 class task : public shared_object {
 public:
+  task();
+
   /// Calls ready() once all of `earlier` are resolved, perhaps before it returns.
   void start(std::span<const fence> earlier);
 
-  bool resolved() const { return resolved_.load(std::memory_order_acquire); }
-  void wait_until_resolved() const { resolved_.wait(false, std::memory_order_acquire); }
+  /// In a forked child, the parent's tasks count as resolved, since nothing there will run them.
+  bool resolved() const {
+    return resolved_.load(std::memory_order_acquire) || forks_before_ != forks_;
+  }
+  void wait_until_resolved() const {
+    if (!resolved()) resolved_.wait(false, std::memory_order_acquire);
+  }
   /// Only once resolved. It is empty for work that ran on the host.
   const position& outcome() const { return outcome_; }
   /// Whether the host is running it now.
@@ -75,6 +82,9 @@ protected:
 private:
   void add_dependant(task& later);
 
+  static inline unsigned forks_ = 0;
+
+  const unsigned forks_before_ = forks_;
   fence_list earlier_;
   std::atomic<std::size_t> unresolved_{1};
   std::mutex mutex_;

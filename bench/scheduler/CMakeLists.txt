@@ -1,0 +1,3 @@
+falx_benchmark(scheduler_scaling scaling.cpp)
+falx_uses_sycl(scheduler_scaling)
+target_link_libraries(scheduler_scaling PRIVATE micro_harness)

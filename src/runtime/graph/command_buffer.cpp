@@ -1,0 +1,132 @@
+#include "runtime/graph/command_buffer.hpp"
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+bool is_chain(const layout& shape, const segment& part) {
+  for (std::size_t member = 1; member < part.steps.size(); ++member)
+    if (std::ranges::count(shape.steps[part.steps[member]].earlier, part.steps[member - 1]) == 0)
+      return false;
+  return true;
+}
+
+ur_falx_command_t describe_rows(ur_falx_command_kind_t kind, const rows& piece) {
+  return {.kind = kind,
+          .pDst = piece.to,
+          .pSrc = piece.from,
+          .width = piece.width,
+          .height = piece.height,
+          .dstPitch = piece.to_pitch,
+          .srcPitch = piece.from_pitch};
+}
+
+} // namespace
+
+command_buffer::command_buffer(context_impl& context, device_impl& device, const layout& shape,
+                               const segment& part, const std::vector<recipe>& commands,
+                               options wanted)
+    : context_(&context), device_(&device) {
+  allocate_scratch(part, commands);
+  const ur_exp_command_buffer_desc_t request{UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_DESC, nullptr,
+                                             wanted.updatable, is_chain(shape, part),
+                                             wanted.profiles};
+  FALX_UR(device, urCommandBufferCreateExp, context.handle(), device.handle(), &request,
+          handle_.out());
+
+  map->starts.push_back(0);
+  for (std::size_t member = 0; member < part.steps.size(); ++member) {
+    const step& next = shape.steps[part.steps[member]];
+    std::vector<sync_point> earlier;
+    for (const step_index each : next.earlier)
+      if (shape.steps[each].segment == next.segment)
+        earlier.push_back(
+            map->starts[std::ranges::lower_bound(part.steps, each) - part.steps.begin() + 1] - 1);
+    const recipe& command = commands[part.steps[member]];
+    append(member, command.what, std::move(earlier));
+    if (command.kept) kept_.push_back(command.kept);
+  }
+  FALX_UR(device, urCommandBufferFinalizeExp, handle_.get());
+}
+
+void command_buffer::allocate_scratch(const segment& part, const std::vector<recipe>& commands) {
+  scratch_offsets_.push_back(0);
+  for (const step_index each : part.steps) {
+    const auto* kernel = std::get_if<kernel_action>(&commands[each].what);
+    const std::size_t bytes = kernel ? kernel->prepared.scratch_bytes : 0;
+    scratch_offsets_.push_back(scratch_offsets_.back() + (bytes + abi::max_alignment - 1) /
+                                                             abi::max_alignment *
+                                                             abi::max_alignment);
+  }
+  if (scratch_offsets_.back() != 0)
+    scratch_ =
+        make_ref<device_memory>(*context_, *device_, scratch_offsets_.back(), abi::max_alignment);
+}
+
+ur_falx_command_t command_buffer::describe(std::size_t member, const kernel_action& kernel,
+                                           abi::launch_block& block) {
+  if (kernel.prepared.empty()) return {.kind = UR_FALX_COMMAND_KIND_NOTHING};
+  block = kernel.prepared.block;
+  if (kernel.prepared.scratch_bytes != 0)
+    block.scratch = scratch_->data() + scratch_offsets_[member];
+  reports_ |= kernel.prepared.reports();
+  return {.kind = UR_FALX_COMMAND_KIND_KERNEL,
+          .hKernel = kernel.prepared.kernel,
+          .pLaunchBlock = &block,
+          .pData = kernel.closure.data(),
+          .dataSize = kernel.closure.size()};
+}
+
+void command_buffer::append(std::size_t member, const action& what,
+                            std::vector<sync_point> earlier) {
+  sync_point count = map->starts.back();
+  const auto add = [&](const ur_falx_command_t& command) {
+    FALX_UR(*device_, urFalxCommandBufferAppend, handle_.get(), &command, earlier.size(),
+            earlier.empty() ? nullptr : earlier.data(), nullptr);
+    earlier.assign(1, count++);
+  };
+
+  if (const auto* kernel = std::get_if<kernel_action>(&what)) {
+    abi::launch_block block{};
+    add(describe(member, *kernel, block));
+  } else if (const auto* copy = std::get_if<copy_action>(&what)) {
+    for (const rows& piece : copy->pieces) add(describe_rows(UR_FALX_COMMAND_KIND_COPY, piece));
+  } else if (const auto* fill = std::get_if<fill_action>(&what)) {
+    for (const rows& piece : fill->pieces) {
+      ur_falx_command_t command = describe_rows(UR_FALX_COMMAND_KIND_FILL, piece);
+      command.pData = fill->pattern.data();
+      command.dataSize = fill->pattern.size();
+      add(command);
+    }
+  } else if (const auto* hint = std::get_if<hint_action>(&what); hint && hint->has_effect()) {
+    add({.kind = hint->is_prefetch ? UR_FALX_COMMAND_KIND_PREFETCH : UR_FALX_COMMAND_KIND_ADVISE,
+         .advice = static_cast<ur_usm_advice_flags_t>(hint->advice),
+         .pSrc = hint->address,
+         .width = hint->bytes});
+  }
+  if (count == map->starts.back()) add({.kind = UR_FALX_COMMAND_KIND_NOTHING});
+  map->starts.push_back(count);
+}
+
+ur_exp_command_buffer_handle_t command_buffer::prepare(stream::turn& turn) {
+  if (scratch_ && !scratch_zeroed_) {
+    const std::uint32_t zero = 0;
+    FALX_UR(*device_, urEnqueueUSMFill, turn.target().handle(), scratch_->data(), sizeof zero,
+            &zero, scratch_offsets_.back(), 0, nullptr, nullptr);
+    scratch_zeroed_ = true;
+  }
+  if (reports_) turn.may_report();
+  return handle_.get();
+}
+
+bool command_buffer::try_update(std::size_t member, const kernel_action& kernel) {
+  if (kernel.prepared.scratch_bytes > scratch_offsets_[member + 1] - scratch_offsets_[member])
+    return false;
+  abi::launch_block block{};
+  const ur_falx_command_t command = describe(member, kernel, block);
+  FALX_UR(*device_, urFalxCommandBufferUpdate, handle_.get(), map->starts[member], &command);
+  return true;
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,234 @@
+#include "runtime/graph/executable.hpp"
+
+#include "runtime/trace/timeline.hpp"
+
+#include <algorithm>
+
+namespace falx::runtime {
+namespace {
+
+namespace graph_property = sycl::ext::oneapi::experimental::property::graph;
+
+/// One requirement for each part of a buffer. None discards, since another node may read.
+void merge(std::vector<requirement>& all) {
+  const auto part = [](const requirement& each) {
+    return std::tuple(&each.memory(), each.access.where, each.access.begin, each.access.end);
+  };
+  std::ranges::sort(
+      all, {}, [&](const requirement& each) { return std::pair(part(each), !each.access.writes); });
+  all.erase(std::ranges::unique(all, {}, part).begin(), all.end());
+  for (requirement& each : all) each.access.discards = false;
+}
+
+void check_can_change(node_type type) {
+  if (type != node_type::kernel && type != node_type::host_task && type != node_type::empty &&
+      type != node_type::ext_oneapi_barrier)
+    fail(errc::invalid, "a ", name_of(type), " node cannot be updated; kernels and host tasks can");
+}
+
+bool same_kernel(const recipe& a, const recipe& b) {
+  const auto* first = std::get_if<kernel_action>(&a.what);
+  return !first || first->contents->id_name == std::get<kernel_action>(b.what).contents->id_name;
+}
+
+} // namespace
+
+executable::executable(const graph_impl& source, const sycl::property_list& properties)
+    : context_(source.context), device_(source.device),
+      updatable_(properties.has_property<graph_property::updatable>()),
+      profiles_(properties.has_property<graph_property::enable_profiling>()),
+      family_(source.family), layout_(make_ref<layout>(source.nodes())),
+      owned_bytes_(source.allocated_bytes()), owned_(source.allocations()),
+      commands_(layout_->steps.size()), segments_(layout_->segments.size()) {
+  if (!owned_.empty() && family_->executables != 0)
+    fail(errc::invalid, "a graph that owns allocations can have only one executable at a time");
+  for (const node_impl* node : source.nodes()) {
+    const step_index index = layout_->own_steps[node->index];
+    if (auto* child = static_cast<executable*>(node->current().graph.get())) {
+      const std::lock_guard lock(child->mutex_);
+      std::ranges::copy(child->commands_, commands_.begin() + layout_->steps[index].first + 1);
+    } else {
+      commands_[index] = node->current().snapshot(*context_, *device_);
+    }
+  }
+  gather_requirements();
+  for (std::size_t index = 0; index < segments_.size(); ++index)
+    if (!layout_->steps[layout_->segments[index].steps.front()].stands_alone())
+      buffer_for(index, profiles_ || trace::enabled());
+  if (!owned_.empty()) last_end_ = family_->owned_memory_free;
+  ++family_->executables;
+}
+
+executable::~executable() {
+  try {
+    for (segment_state& each : segments_)
+      for (ref<command_buffer>& buffer : each.buffers) free_when_idle(buffer.get());
+    for (ref<shared_object>& each : owned_) free_when_idle(each);
+    // The next executable would use the same memory, with nothing to order it after this one.
+    if (!owned_.empty()) family_->owned_memory_free = last_end_;
+  } catch (const sycl::exception& failure) {
+    log::warn("while a graph was destroyed: ", failure.what());
+  }
+  --family_->executables;
+}
+
+void executable::free_when_idle(ref<shared_object> object) {
+  if (object && last_stream_ && !last_end_.known_finished())
+    schedule(*last_stream_, {no_action{}, std::move(object)}, {&last_end_, 1});
+}
+
+void executable::gather_requirements() {
+  requirements_.clear();
+  for (std::size_t index = 0; index < segments_.size(); ++index) {
+    std::vector<requirement>& needed = segments_[index].requirements;
+    needed.clear();
+    for (const step_index each : layout_->segments[index].steps)
+      needed.insert(needed.end(), commands_[each].requirements.begin(),
+                    commands_[each].requirements.end());
+    merge(needed);
+    requirements_.insert(requirements_.end(), needed.begin(), needed.end());
+  }
+  merge(requirements_);
+}
+
+command_buffer& executable::buffer_for(std::size_t segment, bool profiles) {
+  ref<command_buffer>& buffer = segments_[segment].buffers[profiles];
+  if (!buffer)
+    buffer = new command_buffer(*context_, *device_, *layout_, layout_->segments[segment],
+                                commands_, {updatable_, profiles});
+  return *buffer;
+}
+
+fence executable::launch_segment(std::size_t index, stream& on, fence_list& earlier,
+                                 graph_timing* times, bool watched) {
+  const step_index first = layout_->segments[index].steps.front();
+  command next{.watched = watched, .traced = false};
+  ref<command_map> map;
+  if (layout_->steps[first].stands_alone()) {
+    next.what = commands_[first].what;
+  } else {
+    command_buffer& buffer = buffer_for(index, times != nullptr);
+    next.what = replay_action{&buffer};
+    map = buffer.map;
+  }
+  const ref<timing> segment_times = next.times =
+      times ? make_ref<timing>(context_, device_) : nullptr;
+
+  // Each segment takes its own turn with the buffers, so a host task gets what the device wrote.
+  const std::vector<requirement>& needed = segments_[index].requirements;
+  for (const requirement& each : needed) each.memory().add_conflicts(each.access, earlier);
+  for (const requirement& each : needed) each.memory().add_transfers(each.access, &on, earlier);
+  fence end = schedule(on, std::move(next), earlier);
+  for (const requirement& each : needed) each.memory().record(each.access, &on, end);
+  if (times) times->runs.push_back({segment_times, map});
+  return end;
+}
+
+void executable::launch_segments(stream& on, const fence_list& earlier, graph_timing* times) {
+  std::vector<fence> ends;
+  fence_list last_ends;
+  for (const segment& part : layout_->segments) {
+    fence_list before;
+    if (part.earlier.empty()) before = earlier;
+    for (const std::uint32_t each : part.earlier) before.push_back(ends[each]);
+    try {
+      ends.push_back(launch_segment(ends.size(), on, before, times, false));
+    } catch (const sycl::exception&) {
+      // Part of the graph is on its way, so the submission stands, and its event must cover that.
+      on.errors().add(std::current_exception());
+      last_ends.assign(ends.begin(), ends.end());
+      last_ends.insert(last_ends.end(), earlier.begin(), earlier.end());
+      break;
+    }
+    if (part.is_last) last_ends.push_back(ends.back());
+  }
+  last_end_ = schedule_after(on, last_ends);
+}
+
+fence executable::launch(stream& on, fence_list& earlier, bool queue_profiles, ref<timing>& times) {
+  if (!last_end_.known_finished()) earlier.push_back(last_end_);
+  ref<graph_timing> run;
+  if (queue_profiles || profiles_ || trace::enabled()) {
+    run = make_ref<graph_timing>(*context_, *device_, layout_);
+    run->note_submitted();
+  }
+
+  last_stream_ = &on;
+  if (segments_.size() == 1) {
+    last_end_ = launch_segment(0, on, earlier, run.get(), true);
+  } else {
+    launch_segments(on, earlier, run.get());
+  }
+  if (!run) return last_end_;
+
+  run->end = last_end_;
+  if (trace::enabled()) trace::add_graph(on, run, commands_);
+  if (queue_profiles || profiles_) times = run.get();
+  const std::lock_guard lock(family_->mutex);
+  family_->last_timed_run = run;
+  return last_end_;
+}
+
+void executable::check_updatable() const {
+  if (!updatable_)
+    fail(errc::invalid,
+         "a graph can be updated only if it was finalized with property::graph::updatable");
+}
+
+void executable::update(std::span<node_impl* const> nodes) {
+  check_updatable();
+  std::vector<std::pair<step_index, recipe>> changes;
+  for (const node_impl* node : nodes) {
+    const step_index index = layout_->step_of(*node);
+    check_can_change(node->current().type);
+    changes.emplace_back(index, node->current().snapshot(*context_, *device_));
+  }
+  replace(std::move(changes));
+}
+
+void executable::update(const graph_impl& source) {
+  check_updatable();
+  if (source.context != context_ || source.device != device_)
+    fail(errc::invalid, "the two graphs of an update must have the same context and device");
+  if (!owned_.empty())
+    fail(errc::invalid, "a graph that owns allocations cannot be updated as a whole");
+  if (source.nodes().size() != layout_->own_steps.size())
+    fail(errc::invalid, "a graph of ", layout_->own_steps.size(),
+         " nodes cannot be updated from one of ", source.nodes().size());
+
+  std::vector<std::pair<step_index, recipe>> changes;
+  for (const node_impl* node : source.nodes()) {
+    check_can_change(node->current().type);
+    const step_index index = layout_->own_steps[node->index];
+    const step& old = layout_->steps[index];
+    const auto step_of = [&](const node_impl* each) { return layout_->own_steps[each->index]; };
+    if (old.type != node->current().type || !same_kernel(commands_[index], node->current()) ||
+        !std::ranges::equal(old.earlier, node->predecessors, {}, {}, step_of))
+      fail(errc::invalid, "the two graphs of an update differ in node ", node->index,
+           ", by its type, kernel or edges");
+    changes.emplace_back(index, node->current().snapshot(*context_, *device_));
+  }
+  replace(std::move(changes));
+}
+
+void executable::replace(std::vector<std::pair<step_index, recipe>> changes) {
+  const std::lock_guard lock(mutex_);
+  // A submission that is still held back has not read its command buffers yet, so it keeps them.
+  const bool in_place = last_end_.resolved();
+  bool uses_buffers = false;
+  for (auto& [index, command] : changes) {
+    uses_buffers |= !command.requirements.empty() || !commands_[index].requirements.empty();
+    std::swap(commands_[index], command);
+    const auto* kernel = std::get_if<kernel_action>(&commands_[index].what);
+    if (!kernel) continue;
+    const std::uint32_t part = layout_->steps[index].segment;
+    const std::vector<step_index>& members = layout_->segments[part].steps;
+    const std::size_t member = std::ranges::lower_bound(members, index) - members.begin();
+    for (ref<command_buffer>& buffer : segments_[part].buffers)
+      if (buffer && !(in_place && buffer->try_update(member, *kernel)))
+        free_when_idle(std::exchange(buffer, nullptr).get());
+  }
+  if (uses_buffers) gather_requirements();
+}
+
+} // namespace falx::runtime

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "runtime/graph/graph_impl.hpp"
+
+#include <sycl/ext/oneapi/experimental/graph.hpp>
+
+namespace falx::runtime {
+
+/// A finalized graph. Its lock comes after graph_mutex(), and before those of buffers and queues.
+class executable : public shared_object {
+public:
+  /// The caller holds graph_mutex(), as for the updates.
+  executable(const graph_impl& source, const sycl::property_list& properties);
+  /// What submissions still use is freed when they have finished.
+  ~executable() override;
+
+  void update(std::span<node_impl* const> nodes);
+  void update(const graph_impl& source);
+
+  context_impl& context() const { return *context_; }
+  device_impl& device() const { return *device_; }
+  const layout& shape() const { return *layout_; }
+  std::size_t owned_bytes() const { return owned_bytes_; }
+
+  // To submit it, hold its lock over these two, and the locks of the requirements' buffers over the
+  // second.
+  std::mutex& mutex() { return mutex_; }
+  const std::vector<requirement>& requirements() const { return requirements_; }
+  /// Schedules every segment after `earlier` and after the last submission. Sets `times` if the
+  /// queue or the graph asks for them.
+  fence launch(stream& on, fence_list& earlier, bool queue_profiles, ref<timing>& times);
+
+private:
+  struct segment_state {
+    std::vector<requirement> requirements;
+    /// Without and with profiling, each made when it is first needed.
+    std::array<ref<command_buffer>, 2> buffers;
+  };
+
+  void check_updatable() const;
+  void replace(std::vector<std::pair<step_index, recipe>> changes);
+  void gather_requirements();
+  command_buffer& buffer_for(std::size_t segment, bool profiles);
+  fence launch_segment(std::size_t index, stream& on, fence_list& earlier, graph_timing* times,
+                       bool watched);
+  void launch_segments(stream& on, const fence_list& earlier, graph_timing* times);
+  void free_when_idle(ref<shared_object> object);
+
+  const ref<context_impl> context_;
+  const ref<device_impl> device_;
+  const bool updatable_;
+  const bool profiles_;
+  const ref<graph_family> family_;
+  const ref<layout> layout_;
+  const std::size_t owned_bytes_;
+  std::vector<ref<shared_object>> owned_;
+
+  std::mutex mutex_;
+  /// One for each step.
+  std::vector<recipe> commands_;
+  std::vector<segment_state> segments_;
+  std::vector<requirement> requirements_;
+  fence last_end_;
+  ref<stream> last_stream_;
+};
+
+} // namespace falx::runtime
