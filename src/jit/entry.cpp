@@ -7,6 +7,7 @@ namespace {
 
 std::unique_ptr<target> make_target(const request& wanted) {
   if (wanted.isa == isa::amdgpu) return make_amdgpu_target(wanted.options);
+  if (wanted.isa == isa::spirv) return make_spirv_target(wanted.options);
   return wanted.isa == isa::ptx ? make_nvptx_target(wanted.options)
                                 : make_cpu_target(wanted.options);
 }

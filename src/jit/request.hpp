@@ -10,7 +10,7 @@
 namespace falx::jit {
 
 /// The keys of shipped kernels hold these values.
-enum class isa : std::uint8_t { x86_64, ptx, amdgpu };
+enum class isa : std::uint8_t { x86_64, ptx, amdgpu, spirv };
 
 struct target_options {
   /// "sm_90" or "znver4". For x86-64, empty means this machine's CPU; FALX_CPU_ARCH sets it.

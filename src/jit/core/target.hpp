@@ -66,6 +66,7 @@ public:
 std::unique_ptr<target> make_amdgpu_target(const target_options&);
 std::unique_ptr<target> make_cpu_target(const target_options&);
 std::unique_ptr<target> make_nvptx_target(const target_options&);
+std::unique_ptr<target> make_spirv_target(const target_options&);
 
 /// Under FALX_DUMP, saves the module as it stands, or other text. A suffix is as in "vector.ll".
 void dump(const kernel&, std::string_view suffix);

@@ -40,10 +40,9 @@ constinit growing_list<std::string_view> prefixes;
 constinit growing_list<handler> postponed;
 constinit std::atomic<bool> finalised{false};
 
-bool is_postponed(const handler& candidate) {
+bool is_of_listed_library(const handler& candidate) {
   dl_find_object found{};
-  if (!prefixes.newest() || finalised || _dl_find_object(candidate.library, &found) != 0)
-    return false;
+  if (!prefixes.newest() || _dl_find_object(candidate.library, &found) != 0) return false;
   const std::string_view path = found.dlfo_link_map->l_name;
   const std::string_view file = path.substr(path.rfind('/') + 1);
   for (const auto* prefix = prefixes.newest(); prefix; prefix = prefix->older)
@@ -66,7 +65,8 @@ int register_now(const handler& added) {
   for (const auto* held = postponed.newest(); held; held = held->older)
     oldest_first.add(held->value);
   for (const auto* held = oldest_first.newest(); held;) {
-    register_now(held->value);
+    // OpenCL's loader unloads a driver that has no platform.
+    if (is_of_listed_library(held->value)) register_now(held->value);
     delete std::exchange(held, held->older);
   }
 }
@@ -78,7 +78,7 @@ extern "C" void falx_postpone_exit_handlers(const char* file_prefix) { prefixes.
 extern "C" __attribute__((visibility("default"))) int
 __cxa_atexit(void (*function)(void*), void* argument, void* library) noexcept {
   const handler added{function, argument, library};
-  if (!is_postponed(added)) return register_now(added);
+  if (finalised || !is_of_listed_library(added)) return register_now(added);
   postponed.add(added);
   return 0;
 }

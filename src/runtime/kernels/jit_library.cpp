@@ -93,6 +93,8 @@ void aim_at(const device_impl& device, jit::request& request) {
     request.isa = jit::isa::ptx;
   } else if (target.isa == UR_FALX_ISA_AMDGPU) {
     request.isa = jit::isa::amdgpu;
+  } else if (target.isa == UR_FALX_ISA_SPIRV) {
+    request.isa = jit::isa::spirv;
   } else {
     fail(errc::kernel_not_supported, "Falx cannot compile kernels for ", device.description());
   }

@@ -197,8 +197,13 @@ void variant_set::measure(variant& fresh, const image::contents& image) const {
   if ((device.target().flags & UR_FALX_TARGET_FLAG_SPLITS_RANGES) != 0) return;
   const auto resident_groups = [&](std::size_t size) {
     std::uint32_t groups = 0;
-    FALX_UR(device, urKernelSuggestMaxCooperativeGroupCount, kernel, device.handle(), 1, &size, 0,
-            &groups);
+    const ur_result_t result =
+        urKernelSuggestMaxCooperativeGroupCount(kernel, device.handle(), 1, &size, 0, &groups);
+    // Not every driver can tell.
+    if (result == UR_RESULT_ERROR_UNSUPPORTED_FEATURE)
+      groups = device.limits().compute_units * groups_per_thread;
+    else
+      ur::check(result, "urKernelSuggestMaxCooperativeGroupCount", device);
     return groups;
   };
   if (image.kind == image::kind::looped)

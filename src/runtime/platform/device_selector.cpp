@@ -2,17 +2,22 @@
 
 #include <sycl/device_selector.hpp>
 
+#include <cstring>
+
 namespace sycl {
 
 using namespace ::falx::runtime;
 
-device device::select(detail::selector_ref selector) {
+namespace {
+
+ref<device_impl> best_of(const std::vector<ref<device_impl>>& candidates,
+                         detail::selector_ref selector,
+                         std::vector<ext::falx::absence>& passed_over) {
   const inventory& known = inventory::get();
   ref<device_impl> best;
   int best_score = -1;
-  std::vector<ext::falx::absence> passed_over;
   // The devices come best first, so a tie goes to the one that the default selector would take.
-  for (const ref<device_impl>& candidate : known.devices()) {
+  for (const ref<device_impl>& candidate : candidates) {
     auto excluded = known.rules().excludes_from_selectors(
         static_cast<::falx::selection::backend>(candidate->platform().backend()),
         selection_type(candidate->type()));
@@ -26,7 +31,28 @@ device device::select(detail::selector_ref selector) {
                              candidate->name(), excluded->reason, excluded->remedy});
     }
   }
-  if (best) return {from_impl, best};
+  return best;
+}
+
+bool is(detail::selector_ref selector, int (&function)(const device&)) {
+  const auto address = &function;
+  return std::memcmp(selector.state, static_cast<const void*>(&address), sizeof address) == 0;
+}
+
+} // namespace
+
+device device::select(detail::selector_ref selector) {
+  inventory& known = inventory::get();
+  std::vector<ext::falx::absence> passed_over;
+  // Falx knows how its own selectors score, so they can often choose without starting OpenCL.
+  const bool wants_cpu = is(selector, cpu_selector_v);
+  if (wants_cpu || is(selector, default_selector_v) || is(selector, gpu_selector_v)) {
+    const ref<device_impl> best = best_of(known.native_devices(), selector, passed_over);
+    if (best && known.outranks_opencl(*best, wants_cpu)) return {from_impl, best};
+    passed_over.clear();
+  }
+  if (const ref<device_impl> best = best_of(known.devices(), selector, passed_over))
+    return {from_impl, best};
 
   std::string message = "no device is available for the selector:";
   passed_over.insert(passed_over.end(), known.absences().begin(), known.absences().end());

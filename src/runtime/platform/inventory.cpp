@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <glob.h>
+
 namespace falx::runtime {
 namespace {
 
@@ -57,6 +59,19 @@ std::vector<ur::device> next_level(const device_impl& device) {
   return device.partition({&how, 1});
 }
 
+bool is_integrated(const device_impl& device) {
+  return device.optional_info<ur_bool_t>(UR_DEVICE_INFO_HOST_UNIFIED_MEMORY) != 0;
+}
+
+/// A driver reaches a GPU through one of these files; the last is that of WSL.
+bool machine_has_gpu() {
+  glob_t found{};
+  const bool exists =
+      glob("/dev/{dri/renderD*,nvidia[0-9]*,kfd,dxg}", GLOB_BRACE, nullptr, &found) == 0;
+  globfree(&found);
+  return exists;
+}
+
 std::string text_or_empty(const char* text) { return text ? text : ""; }
 
 } // namespace
@@ -78,18 +93,50 @@ void inventory::close() {
 }
 
 inventory::inventory() {
-  const auto handles = list<ur_adapter_handle_t>(urAdapterGet);
+  const auto handles = list<ur_adapter_handle_t>(urFalxLoaderGetNativeAdapters);
   const std::vector<ur::adapter> adapters(handles.begin(), handles.end());
   for (const ur::adapter& adapter : adapters) add_adapter(adapter.get());
-  note_loader_failures();
-  if (const auto rank = rank_that_shares_the_node(); rank && !devices_.empty()) {
-    // Selectors give a tie to the first device, so each rank puts another of the best ones there.
-    const int best = score(*devices_.front());
-    const auto equals = std::ranges::count(
-        devices_, best, [this](const ref<device_impl>& each) { return score(*each); });
-    std::rotate(devices_.begin(), devices_.begin() + rank->index % equals,
-                devices_.begin() + equals);
-  }
+  native_adapter_count_ = adapters.size();
+  share_among_ranks();
+  native_devices_ = devices_;
+}
+
+void inventory::complete() {
+  std::call_once(completed_, [this] {
+    const auto handles = list<ur_adapter_handle_t>(urAdapterGet);
+    const std::vector<ur::adapter> adapters(handles.begin(), handles.end());
+    for (const ur::adapter& adapter : std::span(adapters).subspan(native_adapter_count_))
+      add_adapter(adapter.get());
+    note_loader_failures();
+    if (!devices_.empty() && devices_.front()->platform().backend() == sycl::backend::opencl)
+      share_among_ranks();
+  });
+}
+
+const std::vector<ref<device_impl>>& inventory::devices() {
+  complete();
+  return devices_;
+}
+
+const std::vector<absence>& inventory::absences() {
+  complete();
+  return absences_;
+}
+
+/// Selectors give a tie to the first device, so each rank puts another of the best ones there.
+void inventory::share_among_ranks() {
+  const auto rank = rank_that_shares_the_node();
+  if (!rank || devices_.empty()) return;
+  const int best = score(*devices_.front());
+  const auto equals = std::ranges::count(
+      devices_, best, [this](const ref<device_impl>& each) { return score(*each); });
+  std::rotate(devices_.begin(), devices_.begin() + rank->index % equals, devices_.begin() + equals);
+}
+
+bool inventory::outranks_opencl(const device_impl& device, bool among_cpus) const {
+  if (rules_.preferred_backend() == selection::backend::opencl) return false;
+  if (device.type() == sycl::info::device_type::gpu && !is_integrated(device)) return true;
+  return among_cpus || !machine_has_gpu();
 }
 
 void inventory::add_adapter(ur_adapter_handle_t adapter) {
@@ -166,8 +213,9 @@ void inventory::note_loader_failures() {
                          text_or_empty(failure.reason), text_or_empty(failure.remedy)});
 }
 
-std::vector<ref<device_impl>> inventory::devices_of(const platform_impl& platform) const {
-  std::vector<ref<device_impl>> own = devices_;
+std::vector<ref<device_impl>> inventory::devices_of(const platform_impl& platform) {
+  std::vector<ref<device_impl>> own =
+      platform.backend() == sycl::backend::opencl ? devices() : native_devices_;
   std::erase_if(own,
                 [&](const ref<device_impl>& device) { return &device->platform() != &platform; });
   return own;
@@ -180,9 +228,7 @@ int inventory::score(const device_impl& device) const {
   if (device.type() == sycl::info::device_type::gpu) score += 400;
   if (device.type() == sycl::info::device_type::cpu) score += 200;
   // A card with memory of its own outruns an integrated one.
-  if (device.type() == sycl::info::device_type::gpu &&
-      !device.optional_info<ur_bool_t>(UR_DEVICE_INFO_HOST_UNIFIED_MEMORY))
-    score += 40;
+  if (device.type() == sycl::info::device_type::gpu && !is_integrated(device)) score += 40;
   // Every device that OpenCL reaches may have a native back end too, which then comes first.
   if (backend != sycl::backend::opencl) score += 20;
   return score;

@@ -16,9 +16,13 @@ public:
   static void close();
 
   /// The best first.
-  const std::vector<ref<device_impl>>& devices() const { return devices_; }
-  std::vector<ref<device_impl>> devices_of(const platform_impl& platform) const;
-  const std::vector<sycl::ext::falx::absence>& absences() const { return absences_; }
+  const std::vector<ref<device_impl>>& devices();
+  /// The same without OpenCL's, whose drivers are slow to start.
+  const std::vector<ref<device_impl>>& native_devices() const { return native_devices_; }
+  /// Whether a native device scores more than any that OpenCL could add.
+  bool outranks_opencl(const device_impl& device, bool among_cpus) const;
+  std::vector<ref<device_impl>> devices_of(const platform_impl& platform);
+  const std::vector<sycl::ext::falx::absence>& absences();
   const selection::rules& rules() const { return rules_; }
 
   /// The default selector's score, which is positive.
@@ -28,6 +32,8 @@ public:
 private:
   inventory();
 
+  void complete();
+  void share_among_ranks();
   void add_adapter(ur_adapter_handle_t adapter);
   void add_tree(platform_impl& platform, ur::device handle, unsigned root,
                 const std::vector<unsigned>& path);
@@ -35,6 +41,10 @@ private:
 
   selection::rules rules_;
   ur::session session_;
+  std::size_t native_adapter_count_ = 0;
+  std::vector<ref<device_impl>> native_devices_;
+  /// The next two grow until this is set.
+  std::once_flag completed_;
   std::vector<ref<device_impl>> devices_;
   std::vector<sycl::ext::falx::absence> absences_;
   std::mutex contexts_mutex_;

@@ -1,0 +1,29 @@
+// The parameters of a SPIR-V kernel, in order:
+//   - local memory, of the launch block's local_bytes or more;
+//   - the launch block, as 64-bit words;
+//   - the closure, as 64-bit words if it is small, and else as a pointer to global memory.
+#pragma once
+
+#include "abi/launch.hpp"
+
+#include <cstddef>
+#include <string_view>
+
+namespace falx::abi::spirv {
+
+inline constexpr std::size_t word_bytes = sizeof(std::uint64_t);
+
+/// Every OpenCL device takes 1024 bytes of parameters.
+inline constexpr std::size_t small_closure_bytes = 1024 - word_bytes - sizeof(launch_block);
+
+/// Drivers form sub-groups along axis 0 alone. So a kernel that uses them is launched with all of a
+/// group's work-items on that axis, and says so by the end of its name.
+inline constexpr std::string_view flat_suffix = "_flat";
+
+/// A target's `arch` is this, then the size of sub-groups that suits the device: "sg16". With "sg1"
+/// the code uses none of the driver's sub-group functions.
+inline constexpr std::string_view arch_prefix = "sg";
+/// Follows the size if the device is a CPU.
+inline constexpr std::string_view cpu_suffix = "-cpu";
+
+} // namespace falx::abi::spirv

@@ -1,0 +1,85 @@
+// OpenCL's C interface, with owned handles and exceptions.
+#pragma once
+
+#include "support/exit_handlers.hpp"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_ext.h>
+
+#include <ur_api.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace falx::adapter::opencl {
+
+/// Call before the drivers are loaded, so that they still work while global objects are destroyed.
+inline void postpone_exit_of_drivers() {
+  for (const char* library : {"libpocl", "libintelocl", "libLLVM", "libclang-cpp"})
+    postpone_exit_handlers(library);
+}
+
+/// Throws failure unless `status` is CL_SUCCESS.
+void check(cl_int status, const char* call);
+
+#define FALX_CL(function, ...) check(function(__VA_ARGS__), #function)
+
+/// Calls a function that returns an object and takes a place for its status last.
+#define FALX_CL_MAKE(function, ...)                                                                \
+  [&] {                                                                                            \
+    cl_int status = CL_SUCCESS;                                                                    \
+    auto* const made = function(__VA_ARGS__, &status);                                             \
+    check(status, #function);                                                                      \
+    return made;                                                                                   \
+  }()
+
+struct releaser {
+  void operator()(cl_context handle) const { clReleaseContext(handle); }
+  void operator()(cl_command_queue handle) const { clReleaseCommandQueue(handle); }
+  void operator()(cl_event handle) const { clReleaseEvent(handle); }
+  void operator()(cl_mem handle) const { clReleaseMemObject(handle); }
+  void operator()(cl_program handle) const { clReleaseProgram(handle); }
+  void operator()(cl_kernel handle) const { clReleaseKernel(handle); }
+};
+
+template <class Handle> using owned = std::unique_ptr<std::remove_pointer_t<Handle>, releaser>;
+
+/// A reference to a caller's object: the caller's own if it is `given`, and else a new one.
+template <class Handle>
+owned<Handle> take(ur_native_handle_t native, bool given, cl_int (*retain)(Handle)) {
+  auto* const handle = reinterpret_cast<Handle>(native);
+  if (!given) check(retain(handle), "clRetain");
+  return owned<Handle>(handle);
+}
+
+template <class Handle> ur_native_handle_t to_native(Handle handle) {
+  return reinterpret_cast<ur_native_handle_t>(handle);
+}
+
+// The answers of the clGet*Info functions. One that the driver does not know is zero or empty.
+
+template <class Answer, class Function, class... Question>
+Answer ask(Function function, Question... question) {
+  Answer answer{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an answer may be a handle
+  return function(question..., sizeof(Answer), &answer, nullptr) == CL_SUCCESS ? answer : Answer{};
+}
+
+template <class Element, class Function, class... Question>
+std::vector<Element> ask_list(Function function, Question... question) {
+  std::size_t size = 0;
+  if (function(question..., 0, nullptr, &size) != CL_SUCCESS) return {};
+  std::vector<Element> answer(size / sizeof(Element)); // NOLINT(bugprone-sizeof-expression)
+  if (function(question..., size, answer.data(), nullptr) != CL_SUCCESS) return {};
+  return answer;
+}
+
+template <class Function, class... Question>
+std::string ask_text(Function function, Question... question) {
+  const std::vector<char> text = ask_list<char>(function, question...);
+  return text.empty() ? "" : text.data();
+}
+
+} // namespace falx::adapter::opencl

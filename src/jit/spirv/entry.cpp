@@ -1,0 +1,104 @@
+// Before:  define void @body(ptr %launch, ptr %closure)
+// After:   define void @falx_kernel(ptr addrspace(3) %local, i64 %word0, ..., i64 %word13) {
+//            %closure = alloca [2 x i64]
+//            store i64 %word12, ptr %closure
+//            ...
+#include "abi/spirv_kernel.hpp"
+#include "jit/core/builtins.hpp"
+#include "jit/spirv/passes.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+namespace falx::jit::spirv {
+namespace {
+
+using abi::spirv::word_bytes;
+
+llvm::Value* gather_words(llvm::IRBuilderBase& code, llvm::Argument* first, std::size_t count) {
+  llvm::AllocaInst* copy = code.CreateAlloca(llvm::ArrayType::get(code.getInt64Ty(), count));
+  copy->setAlignment(llvm::Align(abi::max_alignment));
+  for (std::size_t index = 0; index < count; ++index)
+    code.CreateStore(first + index,
+                     code.CreateConstInBoundsGEP1_64(code.getInt64Ty(), copy, index));
+  return copy;
+}
+
+llvm::Value* make_static_local(llvm::Module& module, std::uint32_t bytes) {
+  auto* type =
+      llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), std::max(bytes, 1U));
+  auto* variable = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
+                                            llvm::UndefValue::get(type), "group_variables", nullptr,
+                                            llvm::GlobalValue::NotThreadLocal, local);
+  variable->setAlignment(llvm::Align(abi::max_alignment));
+  return variable;
+}
+
+/// Drivers for CPUs cannot tell address spaces apart, so this compares addresses.
+void locate_pointers(kernel& subject) {
+  llvm::Value* launch = subject.body->getArg(0);
+  std::vector<llvm::AllocaInst*> variables;
+  for (llvm::Instruction& instruction : llvm::instructions(*subject.body))
+    if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+      if (variable->isStaticAlloca()) variables.push_back(variable);
+
+  replace_calls(
+      *subject.body, builtin::address_space, [&](llvm::IRBuilderBase& code, llvm::CallInst& site) {
+        llvm::Value* space = code.getInt32(0);
+        const auto test = [&](llvm::Value* start, llvm::Value* bytes, unsigned answer) {
+          llvm::Value* offset = code.CreatePtrDiff(code.getInt8Ty(), site.getArgOperand(0), start);
+          space = code.CreateSelect(
+              code.CreateICmpULT(offset, code.CreateZExt(bytes, offset->getType())),
+              code.getInt32(answer), space);
+        };
+        llvm::Value* local_bytes = code.CreateInBoundsPtrAdd(
+            launch, code.getInt64(offsetof(abi::launch_block, local_bytes)));
+        test(call(code, builtin::local_base), code.CreateLoad(code.getInt32Ty(), local_bytes), 1);
+        test(call(code, builtin::static_local_base),
+             code.getInt32(subject.traits.static_local_bytes), 1);
+        for (llvm::AllocaInst* variable : variables)
+          test(variable,
+               code.getInt64(*variable->getAllocationSize(subject.module.getDataLayout())), 2);
+        return space;
+      });
+}
+
+} // namespace
+
+void make_entry(kernel& subject) {
+  llvm::Module& module = subject.module;
+  llvm::Function& body = *subject.body;
+  locate_pointers(subject);
+
+  constexpr std::size_t launch_words = sizeof(abi::launch_block) / word_bytes;
+  const bool is_small = subject.image.closure_size <= abi::spirv::small_closure_bytes;
+  const std::size_t closure_words =
+      is_small ? llvm::divideCeil(subject.image.closure_size, word_bytes) : 0;
+  llvm::IRBuilder<> code(module.getContext());
+  std::vector<llvm::Type*> parameters(1 + launch_words + closure_words, code.getInt64Ty());
+  parameters.front() = code.getPtrTy(local);
+  if (!is_small) parameters.push_back(code.getPtrTy(global));
+  auto* entry = llvm::Function::Create(llvm::FunctionType::get(code.getVoidTy(), parameters, false),
+                                       llvm::GlobalValue::ExternalLinkage, "", module);
+  entry->splice(entry->end(), &body);
+
+  code.SetInsertPoint(entry->front().begin());
+  llvm::Argument* closure = entry->arg_begin() + 1 + launch_words;
+  body.getArg(0)->replaceAllUsesWith(gather_words(code, entry->getArg(1), launch_words));
+  body.getArg(1)->replaceAllUsesWith(is_small ? gather_words(code, closure, closure_words)
+                                              : code.CreateAddrSpaceCast(closure, code.getPtrTy()));
+  body.eraseFromParent();
+  entry->setName(subject.entry_name);
+  subject.body = entry;
+
+  const auto bind = [&](builtin which, llvm::Value* memory) {
+    replace_calls(*entry, which, [&](llvm::IRBuilderBase& here, llvm::CallInst& site) {
+      return here.CreateAddrSpaceCast(memory, site.getType());
+    });
+  };
+  bind(builtin::local_base, entry->getArg(0));
+  bind(builtin::static_local_base, make_static_local(module, subject.traits.static_local_bytes));
+}
+
+} // namespace falx::jit::spirv

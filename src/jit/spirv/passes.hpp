@@ -1,0 +1,59 @@
+// The steps from a kernel's body to SPIR-V, in the order in which they run. Each throws falx::error
+// for what it cannot express.
+#pragma once
+
+#include "jit/core/target.hpp"
+
+namespace llvm {
+class Value;
+} // namespace llvm
+
+namespace falx::jit::spirv {
+
+/// The numbers of LLVM's address spaces, as in SPIR, but that private memory has one of its own.
+enum address_space : unsigned { generic = 0, global = 1, local = 3, private_memory = 5 };
+
+/// Intel's driver for CPUs makes a sub-group's barrier wait for the whole work-group, and loses the
+/// rest of the kernel if other sub-groups never arrive. An exchange of values holds just the lanes.
+void replace_sub_group_barriers(llvm::Function& body);
+
+/// Afterwards the index built-ins mean the driver's grid, and the sub-group built-ins are left only
+/// if the driver is to run them. Returns whether any is.
+bool lower_grid(kernel& subject);
+
+/// Replaces the body with a function that takes the parameters of abi/spirv_kernel.hpp.
+void make_entry(kernel& subject);
+
+/// Turns each constant that holds an address into a private variable.
+void rebuild_address_tables(llvm::Function& entry);
+
+/// Spells out what SPIR-V has no instruction for: most intrinsics, typed indexing, and so on.
+void expand_operations(llvm::Function& entry);
+/// The same for copying memory and for atomics.
+void expand_memory_operations(llvm::Function& entry);
+
+/// Leaves no vector, structure or array as a value, but for the result of a cmpxchg.
+void split_composites(llvm::Function& entry);
+
+/// Leaves only integers of 1, 8, 16, 32 and 64 bits.
+void split_integers(llvm::Function& entry);
+bool is_native_width(unsigned bits);
+
+/// Gives each pointer the narrowest address space that holds all that it may point to.
+void assign_address_spaces(llvm::Function& entry);
+
+/// All from rebuild_address_tables on.
+void legalise(llvm::Function& entry);
+
+struct execution_modes {
+  std::array<std::uint32_t, 3> local_size{}; ///< Zeros for any.
+  std::uint32_t sub_group_size = 0;          ///< Zero for any.
+};
+
+/// The words of a module whose one kernel is `entry`, which must be legal.
+std::vector<std::uint32_t> write_module(llvm::Function& entry, const execution_modes& modes);
+
+/// Throws, saying that SPIR-V cannot express the value.
+[[noreturn]] void refuse(const llvm::Value& value);
+
+} // namespace falx::jit::spirv
