@@ -7,7 +7,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(falx_toolchain)
 include(falx_targets)
 
-set(rooms src/support src/abi src/selection src/image src/cache src/ur src/adapters
+set(rooms src/support src/abi src/selection src/image src/cache src/ur src/adapters src/pi
           src/compiler src/driver src/devicelib src/jit include src/runtime tools cmake/package)
 if(FALX_BUILD_TESTS)
   enable_testing()

@@ -8,3 +8,8 @@ falx_ship(falx-ls bin)
 add_executable(falx-compile falx-compile/main.cpp)
 target_link_libraries(falx-compile PRIVATE falx falx_cache falx_image falx_support)
 falx_ship(falx-compile bin)
+
+add_library(falx_redirect MODULE falx-run/redirect.c)
+falx_ship(falx_redirect lib/falx)
+configure_file(falx-run/falx-run "${PROJECT_BINARY_DIR}/bin/falx-run" COPYONLY)
+install(PROGRAMS falx-run/falx-run DESTINATION bin)

@@ -1,0 +1,6 @@
+falx_sources(sources)
+add_library(pi_unified_runtime MODULE ${sources})
+target_include_directories(pi_unified_runtime PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(pi_unified_runtime PRIVATE ur_loader)
+falx_unity(pi_unified_runtime)
+falx_ship(pi_unified_runtime lib/falx)
