@@ -22,13 +22,14 @@ def build(prefix: Path, folder: Path, first: int, count: int) -> Path:
     return program
 
 
-def passes(program: Path, lanes: str) -> bool:
-    settings = {"FALX_CACHE_DIR": str(program.parent / "cache"),
-                "FALX_CPU_LANES": "" if lanes == "auto" else lanes}
+def passes(program: Path, way: str) -> bool:
+    settings = {"FALX_CACHE": "0", "ONEAPI_DEVICE_SELECTOR": "native_cpu:*",
+                "FALX_CPU_LANES": way if way.isdigit() else "",
+                "FALX_CPU_ARCH": "" if way.isdigit() or way == "host" else way}
     result = subprocess.run([program], env=os.environ | settings, text=True, check=False,
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if result.returncode != 0:
-        print(f"{result.stdout}exit status {result.returncode} with {lanes} lanes")
+        print(f"{result.stdout}exit status {result.returncode} for {way}")
     return result.returncode == 0
 
 
@@ -38,8 +39,8 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--batch", type=int, default=250, help="kernels in one program")
-    parser.add_argument("--lanes", nargs="+", default=["auto", "1"],
-                        help="run once with each value of FALX_CPU_LANES")
+    parser.add_argument("--ways", nargs="+", default=["host", "x86-64-v3", "1"],
+                        help="run once for each: host, a CPU's name, or a number of lanes")
     options = parser.parse_args()
 
     failures = 0
@@ -48,7 +49,7 @@ def main() -> int:
         count = min(options.batch, end - first)
         with tempfile.TemporaryDirectory() as folder:
             program = build(options.build, Path(folder), first, count)
-            failed = sum(not passes(program, lanes) for lanes in options.lanes)
+            failed = sum(not passes(program, way) for way in options.ways)
         print(f"seeds {first} to {first + count - 1}: {'FAILED' if failed else 'ok'}", flush=True)
         failures += failed
     return 1 if failures else 0

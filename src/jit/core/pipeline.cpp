@@ -2,6 +2,7 @@
 
 #include "abi/launch.hpp"
 #include "jit/core/bitcode.hpp"
+#include "jit/core/checks.hpp"
 #include "jit/core/llvm_passes.hpp"
 #include "jit/core/passes.hpp"
 #include "support/error.hpp"
@@ -60,6 +61,7 @@ void prepare(kernel& subject, target& destination) {
   if (llvm::count_if(module, is_definition) > 1) inline_everything(*subject.body, machine);
 
   lower_atomics(*subject.body);
+  if (is_checked(subject)) add_checks(subject);
   allocate_local_memory(subject);
   destination.choose_sizes(subject);
   lower_index_space(subject);

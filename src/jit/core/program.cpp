@@ -2,6 +2,7 @@
 //          define void @__falx_entry(ptr %closure) { call void @helper(ptr @limit) }
 //          declare void @helper(ptr)
 // After:   define void @__falx_body(ptr %launch, ptr %closure) { ...helper's work on the value... }
+#include "abi/checks.hpp"
 #include "abi/launch.hpp"
 #include "jit/core/bitcode.hpp"
 #include "jit/core/builtins.hpp"
@@ -120,7 +121,8 @@ void check_resolved(const kernel& subject) {
     if (function && !function->isDeclaration())
       throw error("its SYCL_EXTERNAL functions are recursive, which no kernel may be");
     const bool is_supplied =
-        function && (function->isIntrinsic() || builtin_of(*function) || maths_name(*function));
+        function && (function->isIntrinsic() || builtin_of(*function) || maths_name(*function) ||
+                     function->getName().starts_with(abi::check_prefix));
     if (object.isDeclaration() && !is_supplied)
       throw error("it uses ", name, ", which has no definition for devices");
   }

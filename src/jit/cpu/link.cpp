@@ -115,7 +115,7 @@ template <class Work> void with_live_thread_locals(const Work& work) {
 
 } // namespace
 
-std::vector<std::byte> link_shared_object(std::span<const std::byte> object) {
+std::vector<std::byte> link_shared_object(std::span<const std::byte> object, bool calls_runtime) {
   const memory_file input;
   output_pipe output;
   input.write(object);
@@ -127,6 +127,7 @@ std::vector<std::byte> link_shared_object(std::span<const std::byte> object) {
   if (has_undefined_symbols(object))
     for (const char* library : {LIBMVEC_SO, LIBM_SO, LIBC_SO, LIBGCC_S_SO})
       words.push_back(path_of(library));
+  if (calls_runtime) words.push_back(path_of("libfalx.so.0"));
   std::vector<const char*> arguments;
   arguments.reserve(words.size());
   for (const std::string& word : words) arguments.push_back(word.c_str());

@@ -10,6 +10,7 @@
 #include "jit/cpu/stages.hpp"
 
 #include "jit/core/builtins.hpp"
+#include "jit/core/checks.hpp"
 #include "jit/cpu/idle_vectors.hpp"
 #include "jit/cpu/private_memory.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
@@ -45,7 +46,10 @@ class stage_cutter {
 public:
   stage_cutter(Function& item, const plan& plan, state_layout& state)
       : item_(item), regions_(item, varies_in_group), builder_(item.getContext()) {
-    if (!regions_.in_step()) waiting_.offset = state.add(4, Align(4));
+    if (regions_.in_step())
+      drop_barrier_checks(item);
+    else
+      waiting_.offset = state.add(4, Align(4));
     assign_slots(plan, state);
   }
 

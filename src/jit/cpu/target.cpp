@@ -1,6 +1,7 @@
 // The x86-64 target: a kernel becomes an ELF shared object that exports an abi::cpu_kernel.
 #include "jit/core/target.hpp"
 
+#include "jit/core/checks.hpp"
 #include "jit/core/llvm_passes.hpp"
 #include "jit/cpu/debugging.hpp"
 #include "jit/cpu/entry.hpp"
@@ -137,7 +138,8 @@ public:
     }
     bind_library_maths(what.module);
     dump(what, "x86.ll");
-    return link_shared_object(generate_code(what.module, *machine_, output::object));
+    return link_shared_object(generate_code(what.module, *machine_, output::object),
+                              is_checked(what));
   }
 
 private:
@@ -190,6 +192,7 @@ private:
     lower_single_thread_atomics(entry);
     expand_reciprocal_roots(entry, unit_);
     fence_streaming_stores(entry);
+    if (is_checked(what)) run_under_checker(what, entry);
     dump(what, "loops.ll");
     verify(what.module, "making the work-item loops");
     return entry;

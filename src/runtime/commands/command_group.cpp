@@ -1,6 +1,7 @@
 #include "runtime/commands/command_group.hpp"
 
 #include "runtime/bundles/use_bundle.hpp"
+#include "runtime/check/check.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -37,6 +38,9 @@ void bind_accessors(kernel_action& kernel, std::span<const requirement> requirem
           errc::kernel_argument, "the kernel ", contents.display_name,
           " takes an accessor that is not bound to its command group; pass it to handler::require");
     slot = {found->first_element(), nullptr};
+    const std::size_t reach = found->access.end - found->access.begin;
+    check::set_extent(kernel.closure, contents, field,
+                      {{reinterpret_cast<std::uintptr_t>(found->data), reach}});
     std::memcpy(&kernel.closure[field.offset], &slot, sizeof slot);
   }
 }
@@ -54,6 +58,7 @@ void command_group::complete(kernel_action& kernel) {
     if (std::ranges::count(arguments, static_cast<int>(index), &argument_value::index) == 0)
       fail(errc::kernel_argument, "a sycl::kernel holds no captures, and argument ", index,
            " of the kernel ", contents.display_name, " was not given with set_arg");
+  if (check::applies_to(device)) check::add_tail(kernel.closure, contents);
   bind_accessors(kernel, requirements);
   kernel.local_bytes = local_bytes;
   kernel.constants = std::move(constants);

@@ -1,3 +1,4 @@
+#include "runtime/check/check.hpp"
 #include "runtime/commands/box.hpp"
 #include "runtime/commands/command_group.hpp"
 
@@ -73,6 +74,7 @@ std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t al
   alignment = std::max<std::size_t>(alignment, 16);
   const std::size_t offset = (used + alignment - 1) / alignment * alignment;
   used = offset + std::min(bytes, too_much);
+  if (check::applies_to(impl_of(in).device)) return offset | bytes << check::local_size_shift;
   return offset;
 }
 

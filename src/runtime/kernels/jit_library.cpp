@@ -2,6 +2,7 @@
 
 #include "abi/launch.hpp"
 #include "cache/file.hpp"
+#include "support/check_level.hpp"
 #include "support/error.hpp"
 #include "support/exit_handlers.hpp"
 #include "support/log.hpp"
@@ -105,6 +106,7 @@ void describe_compiler(const jit::request& request, cache::key_builder& key) {
   static const auto build_id = read_build_id();
   const jit::target_options& options = request.options;
   key.add(abi::version, build_id, request.isa, options.driver_version).add_text(options.arch);
+  if (request.isa == jit::isa::x86_64) key.add(wanted_check_level() != check_level::off);
   for (const char* name : jit::code_settings) key.add_text(settings::text(name).value_or(""));
   if (request.isa == jit::isa::x86_64 && options.arch.empty()) {
     static const cache::key cpu = identify_cpu();

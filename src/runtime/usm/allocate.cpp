@@ -1,5 +1,7 @@
 #include "runtime/usm/allocate.hpp"
 
+#include "runtime/check/check.hpp"
+
 #include <bit>
 #include <limits>
 
@@ -33,6 +35,7 @@ void* allocate(context_impl& context, device_impl* device, sycl::usm::alloc kind
   } catch (const sycl::exception& failure) {
     fail(errc::memory_allocation, "cannot allocate ", bytes, " bytes: ", failure.what());
   }
+  check::note_allocation(memory, bytes);
   context.allocations().add({reinterpret_cast<std::uintptr_t>(memory), bytes, kind, device});
   return memory;
 }
@@ -44,7 +47,8 @@ void deallocate(context_impl& context, void* pointer) {
          context.allocations().find(pointer)
              ? "sycl::free: the pointer is inside an allocation, not at its start"
              : "sycl::free: the pointer was freed already, or does not come from this context");
-  FALX_UR(context.platform(), urUSMFree, context.handle(), pointer);
+  if (!check::note_release(context, pointer))
+    FALX_UR(context.platform(), urUSMFree, context.handle(), pointer);
 }
 
 } // namespace falx::runtime

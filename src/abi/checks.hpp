@@ -1,0 +1,61 @@
+// What a CPU kernel that was compiled under FALX_CHECK calls in the runtime. A `place` is the
+// source's "file:line", or empty. An `item` is a linear local id.
+#pragma once
+
+#include "abi/cpu_kernel.hpp"
+
+namespace falx::abi {
+
+inline constexpr const char* check_prefix = "__falx_check_";
+
+struct checked_kernel {
+  const char* name;
+  /// Of the work-item ids that mean something to the user; it may be 0.
+  std::uint32_t dimensions;
+  std::uint32_t closure_size;
+  const cpu_kernel* exported;
+  cpu_entry* run;
+};
+
+struct extent {
+  std::uint64_t start;
+  std::uint64_t bytes;
+};
+
+enum access_flag : std::uint32_t {
+  access_writes = 1U << 0,
+  access_is_atomic = 1U << 1,
+  /// Its pointer was read from memory, so it may have been the end of what it belongs to.
+  access_is_indirect = 1U << 2,
+};
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+/// Stands in for the kernel's entry. The other functions are called from within it.
+void __falx_check_run(const checked_kernel* kernel, const launch_block* launch, const void* closure,
+                      std::uint64_t first, std::uint64_t last, void* workspace);
+
+/// The object that `root` points into. It is empty if the kernel may use no such object.
+extent __falx_check_bounds(std::uint64_t root);
+
+/// An access has left the bounds of its root. This returns only if it is valid all the same.
+void __falx_check_stray(const char* place, std::uint32_t flags, std::uint64_t address,
+                        std::uint64_t bytes, std::uint64_t root, std::uint64_t start,
+                        std::uint64_t limit, std::uint64_t x, std::uint64_t y, std::uint64_t z);
+
+/// Whether the running work-group should call __falx_check_touch.
+std::uint32_t __falx_check_is_watched();
+
+/// An access that may be to local memory, after so many barriers of the group and the sub-group.
+void __falx_check_touch(const char* place, std::uint32_t flags, std::uint64_t address,
+                        std::uint64_t bytes, std::uint32_t item, std::uint32_t barriers,
+                        std::uint32_t sub_group_barriers);
+
+/// A work-item reaches the barrier that the kernel calls `number`.
+void __falx_check_barrier(const char* place, std::uint32_t number, std::uint32_t item,
+                          std::uint32_t barriers);
+}
+#pragma GCC visibility pop
+
+} // namespace falx::abi
