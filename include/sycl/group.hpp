@@ -69,9 +69,9 @@ public:
 private:
   friend detail::builder;
 
-  group(const id_type& index, const id_type& local, const range_type& size,
-        const range_type& count) noexcept
-      : index_(index), local_(local), size_(size), count_(count) {}
+  group(const id_type& index, const id_type& local, const range_type& size, const range_type& count,
+        bool size_is_given) noexcept
+      : index_(index), local_(local), size_(size), count_(count), size_is_given_(size_is_given) {}
 
   /// A work-item takes the logical ids that equal its own, modulo the group's size.
   template <int Dimension, class Function>
@@ -89,8 +89,11 @@ private:
     using detail::builder;
     using view = item<Dimensions, false>;
     const id_type physical = detail::local_id<Dimensions>();
+    // A size that the program did not give must not show in its global ids.
+    const range_type tile = size_is_given_ ? size_ : logical_range;
     return builder::make<h_item<Dimensions>>(
-        builder::make<view>(index_ * id_type(size_) + physical, get_global_range()),
+        builder::make<view>(index_ * id_type(tile) + (size_is_given_ ? physical : logical),
+                            count_ * tile),
         builder::make<view>(logical, logical_range), builder::make<view>(physical, size_));
   }
 
@@ -98,6 +101,7 @@ private:
   id_type local_;
   range_type size_;
   range_type count_;
+  bool size_is_given_;
 };
 
 /// A variable of a hierarchical kernel of which each physical work-item has its own.
@@ -114,9 +118,10 @@ private:
 namespace detail {
 
 template <int Dimensions>
-group<Dimensions> this_group(const id<Dimensions>& local = local_id<Dimensions>()) noexcept {
+group<Dimensions> this_group(const id<Dimensions>& local = local_id<Dimensions>(),
+                             bool size_is_given = true) noexcept {
   return builder::make<group<Dimensions>>(group_id<Dimensions>(), local, local_size<Dimensions>(),
-                                          group_count<Dimensions>());
+                                          group_count<Dimensions>(), size_is_given);
 }
 
 } // namespace detail

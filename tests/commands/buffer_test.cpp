@@ -196,8 +196,15 @@ TEST_P(buffers, misuse_names_its_cause) {
     group.single_task([=] { local[0] = 1; });
   };
   EXPECT_SYCL_ERROR(queue.submit(without_groups), kernel_argument, "nd_range");
-  sycl::buffer<int> bound(1, sycl::property::buffer::context_bound(sycl::context(device)));
-  EXPECT_SYCL_ERROR(add(queue, bound, 1), invalid, "another context");
+}
+
+TEST_P(buffers, one_that_is_bound_to_a_context_works_in_another) {
+  ints host(4, 2);
+  {
+    sycl::buffer<int> bound(host, {sycl::property::buffer::context_bound(sycl::context(device))});
+    add(queue, bound, 1);
+  }
+  EXPECT_EQ(host, ints(4, 3));
 }
 
 TEST_P(buffers, threads_share_buffers_and_queues) {

@@ -89,6 +89,19 @@ TEST_P(hierarchical, a_logical_range_may_have_any_size) {
   EXPECT_EQ(array.result(), tabulate(600, [](int i) -> int { return i % 200 < i / 200 * 95; }));
 }
 
+TEST_P(hierarchical, without_a_size_global_ids_follow_the_logical_range) {
+  const shared_array<int> array(queue, 3 * 70);
+  queue.submit([&](sycl::handler& commands) {
+    commands.parallel_for_work_group(range(3), [out = array.data()](sycl::group<1> g) {
+      for (const std::size_t size : {1, 70})
+        g.parallel_for_work_item(range(size), [&](h_item<1> item) {
+          out[item.get_global_id(0)] += item.get_global_range(0);
+        });
+    });
+  });
+  EXPECT_EQ(array.result(), tabulate(210, [](int i) { return i < 3 ? 213 : 210; }));
+}
+
 TEST_P(hierarchical, a_group_copies_a_whole_range) {
   const shared_array<int> array(queue, 100);
   for (int i = 0; i < 50; ++i) array.data()[i] = i;

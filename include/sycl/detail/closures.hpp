@@ -76,12 +76,12 @@ template <int Dimensions, class Kernel> struct nd_range_closure {
   void operator()() const { detail::call_kernel(kernel, this_nd_item(offset)); }
 };
 
-template <int Dimensions, class Kernel> struct work_group_closure {
+template <int Dimensions, class Kernel, bool SizeIsGiven> struct work_group_closure {
   Kernel kernel;
 
   void operator()() const {
     __falx_run_as_group();
-    detail::call_kernel(kernel, this_group(id<Dimensions>()));
+    detail::call_kernel(kernel, this_group(id<Dimensions>(), SizeIsGiven));
   }
 };
 

@@ -112,20 +112,21 @@ void launch_nd_range(Submit&& submit, const nd_range<Dimensions>& space, const R
   }
 }
 
-template <class Name, class Submit, int Dimensions, class Kernel>
+template <class Name, bool SizeIsGiven = true, class Submit, int Dimensions, class Kernel>
 void launch_work_groups(Submit&& submit, const range<Dimensions>& groups,
                         const range<Dimensions>& size, const Kernel& kernel) {
   range<Dimensions> global;
   for (int d = 0; d < Dimensions; ++d) global[d] = saturating_product(groups[d], size[d]);
-  submit(launch_of<kernel_kind::nd_range, Name, work_group_closure<Dimensions, Kernel>>(
-      __builtin_addressof(kernel), global, size));
+  submit(
+      launch_of<kernel_kind::nd_range, Name, work_group_closure<Dimensions, Kernel, SizeIsGiven>>(
+          __builtin_addressof(kernel), global, size));
 }
 
 template <class Name, class Submit, int Dimensions, class Kernel>
 void launch_work_groups(Submit&& submit, const range<Dimensions>& groups, const Kernel& kernel) {
   // 64 work-items, in a line, a square or a cube.
   constexpr std::size_t side = Dimensions == 1 ? 64 : Dimensions == 2 ? 8 : 4;
-  detail::launch_work_groups<Name>(submit, groups, range<Dimensions>() + side, kernel);
+  detail::launch_work_groups<Name, false>(submit, groups, range<Dimensions>() + side, kernel);
 }
 
 } // namespace sycl::detail

@@ -7,7 +7,6 @@
 
 namespace falx::runtime {
 
-using sycl::property::buffer::context_bound;
 using sycl::property::buffer::use_host_ptr;
 
 storage::storage(std::size_t bytes, const sycl::detail::buffer_request& request,
@@ -62,9 +61,6 @@ void storage::allow_work_in_place(bool allowed) {
 }
 
 std::pair<place, std::byte*> storage::copy_on(context_impl& context, device_impl& device) {
-  if (properties_.has_property<context_bound>() &&
-      impl_of(properties_.get_property<context_bound>().get_context()).get() != &context)
-    fail(errc::invalid, "the buffer is bound to another context than the queue's");
   if (uses_host_memory(device) || bytes_ == 0) return {on_host, host_copy()};
 
   const std::lock_guard lock(mutex_);
