@@ -24,7 +24,7 @@ struct shape_facts {
   /// exceeds, and how many times 2^20 work-items the launch has at least.
   std::uint16_t longest_row = 0;
   std::uint16_t least_mebi_items = 0;
-  /// What the local accessors take. It is known only where `local_size` is, and only on a GPU.
+  /// What the local accessors take, rounded up to max_alignment. It is known only on a GPU.
   std::uint32_t local_bytes = 0;
 
   bool operator==(const shape_facts&) const = default;

@@ -91,7 +91,9 @@ int driver_version() {
 }
 
 void start_driver() {
-  postpone_exit_handlers(library_name);
+  // The driver calls into NVIDIA's tools for as long as it is itself called.
+  for (const char* name : {library_name, "libsanitizer-", "libcuda-injection"})
+    postpone_exit_handlers(name);
   const shared_library library = open_library();
   library.keep_loaded();
 #define FALX_BIND(name, ...) name.bind(library);

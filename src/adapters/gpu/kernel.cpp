@@ -48,8 +48,12 @@ void check_shape(device_function& function, const std::string& name,
 
 device_function::device_function(device& target, function_handle function)
     : owner(target), handle(function), facts(driver::describe(function)),
-      parameter_sizes(driver::parameter_sizes(function)),
       allowed_local_bytes_(facts.dynamic_local_bytes) {}
+
+const std::optional<std::vector<std::size_t>>& device_function::parameter_sizes() const {
+  std::call_once(has_parameter_sizes_, [&] { parameter_sizes_ = driver::parameter_sizes(handle); });
+  return parameter_sizes_;
+}
 
 bool device_function::reserve_local_bytes(std::size_t bytes) {
   if (bytes <= allowed_local_bytes_.load(std::memory_order_acquire)) return true;
@@ -120,7 +124,7 @@ void prepared_launch::pass_each_argument(const device_function& function,
   const standard_launch& standard = *operation.standard;
   if (standard.global_offset != std::array<std::size_t, 3>{}) unsupported("a global offset");
   const std::span<const std::uint32_t> offsets = standard.argument_offsets;
-  if (const auto& sizes = function.parameter_sizes) {
+  if (const auto& sizes = function.parameter_sizes()) {
     if (offsets.size() < sizes->size())
       throw failure(UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX, operation.code->name, " takes ",
                     sizes->size(), " arguments, and ", offsets.size(), " were set");

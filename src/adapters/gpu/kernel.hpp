@@ -15,13 +15,17 @@ public:
   /// Raises the driver's limit on dynamic local memory if need be. False if the device lacks it.
   bool reserve_local_bytes(std::size_t bytes);
 
+  /// Found out at the first call, by asking until the driver refuses, which its tools report.
+  const std::optional<std::vector<std::size_t>>& parameter_sizes() const;
+
   device& owner;
   const function_handle handle;
   const driver::function_facts facts;
-  const std::optional<std::vector<std::size_t>> parameter_sizes;
 
 private:
   std::atomic<std::size_t> allowed_local_bytes_;
+  mutable std::once_flag has_parameter_sizes_;
+  mutable std::optional<std::vector<std::size_t>> parameter_sizes_;
 };
 
 class kernel final : public adapter::kernel {

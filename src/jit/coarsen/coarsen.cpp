@@ -100,8 +100,8 @@ bool keeps_occupancy(const kernel& subject, plan wanted, const survey& seen) {
 /// The factor up to which the kernel gains.
 unsigned useful_factor(scheme way, const survey& seen) {
   if (seen.has_parted_loop || seen.parted_work > seen.work / 2) return 1;
-  const bool streams =
-      !seen.has_loop && seen.work <= streaming_kernel_work && seen.widest_access != 0;
+  const bool streams = !seen.has_loop && !seen.has_parted_global_load &&
+                       seen.work <= streaming_kernel_work && seen.widest_access != 0;
   if (way == scheme::adjacent)
     return streams && seen.accesses_merge ? widest_vector / seen.widest_access : 1;
   if (seen.has_loop && seen.loads > 0 && seen.shared_loads >= 0.4 * seen.loads)

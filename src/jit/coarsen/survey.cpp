@@ -74,6 +74,7 @@ void survey::count(const copies& analysis, llvm::Instruction& instruction, doubl
   const llvm::DataLayout& layout = instruction.getDataLayout();
   const unsigned size = layout.getTypeStoreSize(llvm::getLoadStoreType(&instruction));
   if (reads) bytes_read += size;
+  has_parted_global_load |= reads && analysis.is_in_region(instruction.getParent());
   widest_access = std::max(widest_access, size);
   accesses_merge = accesses_merge && !analysis.is_in_region(instruction.getParent()) &&
                    analysis.stride_of(pointer) == size &&

@@ -26,6 +26,8 @@ struct survey {
   bool has_loop = false;
   bool has_parted_loop = false;
   bool has_barrier = false;
+  /// The copies wait for such loads one after another.
+  bool has_parted_global_load = false;
 
   /// The most 32-bit registers that are live at once.
   unsigned shared_registers = 0;

@@ -67,6 +67,31 @@ void answer_questions(llvm::Module& module, unsigned sm) {
   }
 }
 
+/// A few are quickest inline. Many crowd the registers, and take long to compile.
+void keep_many_sines_as_calls(llvm::Module& module) {
+  constexpr std::size_t most_inline = 8;
+  std::vector<llvm::User*> sites;
+  for (const char* name : {"__nv_sin", "__nv_cos"})
+    if (llvm::Function* function = module.getFunction(name))
+      llvm::append_range(sites, function->users());
+  if (sites.size() > most_inline)
+    for (llvm::User* site : sites) llvm::cast<llvm::CallInst>(site)->setIsNoInline();
+}
+
+bool is_table(const llvm::Value* object) {
+  return llvm::isa<llvm::GlobalVariable>(object) && object->getName().starts_with("__cudart_");
+}
+
+/// LLVM sinks a polynomial towards its use. Unless the loads of its coefficients may follow, each
+/// sine that is pending holds a dozen registers.
+void mark_table_loads(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function))
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+        load && is_table(llvm::getUnderlyingObject(load->getPointerOperand())))
+      load->setMetadata(llvm::LLVMContext::MD_invariant_load,
+                        llvm::MDNode::get(function.getContext(), {}));
+}
+
 } // namespace
 
 void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
@@ -75,6 +100,7 @@ void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
     if (const auto name = maths_name(instruction))
       if (bind(llvm::cast<llvm::CallInst>(instruction), *name)) needed = *name;
   if (needed.empty()) return;
+  keep_many_sines_as_calls(subject.module);
 
   const auto file = llvm::MemoryBuffer::getFile(libdevice, false, false);
   if (!file)
@@ -85,6 +111,7 @@ void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
   link_needed(subject.module,
               std::as_bytes(std::span((*file)->getBufferStart(), (*file)->getBufferSize())));
   answer_questions(subject.module, sm);
+  for (llvm::Function& function : subject.module) mark_table_loads(function);
   for (llvm::GlobalObject& object : subject.module.global_objects())
     if (!object.isDeclaration() && &object != subject.body)
       object.setLinkage(llvm::GlobalValue::InternalLinkage);

@@ -70,6 +70,7 @@ public:
     if (!waits) mark_read_only_loads(subject);
     coarsen::apply(subject);
     mark_loops_to_unroll(subject);
+    run_passes(subject.module, machine_.get(), "function(loop(loop-unroll-full),sroa<modify-cfg>)");
     lower_atomics(subject);
     lower_builtins(subject);
     link_maths(subject, options_.maths_library, sm_);

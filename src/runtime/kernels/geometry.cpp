@@ -9,6 +9,7 @@ namespace {
 constexpr std::uint64_t greatest_items = std::numeric_limits<std::int64_t>::max();
 constexpr std::uint8_t greatest_coarsening = 4;
 constexpr std::uint64_t coarsened_block_width = 256;
+constexpr std::uint64_t tile_width = 16;
 /// A coarsened grid must still give each compute unit this many threads.
 constexpr std::uint64_t threads_to_fill_a_unit = 2048;
 
@@ -95,7 +96,7 @@ abi::shape_facts geometry::facts() const {
   }
   facts.fills_device = items_ >= limits_.compute_units * threads_to_fill_a_unit;
   if (image_.kind == image::kind::looped) return facts;
-  facts.local_bytes = local_bytes_;
+  facts.local_bytes = divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment;
   facts.folded_grid = needs_folding();
   if (!facts.folded_grid) facts.max_coarsening = max_coarsening();
   return facts;
@@ -177,8 +178,7 @@ void geometry::cover_range(abi::launch_block& block, const variant& code) const 
     std::uint64_t size = std::min<std::uint64_t>(
         {room, std::bit_ceil(threads[axis]), std::bit_floor(limits_.max_local_size[axis])});
     // Neighbouring rows share cache lines and take like paths, so a group is a tile.
-    while (axis == 0 && size > traits.sub_group_size && 2 * room / size <= threads[1] * threads[2])
-      size /= 2;
+    while (axis == 0 && size > tile_width && 2 * room / size <= threads[1] * threads[2]) size /= 2;
     // Rather a narrower group than many idle threads at the end of each row.
     while (axis == 0 && size > traits.sub_group_size && -threads[0] % size > threads[0] / 8)
       size /= 2;

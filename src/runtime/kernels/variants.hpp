@@ -37,7 +37,7 @@ struct variant {
 class variant_set {
 public:
   /// Beyond this many for one set of specialization constants, launches share general code.
-  static constexpr std::size_t limit = 8;
+  static constexpr std::size_t limit = 16;
 
   /// Throws errc::kernel_not_supported.
   variant_set(context_impl& context, device_impl& device, const linked_kernel& kernel);
