@@ -27,7 +27,7 @@ struct ledger {
   std::map<std::uint64_t, usm_block> blocks;
   std::deque<held_block> held;
   std::uint64_t held_bytes = 0;
-  /// Changes whenever a block is freed.
+  /// Changes with every block that comes or goes.
   std::atomic<std::uint64_t> generation{0};
 };
 
@@ -44,6 +44,10 @@ void note_allocation(const void* start, std::size_t bytes) {
   if (wanted() == level::off) return;
   ledger& all = the_ledger();
   const std::lock_guard lock(all.mutex);
+  // A context that has ended leaves the records of what the program did not free.
+  all.blocks.erase(all.blocks.lower_bound(address_of(start)),
+                   all.blocks.lower_bound(address_of(start) + bytes));
+  ++all.generation;
   all.blocks[address_of(start)] = {{address_of(start), bytes}};
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/globals/device_globals.hpp"
 
+#include "runtime/check/check.hpp"
 #include "runtime/commands/command_group.hpp"
 
 #include <sycl/handler.hpp>
@@ -55,6 +56,7 @@ private:
       urUSMFree(context_.handle(), memory);
       throw;
     }
+    check::note_allocation(memory, bytes);
     return static_cast<std::byte*>(memory);
   }
 
