@@ -81,6 +81,8 @@ template <class Real> Real clamp(Real x, Real least, Real most) {
 /// `x` times two to the power that `rounded` holds. Two steps reach subnormals and infinity.
 template <class Real> Real scale(Real x, Real rounded) {
   using real = format<Real>;
+  // A product that underflows takes a hundred cycles or more, and one of zero does not.
+  if (rounded < real::rounder - (real::bias + real::fraction_bits)) x = 0;
   const word<Real> both = bits(rounded) - bits(real::rounder) + 2 * real::bias;
   const word<Real> first = both >> 1;
   return x * from_bits<Real>(first << real::fraction_bits) *

@@ -20,6 +20,7 @@ namespace {
 constexpr double vector_operation = 2;
 constexpr double gathered_lane = 3;
 constexpr double looped_lane = 5;
+constexpr unsigned cache_ways = 8;
 constexpr unsigned largest_small_loop = 60;
 
 std::optional<shape> shape_of_builtin(const Value& value, const plan& layout) {
@@ -99,7 +100,11 @@ private:
         instruction.getDataLayout().getTypeAllocSize(getLoadStoreType(&instruction));
     if (!address.is_varying() && address.stride >= -size && address.stride <= widest_step * size)
       return 0;
-    return isa<LoadInst>(instruction) ? gathered_lane : looped_lane;
+    if (!isa<LoadInst>(instruction)) return looped_lane;
+    // Lanes that each walk along a row of their own may all need the same set of the cache.
+    const bool may_thrash =
+        layout_.lanes > cache_ways && flow_.loops().getLoopFor(instruction.getParent());
+    return gathered_lane + (may_thrash ? 1 : 0);
   }
 
   unsigned chain_registers(const Loop& loop) const {

@@ -62,7 +62,7 @@ void choose_by_cost(Function& body, const vector_unit& unit, unsigned most, plan
   };
   for (unsigned lanes = most; lanes >= 4; lanes /= 2) {
     consider(lanes, false);
-    if (row % lanes == 0) break;
+    if (row % lanes == 0 && lanes <= 8) break;
   }
   if (into.grouped && items > row && row < native)
     consider(std::clamp<unsigned>(PowerOf2Ceil(items), 4, native), true);
