@@ -1,6 +1,7 @@
 // The whole of SYCL 2020.
 #pragma once
 
+#include <sycl/detail/dpcpp_build.hpp>
 #include <sycl/version.hpp>
 
 #include <sycl/accessor.hpp>
@@ -38,6 +39,7 @@
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
 
+#include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/oneapi/bfloat16.hpp>
 #include <sycl/ext/oneapi/dot_product.hpp>
 #include <sycl/ext/oneapi/experimental/async_alloc.hpp>
@@ -45,6 +47,7 @@
 #include <sycl/ext/oneapi/experimental/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/graph.hpp>
+#include <sycl/ext/oneapi/experimental/max_work_groups.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/functional.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>

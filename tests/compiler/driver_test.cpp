@@ -41,6 +41,14 @@ TEST_F(driver, takes_the_flags_of_dpcpp_without_a_word) {
             "");
 }
 
+TEST_F(driver, gives_a_dpcpp_build_the_standard_headers_that_it_takes_for_granted) {
+  folder.write("a.cpp",
+               "#include <sycl/sycl.hpp>\n"
+               "void f(char* p) { std::cerr << strlen(p) << std::sqrt(2.F) << std::endl; }\n"
+               "auto start = std::chrono::steady_clock::now();");
+  must({falx(), "-fsycl", "-fsyntax-only", "a.cpp"});
+}
+
 TEST_F(driver, gives_the_floating_point_model_its_meaning) {
   EXPECT_CONTAINS(must({falx(), "-fp-model=fast", "-###", "-xc++", "/dev/null"}), "-mreassociate");
   EXPECT_CONTAINS(must({falx(), "-fp-model=quick"}, 1), "expected fast, fast=2, precise");

@@ -88,6 +88,25 @@ TEST_P(language, calls_members_and_templates_in_another_file) {
   EXPECT_SAME_ON_DEVICE(counter numbers{seed}; numbers.next(); return doubled(numbers.next()););
 }
 
+TEST_P(language, shares_a_variable_that_only_one_work_item_set) {
+  int* counts = shared<int>(2);
+  queue
+      .parallel_for(
+          sycl::nd_range<1>{8, 8},
+          [=](sycl::nd_item<1> item) {
+            using counter =
+                sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+            const sycl::sub_group group = item.get_sub_group();
+            int ticket;
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+            if (group.leader()) ticket = counter(counts[0]).fetch_add(1);
+            counter(counts[1]) += sycl::select_from_group(group, ticket, 0) + 1;
+          })
+      .wait();
+  EXPECT_EQ(counts[0], 1);
+  EXPECT_EQ(counts[1], 8);
+}
+
 template <int Size> struct sized_functor {
   [[sycl::reqd_work_group_size(2, Size)]] void operator()(sycl::nd_item<2>) const {}
 };

@@ -15,6 +15,10 @@ static_assert(bits_of(0x1.010002p0F) == 0x3f81);
 static_assert(bits_of(std::numeric_limits<float>::max()) == 0x7f80);
 static_assert(bits_of(sycl::bit_cast<float>(0x7f80'0001)) == 0x7fc0, "a NaN stays one");
 static_assert(bits_of(std::numeric_limits<bfloat16>::max()) == 0x7f7f);
+// A function of the user's is not hidden by one of the same name with fewer parameters.
+template <class T> char fma(T, T, T, T);
+using bfloat16_pair = sycl::marray<bfloat16, 2>;
+static_assert(sizeof fma(bfloat16_pair(), bfloat16_pair(), bfloat16_pair(), bfloat16_pair()) == 1);
 static_assert(bfloat16(256) + 1 == 256 && 2.0 * bfloat16(sycl::half(3)) == 6);
 static_assert(sycl::half(bfloat16(1.5F)) == 1.5F && int(bfloat16(3)) == 3 && !bfloat16(0));
 static_assert(std::is_same_v<oneapi::plus<>, sycl::plus<>>);

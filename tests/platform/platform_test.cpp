@@ -55,6 +55,34 @@ TEST_P(devices, report_limits_that_agree) {
   EXPECT_SYCL_ERROR(device.get_info<info::device::parent_device>(), invalid, "");
 }
 
+TEST_P(devices, answer_a_hardware_query_if_they_have_its_aspect) {
+  namespace hardware = sycl::ext::intel::info::device;
+  const auto check = [&]<class Query>(Query, sycl::aspect needed, const char* name) {
+    if (device.has(needed)) {
+      EXPECT_NO_THROW(device.get_info<Query>()) << name;
+    } else {
+      EXPECT_SYCL_ERROR(device.get_info<Query>(), feature_not_supported, name);
+    }
+  };
+#define FALX_CHECK_QUERY(name, of, ...) check(hardware::name{}, sycl::aspect::ext_intel_##of, #of);
+  FALX_HARDWARE_QUERIES(FALX_CHECK_QUERY)
+#undef FALX_CHECK_QUERY
+
+  const sycl::device measured(sycl::aspect_selector<sycl::aspect::ext_intel_free_memory>());
+  EXPECT_GT(measured.get_info<hardware::free_memory>(), 0);
+  EXPECT_LE(measured.get_info<hardware::free_memory>(),
+            measured.get_info<info::device::global_mem_size>());
+}
+
+TEST_P(devices, allow_the_most_work_groups_in_the_last_dimension) {
+  namespace grid = sycl::ext::oneapi::experimental::info::device;
+  const sycl::id<3> most = device.get_info<grid::max_work_groups<3>>();
+  EXPECT_EQ(device.get_info<grid::max_work_groups<2>>(), sycl::id(most[1], most[2]));
+  EXPECT_EQ(device.get_info<grid::max_work_groups<1>>()[0], most[2]);
+  EXPECT_GE(most[2], most[0]);
+  EXPECT_GE(device.get_info<grid::max_global_work_groups>(), 1 << 30);
+}
+
 TEST_P(devices, a_selector_picks_the_highest_score) {
   EXPECT_EQ(sycl::device([&](const sycl::device& each) { return each == device ? 1 : 0; }), device);
   EXPECT_TRUE(sycl::device(sycl::aspect_selector<sycl::aspect::cpu>()).is_cpu());

@@ -25,6 +25,15 @@ namespace {
 
 using llvm::Attribute;
 
+/// A work-item may pass a variable that it never set to a group function, which takes another
+/// work-item's. With `noundef`, LLVM would conclude that every work-item sets it.
+llvm::AttributeList allowing_unset_values(llvm::LLVMContext& context,
+                                          llvm::AttributeList attributes) {
+  for (const unsigned index : attributes.indexes())
+    attributes = attributes.removeAttributeAtIndex(context, index, Attribute::NoUndef);
+  return attributes;
+}
+
 /// Only the attributes that say what a function does, not how the host compiles it.
 llvm::AttributeList portable(llvm::LLVMContext& context, llvm::AttributeList attributes) {
   llvm::AttrBuilder kept{context};
@@ -32,7 +41,9 @@ llvm::AttributeList portable(llvm::LLVMContext& context, llvm::AttributeList att
                           Attribute::NoReturn, Attribute::WillReturn})
     if (attributes.hasFnAttr(kind)) kept.addAttribute(attributes.getFnAttr(kind));
   kept.addAttribute(Attribute::NoUnwind);
-  return attributes.removeFnAttributes(context).addFnAttributes(context, kept);
+  return allowing_unset_values(context, attributes)
+      .removeFnAttributes(context)
+      .addFnAttributes(context, kept);
 }
 
 void clean_header(llvm::Function& function) {
@@ -121,7 +132,9 @@ void clean_intrinsic(llvm::IntrinsicInst& call) {
 }
 
 void clean_call(llvm::CallInst& call) {
-  call.setAttributes(call.getAttributes().removeFnAttributes(call.getContext()));
+  llvm::LLVMContext& context = call.getContext();
+  call.setAttributes(
+      allowing_unset_values(context, call.getAttributes()).removeFnAttributes(context));
   call.setTailCallKind(llvm::CallInst::TCK_None);
   const llvm::Function* callee = call.getCalledFunction();
   if (!callee) return;

@@ -1,6 +1,7 @@
 #include "runtime/platform/device_impl.hpp"
 
 #include <sycl/device_selector.hpp>
+#include <sycl/ext/intel/device_info.hpp>
 
 #include <algorithm>
 
@@ -101,7 +102,26 @@ const device_limits& device_impl::limits() const {
 }
 
 bool device_impl::has(aspect which) const {
-  return (limits().aspects & sycl::detail::aspect_bit(which)) != 0;
+  return aspects_among(sycl::detail::aspect_bit(which)) != 0;
+}
+
+std::uint64_t device_impl::aspects_among(std::uint64_t wanted) const {
+  std::uint64_t present = limits().aspects & wanted;
+  if (present == wanted) return present;
+  // These are asked only when wanted: to tell its free memory, a GPU must be woken.
+#define FALX_QUERY(name, of, query, ...) {aspect::ext_intel_##of, UR_DEVICE_INFO_##query},
+  constexpr std::pair<aspect, ur_device_info_t> queries[] = {FALX_HARDWARE_QUERIES(FALX_QUERY)};
+#undef FALX_QUERY
+  for (const auto& [which, query] : queries)
+    if (const auto bit = sycl::detail::aspect_bit(which); (wanted & bit) != 0 && answers(query))
+      present |= bit;
+  return present;
+}
+
+bool device_impl::answers(ur_device_info_t what) const {
+  std::size_t size = 0;
+  return urDeviceGetInfo(handle(), what, 0, nullptr, &size) !=
+         UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;
 }
 
 std::vector<ur::device>

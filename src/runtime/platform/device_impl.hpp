@@ -20,7 +20,7 @@ struct device_limits {
   std::array<std::size_t, 3> max_group_count;
   std::uint64_t local_memory_bytes;
   std::vector<std::uint32_t> sub_group_sizes;
-  std::uint64_t aspects; ///< A bit for each sycl::aspect.
+  std::uint64_t aspects; ///< A bit for each sycl::aspect, except those of hardware queries.
 };
 
 class device_impl : public shared_object {
@@ -46,6 +46,8 @@ public:
   /// Read from the adapter at the first call.
   const device_limits& limits() const;
   bool has(sycl::aspect which) const;
+  /// Of the aspects whose bits are set in `wanted`, those that the device has.
+  std::uint64_t aspects_among(std::uint64_t wanted) const;
 
   /// Throws errc::invalid if the device cannot be split in that way.
   std::vector<ur::device> partition(std::span<const ur_device_partition_property_t> how) const;
@@ -56,11 +58,11 @@ public:
     });
   }
 
+  bool answers(ur_device_info_t what) const;
+
   /// The answer to a query that an adapter need not know, or T{}.
   template <class T> T optional_info(ur_device_info_t what) const {
-    std::size_t size = 0;
-    const ur_result_t result = urDeviceGetInfo(handle(), what, 0, nullptr, &size);
-    return result == UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION ? T{} : info<T>(what);
+    return answers(what) ? info<T>(what) : T{};
   }
 
 private:

@@ -1,6 +1,9 @@
 // device::get_info, for every descriptor.
 #include "runtime/platform/device_impl.hpp"
 
+#include <sycl/ext/intel/device_info.hpp>
+#include <sycl/ext/oneapi/experimental/max_work_groups.hpp>
+#include <sycl/id.hpp>
 #include <sycl/kernel_id.hpp>
 #include <sycl/platform.hpp>
 #include <sycl/range.hpp>
@@ -47,7 +50,7 @@ std::vector<info::partition_affinity_domain> domains(std::uint32_t flags) {
 
 std::vector<aspect> aspects(const device_impl& device) {
 #define FALX_ASPECT(name) aspect::name,
-  return from_flags(device.limits().aspects, {FALX_ASPECTS(FALX_ASPECT)});
+  return from_flags(device.aspects_among(~std::uint64_t{0}), {FALX_ASPECTS(FALX_ASPECT)});
 #undef FALX_ASPECT
 }
 
@@ -97,20 +100,28 @@ const device_impl& on_opencl(const device_impl& device, const char* query) {
   return device;
 }
 
-template <int Dimensions> range<Dimensions> local_limits(const device_impl& device) {
-  range<Dimensions> sizes;
-  for (int axis = 0; axis < Dimensions; ++axis)
-    sizes[Dimensions - 1 - axis] = device.limits().max_local_size[axis];
+/// A range or an id, whose last dimension is axis 0.
+template <class Sizes> Sizes from_axes(const std::array<std::size_t, 3>& axes) {
+  Sizes sizes;
+  for (int axis = 0; axis < Sizes::dimensions; ++axis)
+    sizes[Sizes::dimensions - 1 - axis] = axes[axis];
   return sizes;
+}
+
+template <class T>
+T hardware_fact(const device_impl& device, aspect needed, ur_device_info_t what) {
+  if (!device.answers(what))
+    fail(errc::feature_not_supported, device.description(), " lacks aspect::", name_of(needed));
+  return device.info<T>(what);
 }
 
 } // namespace
 
-#define FALX_INFO(name, ...)                                                                       \
-  template <>                                                                                      \
-  FALX_API info::device::name::return_type device::get_info<info::device::name>() const {          \
+#define FALX_INFO_IN(space, name, ...)                                                             \
+  template <> FALX_API space::name::return_type device::get_info<space::name>() const {            \
     return __VA_ARGS__;                                                                            \
   }
+#define FALX_INFO(name, ...) FALX_INFO_IN(info::device, name, __VA_ARGS__)
 #define FALX_UR_INFO(name, what)                                                                   \
   FALX_INFO(name, impl_->info<info::device::name::return_type>(UR_DEVICE_INFO_##what))
 #define FALX_UR_FLAG(name, what) FALX_INFO(name, impl_->info<ur_bool_t>(UR_DEVICE_INFO_##what) != 0)
@@ -170,9 +181,9 @@ FALX_INFO(queue_profiling, has(aspect::queue_profiling))
 FALX_INFO(extensions, words_of(impl_->info<std::string>(UR_DEVICE_INFO_EXTENSIONS), ' '))
 FALX_INFO(sub_group_sizes,
           {impl_->limits().sub_group_sizes.begin(), impl_->limits().sub_group_sizes.end()})
-FALX_INFO(max_work_item_sizes<1>, local_limits<1>(*impl_))
-FALX_INFO(max_work_item_sizes<2>, local_limits<2>(*impl_))
-FALX_INFO(max_work_item_sizes<3>, local_limits<3>(*impl_))
+FALX_INFO(max_work_item_sizes<1>, from_axes<range<1>>(impl_->limits().max_local_size))
+FALX_INFO(max_work_item_sizes<2>, from_axes<range<2>>(impl_->limits().max_local_size))
+FALX_INFO(max_work_item_sizes<3>, from_axes<range<3>>(impl_->limits().max_local_size))
 FALX_INFO(half_fp_config, fp_config(*impl_, UR_DEVICE_INFO_HALF_FP_CONFIG))
 FALX_INFO(single_fp_config, fp_config(*impl_, UR_DEVICE_INFO_SINGLE_FP_CONFIG))
 FALX_INFO(double_fp_config, fp_config(*impl_, UR_DEVICE_INFO_DOUBLE_FP_CONFIG))
@@ -221,8 +232,21 @@ FALX_INFO(image3d_max_width, 0)
 FALX_INFO(image3d_max_depth, 0)
 FALX_INFO(image_max_buffer_size, 0)
 
+namespace grid = ext::oneapi::experimental::info::device;
+FALX_INFO_IN(grid, max_work_groups<1>, from_axes<id<1>>(impl_->limits().max_group_count))
+FALX_INFO_IN(grid, max_work_groups<2>, from_axes<id<2>>(impl_->limits().max_group_count))
+FALX_INFO_IN(grid, max_work_groups<3>, from_axes<id<3>>(impl_->limits().max_group_count))
+FALX_INFO_IN(grid, max_global_work_groups, impl_->limits().max_group_count[0])
+
+#define FALX_HARDWARE_INFO(name, of, query, ...)                                                   \
+  FALX_INFO_IN(ext::intel::info::device, name,                                                     \
+               hardware_fact<__VA_ARGS__>(*impl_, aspect::ext_intel_##of, UR_DEVICE_INFO_##query))
+FALX_HARDWARE_QUERIES(FALX_HARDWARE_INFO)
+
+#undef FALX_HARDWARE_INFO
 #undef FALX_UR_FLAG
 #undef FALX_UR_INFO
 #undef FALX_INFO
+#undef FALX_INFO_IN
 
 } // namespace sycl

@@ -86,7 +86,7 @@ int accelerator_selector::operator()(const device& candidate) const {
 }
 
 int detail::aspect_filter::operator()(const device& candidate) const {
-  const std::uint64_t present = impl_of(candidate)->limits().aspects;
+  const std::uint64_t present = impl_of(candidate)->aspects_among(required | denied);
   return (present & required) == required && (present & denied) == 0 ? default_selector_v(candidate)
                                                                      : -1;
 }

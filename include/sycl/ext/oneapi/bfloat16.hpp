@@ -90,7 +90,8 @@ private:
   }                                                                                                \
   FALX_BFLOAT16_LANEWISE(name)
 #define FALX_BFLOAT16_LANEWISE(name)                                                               \
-  template <template <class, auto> class Lanes, auto Count, class... Others>                       \
+  template <template <class, auto> class Lanes, auto Count, class... Others,                       \
+            class = decltype(oneapi::name(bfloat16(), std::declval<const Others&>()[0]...))>       \
   auto name(const Lanes<bfloat16, Count>& x, const Others&... others) {                            \
     return detail::lanewise<Lanes<bfloat16, Count>>(                                               \
         [&](std::size_t i) { return oneapi::name(x[i], others[i]...); });                          \
