@@ -28,12 +28,6 @@ function(falx_room name)
   target_link_libraries(${name} PUBLIC ${arg_USES})
 endfunction()
 
-# falx_unity(TARGET): compiles a target's files as one, so that their headers are read only once.
-function(falx_unity target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-endfunction()
-
 # falx_ship(TARGET FOLDER): builds a program or shared library into FOLDER (bin, lib or lib/falx)
 # and installs it there.
 function(falx_ship target folder)
@@ -51,9 +45,8 @@ endfunction()
 # falx++ does, while its files stay in compile_commands.json.
 function(falx_uses_sycl target)
   set(plugin "${PROJECT_BINARY_DIR}/lib/falx/libfalx_plugin.so")
-  target_compile_options(${target} PRIVATE "-fplugin=${plugin}" "-fpass-plugin=${plugin}")
+  target_compile_options(${target} PRIVATE "-fplugin=${plugin}" "-fpass-plugin=${plugin}"
+                         "-Xclang=-fdepfile-entry=${plugin}")
   target_link_libraries(${target} PRIVATE falx)
-  get_target_property(sources ${target} SOURCES)
-  set_property(SOURCE ${sources} APPEND PROPERTY OBJECT_DEPENDS "${plugin}")
   add_dependencies(${target} product)
 endfunction()

@@ -3,7 +3,6 @@ add_library(ze_test_driver MODULE ${sources})
 target_link_libraries(ze_test_driver PRIVATE falx_support falx_ur_api OpenCL)
 target_include_directories(ze_test_driver PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_compile_options(ze_test_driver PRIVATE -O0)
-falx_unity(ze_test_driver)
 
 add_library(fake_icd MODULE fake_icd.c)
 set_target_properties(ze_test_driver fake_icd PROPERTIES

@@ -1,1 +1,2 @@
 falx_test(builtins_test SYCL SOURCES accuracy_test.cpp functions_test.cpp types_test.cpp)
+target_compile_definitions(builtins_test PRIVATE SYCL_SIMPLE_SWIZZLES)

@@ -53,7 +53,7 @@ struct function {
 #define ROW(name, arguments, limit, wanted)                                                        \
   {#name, limit,                                                                                   \
    [](exact x, [[maybe_unused]] exact y, [[maybe_unused]] int n) -> exact { return wanted; }},
-constexpr function functions[] = {FUNCTIONS(ROW)};
+constexpr function catalogue[] = {FUNCTIONS(ROW)};
 #undef ROW
 
 constexpr std::size_t samples = 4096;
@@ -107,7 +107,7 @@ class accuracy : public falx::test::on_device {
 protected:
   template <class T> void expect_within_limits() {
     T* inputs = shared<T>(2 * samples);
-    T* results = shared<T>(std::size(functions) * samples);
+    T* results = shared<T>(std::size(catalogue) * samples);
     fill_inputs(inputs);
     queue.parallel_for(samples, [=](sycl::id<1> i) {
       const T x = inputs[2 * i], y = inputs[2 * i + 1];
@@ -119,7 +119,7 @@ protected:
     });
     queue.wait_and_throw();
 
-    for (const auto& [name, limit, reference] : functions) {
+    for (const auto& [name, limit, reference] : catalogue) {
       for (std::size_t i = 0; i < samples; ++i) {
         const exact x = inputs[2 * i], y = inputs[2 * i + 1];
         const double error = ulp_between(results[i], reference(x, y, whole_for(i)));

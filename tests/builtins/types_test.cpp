@@ -1,5 +1,4 @@
 // half, vec and marray.
-#define SYCL_SIMPLE_SWIZZLES
 #include "same_everywhere.hpp"
 
 using sycl::half;

@@ -12,3 +12,7 @@ add_dependencies(cases_test global_objects)
 add_library(archived_kernels STATIC archive/ramp.cpp archive/squares.cpp)
 falx_uses_sycl(archived_kernels)
 falx_test(archive_test SYCL SOURCES archive/archive_test.cpp USES archived_kernels)
+
+# These cases are about kernels in separate files.
+set_source_files_properties(file_local/left.cpp file_local/right.cpp archive/ramp.cpp
+                            archive/squares.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,3 +5,6 @@ add_dependencies(driver_test product)
 
 falx_test(language_test SYCL SOURCES language_test.cpp bundle_test.cpp second_pass_test.cpp
           externals.cpp)
+# Being another file is what these two are for.
+set_source_files_properties(second_pass_test.cpp externals.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -15,7 +15,7 @@ void run_groups(sycl::queue& queue, std::size_t groups, std::size_t size, const 
   });
 }
 
-using atomic = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+using counter = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
 
 FALX_DEVICE_SUITE(hierarchical);
 
@@ -25,8 +25,8 @@ TEST_P(hierarchical, the_code_of_a_group_acts_once) {
   run_groups(queue, 3, 70, [out = counts.data(), seen = tickets.data()](sycl::group<1> g) {
     for (int round = 0; round < 5; ++round) out[g[0]] += 2;
     if (g.leader()) ++out[g[0]];
-    const int ticket = atomic(out[3])++;
-    g.parallel_for_work_item([&](h_item<1>) { ++atomic(seen[ticket]); });
+    const int ticket = counter(out[3])++;
+    g.parallel_for_work_item([&](h_item<1>) { ++counter(seen[ticket]); });
   });
   EXPECT_EQ(counts.result(), (std::vector{11, 11, 11, 3}));
   EXPECT_EQ(tickets.result(), std::vector(3, 70));

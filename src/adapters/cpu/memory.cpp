@@ -12,8 +12,6 @@
 namespace falx::cpu {
 namespace {
 
-constexpr std::size_t page_bytes = 4096;
-
 std::size_t round_up(std::size_t value, std::size_t step) {
   return (value + step - 1) / step * step;
 }

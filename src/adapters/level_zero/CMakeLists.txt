@@ -7,7 +7,6 @@ falx_ship(falx_level_zero lib/falx)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 falx_room(falx_adapter_level_zero SOURCES ${sources}
           USES falx_adapter_common falx_level_zero falx_selection)
-falx_unity(falx_adapter_level_zero)
 
 falx_adapter(level_zero SOURCES generations/v1.cpp USES falx_adapter_level_zero)
 falx_adapter(level_zero_v2 SOURCES generations/v2.cpp USES falx_adapter_level_zero)

@@ -1,3 +1,2 @@
 falx_sources(sources)
 falx_adapter(opencl SOURCES ${sources} USES OpenCL)
-falx_unity(ur_adapter_opencl)

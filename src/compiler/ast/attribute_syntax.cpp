@@ -33,7 +33,8 @@ struct ignored_by_clang final : clang::ParsedAttrInfo {
   }
 };
 
-const clang::ParsedAttrInfoRegistry::Add<ignored_by_clang> registration{"sycl", "SYCL attributes"};
+const clang::ParsedAttrInfoRegistry::Add<ignored_by_clang> attribute_registration{
+    "sycl", "SYCL attributes"};
 
 bool is_one_of(const clang::Token& token, std::initializer_list<llvm::StringRef> names) {
   return token.is(tok::identifier) &&

@@ -27,7 +27,6 @@ constexpr unsigned local_bytes_per_thread = 112;
 /// Every NVIDIA GPU gives a block this much.
 constexpr unsigned local_bytes_per_block = 48 << 10;
 constexpr unsigned smallest_block = 64;
-constexpr unsigned widest_vector = 16;
 /// For each thread, enough to hide the latency of global memory.
 constexpr unsigned bytes_in_flight = 32;
 constexpr double short_kernel_work = 400;

@@ -14,7 +14,6 @@ namespace falx::jit::coarsen {
 namespace {
 
 constexpr double assumed_trips = 8;
-constexpr unsigned widest_vector = 16;
 
 /// A kernel's parameters and its ids are operands that need no instruction and no register.
 bool is_free(const llvm::Instruction& instruction) {

@@ -5,6 +5,9 @@
 
 namespace falx::jit::coarsen {
 
+/// The most bytes that one access moves.
+inline constexpr unsigned widest_vector = 16;
+
 /// Of one work-item. Work is in rough instructions, and counts for more inside loops.
 struct survey {
   explicit survey(const copies&);

@@ -15,7 +15,7 @@ namespace falx::jit {
 namespace {
 
 namespace intrinsic = llvm::Intrinsic;
-using values = llvm::SmallVector<llvm::Value*, 2>;
+using scalar_list = llvm::SmallVector<llvm::Value*, 2>;
 
 #define FALX_NAME(name) #name,
 constexpr llvm::StringLiteral supplied[] = {FALX_UNARY_MATHS(FALX_NAME)
@@ -61,7 +61,7 @@ llvm::StringRef c_name_of(const llvm::Instruction& instruction) {
 }
 
 /// The results of the C function on scalars, in the order of the intrinsic's.
-values call_scalar(llvm::IRBuilder<>& code, llvm::StringRef name, values arguments) {
+scalar_list call_scalar(llvm::IRBuilder<>& code, llvm::StringRef name, scalar_list arguments) {
   if (name == "sincos")
     return {call_scalar(code, "sin", arguments)[0], call_scalar(code, "cos", arguments)[0]};
   const bool is_double = arguments[0]->getType()->isDoubleTy();
@@ -78,7 +78,7 @@ values call_scalar(llvm::IRBuilder<>& code, llvm::StringRef name, values argumen
   llvm::SmallVector<llvm::Type*, 2> types;
   for (const llvm::Value* argument : arguments) types.push_back(argument->getType());
   llvm::Type* result = name.ends_with("rint") || name.ends_with("round") ? code.getInt64Ty() : real;
-  values results{code.CreateCall(
+  scalar_list results{code.CreateCall(
       caller.getParent()->getOrInsertFunction((name + (is_double ? "" : "f")).str(),
                                               llvm::FunctionType::get(result, types, false)),
       arguments)};
@@ -91,18 +91,18 @@ llvm::Value* call_c_function(llvm::Instruction& instruction, llvm::StringRef nam
   if (llvm::isa<llvm::FPMathOperator>(instruction))
     code.setFastMathFlags(instruction.getFastMathFlags());
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  const values operands(call ? call->args() : instruction.operands());
+  const scalar_list operands(call ? call->args() : instruction.operands());
   const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(operands[0]->getType());
   llvm::Type* type = instruction.getType();
 
-  values results;
+  scalar_list results;
   for (llvm::Type* part : type->isStructTy() ? type->subtypes() : llvm::ArrayRef(type))
     results.push_back(llvm::PoisonValue::get(part));
   for (unsigned lane = 0; lane < (vector ? vector->getNumElements() : 1); ++lane) {
-    values arguments = operands;
+    scalar_list arguments = operands;
     for (llvm::Value*& argument : arguments)
       if (argument->getType()->isVectorTy()) argument = code.CreateExtractElement(argument, lane);
-    const values scalars = call_scalar(code, name, arguments);
+    const scalar_list scalars = call_scalar(code, name, arguments);
     for (auto [result, scalar] : llvm::zip(results, scalars)) {
       llvm::Type* element = result->getType()->getScalarType();
       llvm::Value* fitted = element->isIntegerTy() ? code.CreateSExtOrTrunc(scalar, element)

@@ -9,6 +9,7 @@
 #include "jit/core/builtins.hpp"
 #include "support/error.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 

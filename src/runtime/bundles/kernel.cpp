@@ -121,5 +121,6 @@ FALX_INFO(max_num_sub_groups, (it.most_items() + it.sub_group_size() - 1) / it.s
 FALX_INFO(compile_num_sub_groups, 0)
 FALX_INFO(max_sub_group_size, it.sub_group_size())
 FALX_INFO(compile_sub_group_size, it.image().required_sub_group_size)
+#undef FALX_INFO
 
 } // namespace sycl

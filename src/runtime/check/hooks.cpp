@@ -23,8 +23,6 @@ constexpr std::uint64_t watched_group_stride = 251;
 
 using ids = std::array<std::uint64_t, 3>;
 
-std::uint64_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
-
 const char* verb_of(std::uint32_t flags) {
   return (flags & abi::access_writes) != 0 ? "writes" : "reads";
 }

@@ -36,8 +36,6 @@ ledger& the_ledger() {
   return *all;
 }
 
-std::uint64_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
-
 } // namespace
 
 void note_allocation(const void* start, std::size_t bytes) {

@@ -7,6 +7,10 @@
 
 namespace falx::runtime::check {
 
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
 inline bool holds(const abi::extent& object, std::uint64_t address, std::uint64_t bytes = 1) {
   return bytes <= object.bytes && address - object.start <= object.bytes - bytes;
 }

@@ -1,6 +1,7 @@
 #include "adapters/cpu/commands/task.hpp"
 
 #include "adapters/cpu/commands/plan.hpp"
+#include "adapters/cpu/memory.hpp"
 #include "adapters/cpu/pool/team.hpp"
 
 #include <algorithm>
@@ -93,8 +94,6 @@ void fill_bytes(const void* data, std::uint64_t first, std::uint64_t last, seat&
         repeat(static_cast<std::byte*>(fill.to) + row * fill.pitch + offset, count, fill.pattern);
       });
 }
-
-constexpr std::size_t page_bytes = 4096;
 
 void move_memory(const work& what, seat& runner) {
   constexpr std::size_t too_few_to_share = 64 << 10;

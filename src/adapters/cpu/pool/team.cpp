@@ -12,13 +12,13 @@
 namespace falx::cpu {
 namespace {
 
-struct registry {
+struct team_list {
   std::mutex mutex;
   std::vector<std::unique_ptr<team>> teams;
 };
 
-registry& all_teams() {
-  static immortal<registry> instance;
+team_list& all_teams() {
+  static immortal<team_list> instance;
   return *instance;
 }
 
@@ -30,7 +30,7 @@ bool runs_on(const seat& chair) {
 } // namespace
 
 team& team::of(const std::vector<compute_unit>& units) {
-  registry& known = all_teams();
+  team_list& known = all_teams();
   const std::lock_guard lock(known.mutex);
   for (const auto& candidate : known.teams)
     if (candidate->units_ == units) return *candidate;
