@@ -19,6 +19,7 @@ template <class Body> std::string output_of(sycl::queue& queue, std::size_t coun
 FALX_DEVICE_SUITE(printing);
 
 TEST_P(printing, a_stream_takes_each_kind_of_operand) {
+  if (!device.has(sycl::aspect::fp16)) GTEST_SKIP() << "the device has no half";
   const auto body = [](const sycl::stream& out, sycl::item<1> item) {
     out << "100% %s" << '|' << -3 << '|' << ~0ULL << '|' << sycl::half(0.5F) << sycl::endl;
     out << sycl::int3(1, 2, 3).swizzle<2, 0>() << '|' << sycl::range(4, 5) << '|' << item
@@ -53,6 +54,7 @@ TEST_P(printing, lines_of_different_work_items_do_not_mix) {
 }
 
 TEST_P(printing, the_printf_extension_promotes_its_arguments) {
+  if (!device.has(sycl::aspect::fp16)) GTEST_SKIP() << "the device has no half";
   const auto body = [](const sycl::stream&, sycl::id<1> i) {
     sycl::ext::oneapi::experimental::printf("%s %zu %.2f", "at", i, sycl::half(1.5F));
     sycl::ext::oneapi::experimental::printf(" 5%%");

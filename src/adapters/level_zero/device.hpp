@@ -39,7 +39,8 @@ public:
 
   ze_device_handle_t id;
   /// In this version timerResolution is in ticks a second.
-  ze_device_properties_t general{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2};
+  ze_device_properties_t general{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2, nullptr,
+                                 ZE_DEVICE_TYPE_GPU};
   ze_device_compute_properties_t compute{ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
   ze_device_module_properties_t code{ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
   /// The group of engines that runs kernels and copies, and its limit.

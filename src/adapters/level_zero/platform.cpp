@@ -33,7 +33,7 @@ public:
 } // namespace
 
 platform::platform(const found_driver& driver) : id(driver.handle) {
-  ze_api_version_t api_version{};
+  ze_api_version_t api_version = ZE_API_VERSION_1_0;
   ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
   FALX_ZE(zeDriverGetApiVersion, id, &api_version);
   FALX_ZE(zeDriverGetProperties, id, &properties);

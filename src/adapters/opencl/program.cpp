@@ -32,6 +32,7 @@ void build_for(const device& target, cl_program handle, std::string options) {
 
 ref<program> program::adopt(context& owner, owned<cl_program> handle) {
   std::vector<adapter::device*> targets;
+  targets.reserve(owner.devices.size());
   for (const auto& member : owner.devices) targets.push_back(member.get());
   auto made =
       make<program>(owner, targets, std::vector<std::span<const std::uint8_t>>(targets.size()));

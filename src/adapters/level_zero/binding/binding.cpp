@@ -47,7 +47,7 @@ void add_driver(survey& found, ze_driver_handle_t handle) {
   found_driver driver{handle};
   for (auto* const device : FALX_ZE_LIST(ze_device_handle_t{}, zeDeviceGet, handle)) {
     ip_version ip;
-    ze_device_properties_t properties{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, &ip};
+    ze_device_properties_t properties{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, &ip, ZE_DEVICE_TYPE_CPU};
     if (FALX_ZE_TRY(zeDeviceGetProperties, device, &properties) != ZE_RESULT_SUCCESS ||
         properties.type != ZE_DEVICE_TYPE_GPU)
       continue;
