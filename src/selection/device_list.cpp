@@ -53,7 +53,9 @@ std::regex parse_expression(std::string_view setting, std::string_view value) {
     throw setting_error(setting, concat(value.substr(0, 40), "..."),
                         concat("a regular expression of at most ", pattern_limit, " characters"));
   try {
-    return std::regex(pattern.begin(), pattern.end());
+    // By backtracking, a pattern such as (.*)*x would take exponential time.
+    return std::regex(pattern.begin(), pattern.end(),
+                      std::regex::ECMAScript | std::regex_constants::__polynomial);
   } catch (const std::regex_error& failure) {
     throw setting_error(setting, value,
                         concat("an ECMAScript regular expression (", failure.what(), ")"));

@@ -47,8 +47,14 @@ void bind_accessors(kernel_action& kernel, std::span<const requirement> requirem
 
 void command_group::complete(kernel_action& kernel) {
   const image::contents& contents = *kernel.contents;
-  if (local_bytes != 0 && contents.kind != image::kind::nd_range &&
-      std::ranges::count(contents.fields, image::field_kind::local_slot, &image::field::kind) != 0)
+  const bool takes_local =
+      local_bytes != 0 &&
+      std::ranges::count(contents.fields, image::field_kind::local_slot, &image::field::kind) != 0;
+  // Accessors that the kernel does not take cannot be too large. If they fit they stay, since the
+  // image lists none that lies in a union.
+  if (local_bytes != 0 && !takes_local && local_bytes > device.limits().local_memory_bytes)
+    local_bytes = 0;
+  if (takes_local && contents.kind != image::kind::nd_range)
     fail(errc::kernel_argument, "the kernel ", contents.display_name,
          " has no work-groups, so it cannot take a local accessor; launch it over an nd_range");
   if (bundle) check_bundle_has(*this, *kernel.launch.image);

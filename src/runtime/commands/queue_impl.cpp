@@ -167,7 +167,14 @@ void queue_impl::wait() {
     std::ranges::transform(streams_, streams.begin(), &ref<stream>::get);
   }
   // The last is likely to end last, and then the others cost nothing.
-  std::for_each(everything.rbegin(), everything.rend(), [](const fence& each) { each.wait(); });
+  std::exception_ptr failure;
+  for (auto each = everything.rbegin(); each != everything.rend(); ++each) try {
+      each->wait();
+    } catch (const sycl::exception&) {
+      // Host tasks go on running when the device is lost.
+      if (!failure) failure = std::current_exception();
+    }
+  if (failure) std::rethrow_exception(failure);
   for (stream* each : streams)
     if (each && each->exposed()) each->finish();
 }

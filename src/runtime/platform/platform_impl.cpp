@@ -6,8 +6,10 @@ namespace falx::runtime {
 
 platform_impl::platform_impl(const ur::session& session, ur_adapter_handle_t adapter,
                              ur_platform_handle_t handle, sycl::backend backend)
-    : session_(session), adapter_(adapter), handle_(handle), backend_(backend) {
-  urAdapterRetain(adapter);
+    : session_(session), handle_(handle), backend_(backend) {
+  if (const ur_result_t result = urAdapterRetain(adapter); result != UR_RESULT_SUCCESS)
+    fail(errc::runtime, "urAdapterRetain failed with ", ur::name_of(result));
+  adapter_ = ur::adapter(adapter);
 }
 
 std::string_view platform_impl::backend_name() const {
