@@ -24,10 +24,23 @@ sycl::kernel_id id_of(const image::contents& image) {
   return {from_impl, id};
 }
 
+/// Indexed, since making a bundle asks this of every kernel in the program.
 std::vector<image::descriptor*> images_named(std::string_view id_name) {
-  std::vector<image::descriptor*> images = registered_images();
-  std::erase_if(images, [&](auto* image) { return contents_of(*image).id_name != id_name; });
-  return images;
+  struct name_index {
+    std::mutex lock;
+    std::uint64_t version = 0;
+    std::map<std::string_view, std::vector<image::descriptor*>> images;
+  };
+  static immortal<name_index> known;
+  const std::lock_guard guard(known->lock);
+  if (const std::uint64_t now = registry_version(); now != known->version) {
+    known->images.clear();
+    for (image::descriptor* image : registered_images())
+      known->images[contents_of(*image).id_name].push_back(image);
+    known->version = now;
+  }
+  const auto found = known->images.find(id_name);
+  return found == known->images.end() ? std::vector<image::descriptor*>() : found->second;
 }
 
 } // namespace

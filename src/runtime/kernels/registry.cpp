@@ -36,6 +36,7 @@ struct registry {
   std::mutex mutex;
   std::map<image::descriptor*, registration> loaded;
   std::uint64_t registrations = 0;
+  std::atomic<std::uint64_t> version = 0;
   std::map<image::digest, decoded_image> decoded;
   std::deque<image_state> states;
   std::deque<linked_kernel> linked;
@@ -128,6 +129,8 @@ std::vector<image::descriptor*> registered_images() {
   return images;
 }
 
+std::uint64_t registry_version() { return the_registry().version; }
+
 const image::contents& contents_of(image::descriptor& image) { return *state_of(image).contents; }
 
 const linked_kernel& link(image::descriptor& image) {
@@ -157,6 +160,7 @@ using falx::image::descriptor;
                                                            std::size_t count) {
   auto& all = falx::runtime::the_registry();
   const std::lock_guard lock(all.mutex);
+  ++all.version;
   for (descriptor* each : std::span(images, count))
     ++all.loaded.try_emplace(each, all.registrations++, 0).first->second.files;
 }
@@ -165,6 +169,7 @@ using falx::image::descriptor;
                                                              std::size_t count) {
   auto& all = falx::runtime::the_registry();
   const std::lock_guard lock(all.mutex);
+  ++all.version;
   for (descriptor* each : std::span(images, count)) {
     const auto entry = all.loaded.find(each);
     if (entry != all.loaded.end() && --entry->second.files == 0) all.loaded.erase(entry);

@@ -10,6 +10,9 @@ namespace falx::runtime {
 /// Each descriptor that is loaded now, once, in the order of registration.
 std::vector<image::descriptor*> registered_images();
 
+/// Changes whenever registered_images() may have. It is zero until the first registration.
+std::uint64_t registry_version();
+
 /// Decoded at the first call, and a few loads from then on. It lasts as long as the process. Throws
 /// errc::invalid for a damaged or newer image.
 const image::contents& contents_of(image::descriptor& image);
