@@ -91,9 +91,8 @@ int driver_version() {
 }
 
 void start_driver() {
-  // The driver calls into NVIDIA's tools for as long as it is itself called.
-  for (const char* name : {library_name, "libsanitizer-", "libcuda-injection"})
-    postpone_exit_handlers(name);
+  // compute-sanitizer shuts down with the exit handlers, and crashes if the driver outlives it.
+  if (!std::getenv("NV_SANITIZER_INJECTION_PORT_BASE")) postpone_exit_handlers(library_name);
   const shared_library library = open_library();
   library.keep_loaded();
 #define FALX_BIND(name, ...) name.bind(library);

@@ -55,7 +55,7 @@ demand read_demand() {
 
 /// A work-item that can learn of another's progress may wait for it, and so for its own thread.
 bool prevents_coarsening(const llvm::Instruction& instruction) {
-  if (llvm::isa<llvm::AllocaInst>(instruction) || instruction.isVolatile()) return true;
+  if (instruction.isVolatile()) return true;
   const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
   return instruction.isAtomic() && !(update && update->use_empty() &&
                                      update->getOrdering() == llvm::AtomicOrdering::Monotonic);
@@ -98,7 +98,7 @@ bool keeps_occupancy(const kernel& subject, plan wanted, const survey& seen) {
 
 /// The factor up to which the kernel gains.
 unsigned useful_factor(scheme way, const survey& seen) {
-  if (seen.has_parted_loop || seen.parted_work > seen.work / 2) return 1;
+  if (seen.has_private_array || seen.has_parted_loop || seen.parted_work > seen.work / 2) return 1;
   const bool streams = !seen.has_loop && !seen.has_parted_global_load &&
                        seen.work <= streaming_kernel_work && seen.widest_access != 0;
   if (way == scheme::adjacent)
@@ -107,8 +107,9 @@ unsigned useful_factor(scheme way, const survey& seen) {
     return greatest_factor;
   if (way == scheme::items) return 1;
   if (seen.has_barrier)
-    return seen.work <= short_kernel_work && seen.shared_work >= 0.3 * seen.work ? greatest_factor
-                                                                                 : 1;
+    return !seen.has_loop && seen.work <= short_kernel_work && seen.shared_work >= 0.3 * seen.work
+               ? greatest_factor
+               : 1;
   return streams ? bytes_in_flight / std::max(seen.bytes_read, seen.widest_access) : 1;
 }
 

@@ -84,7 +84,7 @@ draft::draft(kernel& subject, plan wanted)
   llvm::ValueToValueMapTy clones;
   body_ = llvm::CloneFunction(subject.body, clones);
   llvm::BasicBlock& head = body_->front();
-  head.splitBasicBlock(head.begin());
+  head.splitBasicBlock(head.getFirstNonPHIOrDbgOrAlloca());
   llvm::IRBuilder<> code(head.getTerminator());
   number_ = code.Insert(new llvm::FreezeInst(code.getInt32(0)), "copy");
 

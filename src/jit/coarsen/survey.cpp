@@ -59,6 +59,7 @@ void survey::count(const copies& analysis, llvm::Instruction& instruction, doubl
   work += cost;
   if (shared) shared_work += cost;
   if (analysis.is_in_region(instruction.getParent())) parted_work += cost;
+  has_private_array |= llvm::isa<llvm::AllocaInst>(instruction);
   has_barrier |= builtin_of(instruction) == builtin::barrier;
 
   llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);

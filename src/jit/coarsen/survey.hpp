@@ -29,6 +29,7 @@ struct survey {
   bool has_loop = false;
   bool has_parted_loop = false;
   bool has_barrier = false;
+  bool has_private_array = false;
   /// The copies wait for such loads one after another.
   bool has_parted_global_load = false;
 
