@@ -11,6 +11,10 @@
 #undef NDEBUG
 #include <cassert>
 
+// What the parent's other threads held is out of a child's reach, and is no leak of the child's.
+static bool is_forked_child = false;
+extern "C" int __lsan_is_turned_off() { return is_forked_child; }
+
 namespace {
 
 using namespace falx::test;
@@ -163,6 +167,7 @@ TEST_P(endings, a_forked_child_leaves_the_parents_work_alone) {
     const pid_t child = fork();
     alarm(60);
     if (child == 0) {
+      is_forked_child = true;
       // GPU drivers refuse a forked child.
       if (device.get_backend() != sycl::backend::native_cpu) std::exit(0);
       add_slowly(queue, buffer);

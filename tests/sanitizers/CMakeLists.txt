@@ -19,7 +19,7 @@ function(sanitize target sanitizers)
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF BUILD_RPATH_USE_ORIGIN ON)
   target_compile_options(${target} PRIVATE
-    -fsanitize=${sanitizers} -fno-sanitize=unreachable -fno-sanitize-recover=all
+    -fsanitize=${sanitizers} -fno-sanitize-recover=all
     -O0 -gline-tables-only -w)
   target_link_options(${target} PRIVATE -fsanitize=${sanitizers})
 endfunction()
@@ -28,9 +28,10 @@ endfunction()
 set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/runtime/platform/device_info.cpp"
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
-# A sanitizer calls its __cxa_atexit while it is still starting.
+# A sanitizer calls its __cxa_atexit while it is still starting. Unoptimised, that would call other
+# files' instrumented copies of inline functions.
 set_source_files_properties("${PROJECT_SOURCE_DIR}/src/runtime/exit/postponed_handlers.cpp"
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=all)
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 
 function(sanitized_tests name sanitizers)
   set(folder "${PROJECT_BINARY_DIR}/tests/${name}")

@@ -144,6 +144,8 @@ void clean_call(llvm::CallInst& call) {
     replace(call, llvm::ConstantInt::getTrue(call.getContext()));
   else if (callee->getName().starts_with("__ubsan_handle_"))
     bypass_handler(call);
+  else if (callee->getName() == "__asan_handle_no_return")
+    call.eraseFromParent();
 }
 
 void promote_variables(llvm::Function& function) {

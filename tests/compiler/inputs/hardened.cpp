@@ -2,6 +2,7 @@
 #include <sycl/sycl.hpp>
 
 #include <array>
+#include <cassert>
 #include <cmath>
 #include <cstring>
 
@@ -19,6 +20,7 @@ int main() {
       .parallel_for(8,
                     [=](std::size_t i) {
                       const std::array<float, 4> squares{0, 1, 4, 9};
+                      assert(i < 8);
                       std::array<float, 4> copy;
                       std::memcpy(copy.data(), squares.data(), (i % 4 + 1) * sizeof(float));
                       out[i] = std::sqrt(copy[i % 4]) * threads + 1;
