@@ -127,8 +127,10 @@ public:
             group.depends_on(earlier), group.name(a, b, count, first))
   FALX_GLOBAL_COPY(memcpy, FALX_GLOBAL&, const void*, char)
   FALX_GLOBAL_COPY(memcpy, void*, const FALX_GLOBAL&, char)
+  // NOLINTBEGIN(bugprone-sizeof-expression): a variable that is no array is its one element
   FALX_GLOBAL_COPY(copy, const FALX_ELEMENT*, FALX_GLOBAL&, FALX_ELEMENT)
   FALX_GLOBAL_COPY(copy, const FALX_GLOBAL&, FALX_ELEMENT*, FALX_ELEMENT)
+  // NOLINTEND(bugprone-sizeof-expression)
 
   template <class Name = detail::unnamed_kernel, class Kernel>
   event single_task(const Kernel& kernel) {

@@ -35,6 +35,8 @@ TEST_P(programs, global_objects_outlive_main) {
 
 // With one device, the other queue still has a context, and so memory, of its own.
 TEST_P(programs, a_cpu_queue_and_this_one_share_a_buffer) {
+  if (sycl::device::get_devices(sycl::info::device_type::cpu).empty())
+    GTEST_SKIP() << "the CPU is hidden";
   const sycl::device cpu(sycl::cpu_selector_v);
   sycl::queue queues[] = {sycl::queue(sycl::context(cpu), cpu), queue};
   constexpr unsigned count = 100'003, turns = 9;

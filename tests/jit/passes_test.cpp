@@ -167,8 +167,9 @@ TEST_F(amdgpu, a_code_object_states_its_arguments_and_sizes) {
   for (const auto& [arch, lanes] : {std::pair("gfx90a", 64U), {"gfx942", 64}, {"gfx1100", 32}}) {
     request.options.arch = arch;
     const scratch_folder folder;
-    const std::string listing = run({FALX_LLVM_BIN "/llvm-readelf", "--file-header", "--notes",
-                                     "--dyn-syms", folder.write("kernel.co", compile(mirror))})
+    const std::string readelf = FALX_LLVM_BIN "/llvm-readelf";
+    const std::string listing = run({readelf, "--file-header", "--notes", "--dyn-syms",
+                                     folder.write("kernel.co", compile(mirror))})
                                     .output;
     const std::string words = join(split(listing, ' '), " ");
     EXPECT_EQ(traits.sub_group_size, lanes);

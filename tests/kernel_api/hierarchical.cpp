@@ -95,7 +95,8 @@ TEST_P(hierarchical, without_a_size_global_ids_follow_the_logical_range) {
     commands.parallel_for_work_group(range(3), [out = array.data()](sycl::group<1> g) {
       for (const std::size_t size : {1, 70})
         g.parallel_for_work_item(range(size), [&](h_item<1> item) {
-          out[item.get_global_id(0)] += item.get_global_range(0);
+          // The two sizes give the first elements to different groups.
+          counter(out[item.get_global_id(0)]) += int(item.get_global_range(0));
         });
     });
   });

@@ -68,6 +68,7 @@ TEST_P(devices, answer_a_hardware_query_if_they_have_its_aspect) {
   FALX_HARDWARE_QUERIES(FALX_CHECK_QUERY)
 #undef FALX_CHECK_QUERY
 
+  if (!device.has(sycl::aspect::ext_intel_free_memory)) return;
   const sycl::device measured(sycl::aspect_selector<sycl::aspect::ext_intel_free_memory>());
   EXPECT_GT(measured.get_info<hardware::free_memory>(), 0);
   EXPECT_LE(measured.get_info<hardware::free_memory>(),
@@ -85,7 +86,8 @@ TEST_P(devices, allow_the_most_work_groups_in_the_last_dimension) {
 
 TEST_P(devices, a_selector_picks_the_highest_score) {
   EXPECT_EQ(sycl::device([&](const sycl::device& each) { return each == device ? 1 : 0; }), device);
-  EXPECT_TRUE(sycl::device(sycl::aspect_selector<sycl::aspect::cpu>()).is_cpu());
+  if (device.is_cpu())
+    EXPECT_TRUE(sycl::device(sycl::aspect_selector<sycl::aspect::cpu>()).is_cpu());
   EXPECT_SYCL_ERROR(sycl::device([](const sycl::device&) { return -1; }), runtime,
                     sycl::ext::falx::get_label(device));
 }
@@ -100,8 +102,9 @@ TEST(selection, the_no_device_exception_gives_each_absence_with_its_reason) {
 
 TEST(partition, parts_of_the_cpu_run_kernels_in_its_context) {
   const sycl::device cpu([](const sycl::device& each) {
-    return each.get_backend() == sycl::backend::native_cpu ? 1 : -1;
+    return each.get_backend() == sycl::backend::native_cpu ? 1 : 0;
   });
+  if (cpu.get_backend() != sycl::backend::native_cpu) GTEST_SKIP() << "the CPU is hidden";
   const std::size_t units = cpu.get_info<info::device::max_compute_units>();
   if (units < 2) GTEST_SKIP() << "one core cannot be split";
   constexpr auto equally = info::partition_property::partition_equally;

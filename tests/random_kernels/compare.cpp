@@ -71,6 +71,7 @@ memory view(const inputs& in, outputs& out, std::size_t count) {
 
 template <class Array>
 std::string difference(const char* name, const Array& got, const Array& right) {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): floats must agree to the bit
   if (std::memcmp(&got, &right, sizeof got) == 0) return "";
   const auto* bytes = reinterpret_cast<const char*>(&got);
   const auto offset =

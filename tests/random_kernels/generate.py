@@ -98,7 +98,8 @@ class Kernel:
 
     def agreement(self, scope: Scope) -> tuple[Together, str]:
         """A small number, and which work-items agree on it."""
-        forms = [(Together.NONE, "($W % 5)"), (Together.NONE, "u32(($I) & 7)"), (Together.GROUP, "$U")]
+        forms = [(Together.NONE, "($W % 5)"), (Together.NONE, "u32(($I) & 7)"),
+                 (Together.GROUP, "$U")]
         if self.grouped and scope.together == Together.GROUP:
             forms += [(Together.GROUP, "$U"), (Together.GROUP, "t.threes[t.id]")]
         if self.sub_group:
@@ -161,11 +162,13 @@ class Kernel:
             "t.barrier();",
             "t.local[t.lid] = $W; t.barrier(); $V += t.local[u32($I) % t.size]; t.barrier();",
             "t.local[t.size - 1 - t.lid] = $W; t.barrier(); $V += t.local[t.lid]; t.barrier();",
-            "t.local[t.lid] = $W; t.barrier(); if (t.lid + $U < t.size / 2) $V += t.local[t.lid + 1];"
+            "t.local[t.lid] = $W; t.barrier(); "
+            "if (t.lid + $U < t.size / 2) $V += t.local[t.lid + 1];"
             " t.barrier();",
             "t.local[t.lid] = 0; t.barrier(); if ($C) t.add(t.local[$W % t.size], $W); t.barrier();"
             " $V += t.local[t.lid]; t.barrier();",
-            "t.local[t.lid] = $W; t.barrier(); if (t.lid < $U * 8) t.local[t.lid] += $U; t.barrier();"
+            "t.local[t.lid] = $W; t.barrier(); "
+            "if (t.lid < $U * 8) t.local[t.lid] += $U; t.barrier();"
             " if (t.lid == $U * 5) t.local[t.lid] ^= 1; t.barrier(); $V += t.local[t.lid];"
             " t.barrier();",
             "if (t.lid == 0) t.local[0] = $W; t.barrier(); $V += t.local[0]; t.barrier();")
@@ -174,7 +177,8 @@ class Kernel:
         return self.pick(
             "$V += t.shuffle($W, $W % t.lanes);", "$V += t.shuffle($W, $U % t.lanes);",
             "w += t.shuffle(w, (t.lane + 1) % t.lanes);", "$V += t.any($C);", "$V += t.sum($W);",
-            "t.local[t.lid] = $W; t.sub_group_barrier(); $V += t.local[t.lid - t.lane + $W % t.lanes];"
+            "t.local[t.lid] = $W; t.sub_group_barrier(); "
+            "$V += t.local[t.lid - t.lane + $W % t.lanes];"
             " t.sub_group_barrier();")
 
     def sizes(self) -> tuple[int, list[int], list[int]]:

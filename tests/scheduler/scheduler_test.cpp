@@ -117,6 +117,7 @@ TEST(host_pool, blocked_jobs_hold_no_other_up) {
 
 std::vector<std::byte*> addresses_of(const box& area) {
   std::vector<std::byte*> all;
+  all.reserve(area.bytes());
   for (std::size_t i = 0; i < area.bytes(); ++i)
     all.push_back(area.first + i / area.width / area.height * area.slice_pitch +
                   i / area.width % area.height * area.row_pitch + i % area.width);

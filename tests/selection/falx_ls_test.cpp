@@ -66,11 +66,12 @@ TEST(falx_ls, each_setting_has_its_effect) {
 }
 
 TEST(falx_ls, ranks_take_turns_with_the_gpus) {
+  const std::string usual = gpu0 + "*" + gpu1 + cpu, rotated = gpu1 + "*" + gpu0 + cpu;
   for (const std::string name :
        {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
-    EXPECT_EQ(listed_with({"FALX_DEVICE_PER_RANK=1", name + "=1"}), gpu1 + "*" + gpu0 + cpu);
-    EXPECT_EQ(listed_with({"FALX_DEVICE_PER_RANK=1", name + "=2"}), gpu0 + "*" + gpu1 + cpu);
-    EXPECT_EQ(listed_with({name + "=1"}), gpu0 + "*" + gpu1 + cpu);
+    EXPECT_EQ(listed_with({"FALX_DEVICE_PER_RANK=1", name + "=1"}), rotated);
+    EXPECT_EQ(listed_with({"FALX_DEVICE_PER_RANK=1", name + "=2"}), usual);
+    EXPECT_EQ(listed_with({name + "=1"}), usual);
   }
 }
 

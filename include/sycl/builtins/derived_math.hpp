@@ -54,7 +54,8 @@ template <class T> T pown(T x, int n) {
 }
 
 template <class T> T powr(T x, T y) {
-  const bool undefined = !(x >= 0) || y != y || (y == 0 && (x == 0 || x == infinity<T>)) ||
+  const bool undefined = !(x >= 0) || __builtin_isnan(y) ||
+                         (y == 0 && (x == 0 || x == infinity<T>)) ||
                          (x == 1 && fabs(y) == infinity<T>);
   return undefined ? not_a_number<T> : pow(fabs(x), y);
 }
@@ -95,7 +96,7 @@ template <class T> T remquo(T x, T y, int* quotient) {
   const T reduced = fmod(fabs(x), 128 * divisor);
   const T rest = remainder(reduced, divisor);
   const int bits =
-      rest == rest ? static_cast<int>(rint(reduced / divisor - rest / divisor)) % 128 : 0;
+      !__builtin_isnan(rest) ? static_cast<int>(rint(reduced / divisor - rest / divisor)) % 128 : 0;
   *quotient = (x < 0) == (y < 0) ? bits : -bits;
   return __builtin_signbit(x) ? -rest : rest;
 }

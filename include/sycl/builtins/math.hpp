@@ -47,7 +47,7 @@ namespace detail::real {
 inline half fma(half a, half b, half c) { return __builtin_fma(a, b, c); }
 
 template <class T> T nextafter(T x, T y) {
-  if (x != x || y != y) return x + y;
+  if (!(x < y || x >= y)) return x + y;
   return x == y ? y : neighbour(x, y > x);
 }
 

@@ -32,7 +32,7 @@ void call_kernel(const Kernel& kernel, Arguments&&... arguments) {
 
 template <int Dimensions, class Kernel, class... Reducers> constexpr bool needs_offset_free_item() {
   if constexpr (takes<Kernel, item<Dimensions>, Reducers&...>)
-    return false;
+    return false; // NOLINT(bugprone-branch-clone): with ||, both calls would be instantiated
   else if constexpr (takes<Kernel, item<Dimensions>, Reducers&..., kernel_handler>)
     return false;
   else

@@ -62,8 +62,7 @@ struct host_function : shared_object {
 };
 
 template <class Function> struct host_function_of final : host_function {
-  template <class From>
-  explicit host_function_of(From&& from) : function(static_cast<From&&>(from)) {}
+  explicit host_function_of(Function from) : function(static_cast<Function&&>(from)) {}
 
   void call(const interop_handle& interop) override {
     if constexpr (std::is_invocable_v<Function&>)

@@ -22,7 +22,8 @@ template <class Real, class From> int rounding_error(Real rounded, From exact) {
     // Rounding may have left the integer's range, whose ends plus one are powers of two.
     using limits = std::numeric_limits<From>;
     using working = working_t<Real>;
-    if (rounded >= static_cast<working>(limits::max() / 2 + 1) * 2) return 1;
+    constexpr From half_of_limit = limits::max() / 2 + 1;
+    if (rounded >= static_cast<working>(half_of_limit) * 2) return 1;
     if (rounded < static_cast<working>(limits::min())) return -1;
   }
   const auto back = static_cast<From>(rounded);

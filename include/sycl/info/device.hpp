@@ -59,6 +59,7 @@ template <int Dimensions = 3> struct max_work_item_sizes {
   };
 FALX_INFO(device_type, info::device_type)
 FALX_INFO(vendor_id, std::uint32_t)
+FALX_INFO(reference_count, std::uint32_t)
 FALX_INFO(max_compute_units, std::uint32_t)
 FALX_INFO(max_work_item_dimensions, std::uint32_t)
 FALX_INFO(max_num_sub_groups, std::uint32_t)

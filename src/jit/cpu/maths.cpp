@@ -22,9 +22,9 @@ using namespace llvm;
 namespace {
 
 /// The inline functions reach the library's own under a prefix.
-std::string_view library_name(StringRef name) {
-  name.consume_front("library_");
-  return name;
+std::string_view library_name(std::string_view name) {
+  constexpr std::string_view prefix = "library_";
+  return name.substr(name.starts_with(prefix) ? prefix.size() : 0);
 }
 
 /// AVX-512's estimate is good to 14 bits, for subnormals too.

@@ -32,6 +32,7 @@ std::string attributes_of(const image::contents& image) {
   if (image.required_sub_group_size != 0)
     add("reqd_sub_group_size", {concat(image.required_sub_group_size)});
   std::vector<std::string> aspects;
+  aspects.reserve(image.required_aspects.size());
   for (const std::uint32_t aspect : image.required_aspects)
     aspects.emplace_back(name_of(static_cast<sycl::aspect>(aspect)));
   add("device_has", aspects);

@@ -75,7 +75,7 @@ std::vector<info::partition_property> partitions(const device_impl& device) {
 
 /// How the device was split from its parent. A root device gives zeros.
 ur_device_partition_property_t origin(const device_impl& device) {
-  if (!device.parent()) return {}; // NOLINT(bugprone-invalid-enum-default-initialization)
+  if (!device.parent()) return {};
   return device.info<std::vector<ur_device_partition_property_t>>(UR_DEVICE_INFO_PARTITION_TYPE)
       .at(0);
 }
@@ -127,6 +127,7 @@ T hardware_fact(const device_impl& device, aspect needed, ur_device_info_t what)
 #define FALX_UR_FLAG(name, what) FALX_INFO(name, impl_->info<ur_bool_t>(UR_DEVICE_INFO_##what) != 0)
 
 FALX_UR_INFO(vendor_id, VENDOR_ID)
+FALX_UR_INFO(reference_count, REFERENCE_COUNT)
 FALX_UR_INFO(max_compute_units, MAX_COMPUTE_UNITS)
 FALX_UR_INFO(max_work_item_dimensions, MAX_WORK_ITEM_DIMENSIONS)
 FALX_UR_INFO(max_num_sub_groups, MAX_NUM_SUB_GROUPS)

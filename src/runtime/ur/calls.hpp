@@ -82,7 +82,7 @@ template <class T, class Query> T read_info(const Query& query) {
   if constexpr (requires { value.resize(0); }) {
     std::size_t bytes = 0;
     query(0, nullptr, &bytes);
-    value.resize(bytes / sizeof(value[0]));
+    value.resize(bytes / sizeof(typename T::value_type));
     if (bytes != 0) query(bytes, value.data(), nullptr);
     if constexpr (std::is_same_v<T, std::string>) value.erase(value.find_last_not_of('\0') + 1);
   } else {

@@ -78,7 +78,9 @@ std::string format_elements(const elements& values, bool is_array) {
   if (is_text(values.type)) return format_c_string(values.data, values.count);
   if (!is_array) return format_value(*values.type, values.data);
   std::vector<std::string> parts;
-  for (std::size_t index = 0; index < std::min(values.count, most_elements); ++index)
+  const std::size_t shown = std::min(values.count, most_elements);
+  parts.reserve(shown + 1);
+  for (std::size_t index = 0; index < shown; ++index)
     parts.push_back(format_value(*values.type, values[index]));
   if (values.count > most_elements) parts.emplace_back("...");
   return concat('[', join(parts, ", "), ']');
