@@ -25,7 +25,7 @@ inline ur_result_t verdict(std::string_view function) {
   if (function == "urFalxResultGetName" || function.ends_with("GetLastError"))
     return UR_RESULT_SUCCESS;
   if (countdown-- == 0) {
-    std::fprintf(stderr, "failing %s\n", function.data());
+    std::fprintf(stderr, "failing %.*s\n", int(function.size()), function.data());
     has_failed = true;
   } else if (!has_failed || !loses_device) {
     return UR_RESULT_SUCCESS;

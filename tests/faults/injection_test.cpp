@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 
 #include <fstream>
+#include <sstream>
 
 namespace {
 
@@ -190,7 +191,12 @@ TEST_P(failing_each_call, is_reported_and_loses_nothing) {
     const bool told = contains(output, loses_device ? "UR_RESULT_ERROR_DEVICE_LOST"
                                                     : "UR_RESULT_ERROR_OUT_OF_RESOURCES");
     ASSERT_TRUE(told || !contains(output, "wrong result"));
-    if (contains(output, "second run\n")) ASSERT_TRUE(output.ends_with("second run\n"));
+    // On a lost device, the wait in a queue's destructor fails too, and says so.
+    constexpr std::string_view marker = "second run\n";
+    if (!contains(output, marker)) continue;
+    std::istringstream later(output.substr(output.find(marker) + marker.size()));
+    for (std::string line; std::getline(later, line);)
+      ASSERT_TRUE(loses_device && contains(line, "a queue ended") && contains(line, "DEVICE_LOST"));
   }
 }
 
