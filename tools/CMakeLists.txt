@@ -11,5 +11,5 @@ falx_ship(falx-compile bin)
 
 add_library(falx_redirect MODULE falx-run/redirect.c)
 falx_ship(falx_redirect lib/falx)
-configure_file(falx-run/falx-run "${PROJECT_BINARY_DIR}/bin/falx-run" COPYONLY)
-install(PROGRAMS falx-run/falx-run DESTINATION bin)
+configure_file(falx-run/falx-run "${PROJECT_BINARY_DIR}/bin/falx-run" @ONLY)
+install(PROGRAMS "${PROJECT_BINARY_DIR}/bin/falx-run" DESTINATION bin)

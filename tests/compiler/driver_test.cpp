@@ -32,6 +32,13 @@ TEST_F(driver, tells_its_version_and_its_use) {
   EXPECT_CONTAINS(must({falx(), "--help"}), "falx++ -O2 app.cpp -o app");
 }
 
+TEST_F(driver, comes_with_tools_that_all_tell_their_version_and_use) {
+  for (const auto& tool : std::filesystem::directory_iterator(prefix() / "bin")) {
+    EXPECT_CONTAINS(must({tool.path(), "--version"}), " 0.");
+    EXPECT_CONTAINS(must({tool.path(), "--help"}), tool.path().filename().string());
+  }
+}
+
 TEST_F(driver, takes_the_flags_of_dpcpp_without_a_word) {
   folder.write("a.cpp", "#if !defined _OPENMP || SYCL_LANGUAGE_VERSION != 202012L\n#error\n#endif");
   EXPECT_EQ(must({falx(), "-Werror", "-c", "a.cpp", "-fsycl", "-fsycl-targets=nvptx64-nvidia-cuda",

@@ -81,7 +81,7 @@ TEST_P(devices, allow_the_most_work_groups_in_the_last_dimension) {
   EXPECT_EQ(device.get_info<grid::max_work_groups<2>>(), sycl::id(most[1], most[2]));
   EXPECT_EQ(device.get_info<grid::max_work_groups<1>>()[0], most[2]);
   EXPECT_GE(most[2], most[0]);
-  EXPECT_GE(device.get_info<grid::max_global_work_groups>(), 1 << 30);
+  EXPECT_EQ(device.get_info<grid::max_global_work_groups>(), most[2]);
 }
 
 TEST_P(devices, a_selector_picks_the_highest_score) {
