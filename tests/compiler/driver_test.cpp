@@ -196,7 +196,8 @@ TEST_F(package, deb_holds_the_compiler_and_depends_on_clang) {
   EXPECT_CONTAINS(must({"sh", "-c", "dpkg-deb --field falx_*.deb Depends"}), "clang-22");
   must({"sh", "-c", "dpkg-deb --extract falx_*.deb root && mv root/usr moved"});
   EXPECT_CONTAINS(must({path("moved/bin/falx-ls")}), "[native_cpu:cpu:0]");
-  must({path("moved/bin/falx++"), "-c", input("external_leaf.cpp")});
+  must({path("moved/bin/falx++"), input("two_sides.cpp")});
+  EXPECT_EQ(must({path("a.out")}), both_sides);
 }
 
 } // namespace
