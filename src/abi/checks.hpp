@@ -4,6 +4,8 @@
 
 #include "abi/cpu_kernel.hpp"
 
+#include <cstddef>
+
 namespace falx::abi {
 
 inline constexpr const char* check_prefix = "__falx_check_";
@@ -15,12 +17,36 @@ struct checked_kernel {
   std::uint32_t closure_size;
   const cpu_kernel* exported;
   cpu_entry* run;
+  /// Whether it may call __falx_check_touch, and __falx_check_barrier.
+  std::uint32_t may_race;
+  std::uint32_t may_miss_barriers;
+  /// The runtime's own counts, over all launches. They start at 0.
+  std::uint64_t watched_accesses;
+  std::uint64_t sampled_groups;
 };
 
 struct extent {
   std::uint64_t start;
   std::uint64_t bytes;
 };
+
+/// What a buffer accessor may reach, or a local accessor, counted from the start of them all.
+struct slot_extent {
+  abi::extent extent{};
+  bool is_local = false;
+};
+
+/// A checked launch's closure is followed by the number of its fields, and a slot_extent for each.
+inline std::size_t tail_offset(std::size_t closure_size) { return (closure_size + 7) / 8 * 8; }
+
+inline std::size_t slot_offset(std::size_t closure_size, std::size_t field) {
+  return tail_offset(closure_size) + sizeof(std::uint64_t) + field * sizeof(slot_extent);
+}
+
+/// Of that slot_extent's `bytes`.
+inline std::size_t slot_size_offset(std::size_t closure_size, std::size_t field) {
+  return slot_offset(closure_size, field) + offsetof(slot_extent, extent.bytes);
+}
 
 enum access_flag : std::uint32_t {
   access_writes = 1U << 0,
@@ -33,7 +59,7 @@ enum access_flag : std::uint32_t {
 extern "C" {
 
 /// Stands in for the kernel's entry. The other functions are called from within it.
-void __falx_check_run(const checked_kernel* kernel, const launch_block* launch, const void* closure,
+void __falx_check_run(checked_kernel* kernel, const launch_block* launch, const void* closure,
                       std::uint64_t first, std::uint64_t last, void* workspace);
 
 /// The object that `root` points into. It is empty if the kernel may use no such object.

@@ -38,6 +38,7 @@ TEST(checked_mode, reports_accesses_out_of_bounds) {
       "work-item 29: out of bounds: it reads 4 bytes at offset 120 of an accessor of 120 bytes");
   expect_report("local_overflow",
                 "work-item 63: out of bounds: it writes 4 bytes at offset 256 of a local accessor");
+  expect_report("shrunken_tile", "at offset 252 of a local accessor of 252 bytes");
 }
 
 TEST(checked_mode, reports_pointers_that_a_kernel_may_not_use) {
@@ -53,8 +54,13 @@ TEST(checked_mode, reports_a_barrier_that_part_of_a_group_reaches) {
 
 TEST(checked_mode, reports_races_in_local_memory) {
   expect_report("race", "data race");
-  expect_report("rare_race", "data race: it writes local memory that work-item 6400 writes",
-                " Full");
+  for (const std::string level : {"1", " Full"})
+    expect_report("rare_race", "data race: it writes local memory that work-item 6400 writes",
+                  level);
+  expect_report("race_across_iterations", "work-item 63: data race: it writes");
+  expect_report("race_with_an_atomic", "work-item 40: data race: it reads");
+  expect_report("race_on_part_of_a_word", "work-item 40: data race: it writes");
+  expect_report("late_race", "data race");
 }
 
 TEST(checked_mode, accepts_valid_code) {

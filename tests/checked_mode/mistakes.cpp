@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t group_size = 64;
 
+using local_counter =
+    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>;
+
 class program {
 public:
   program() { queue_.fill(data_, 1, 100).wait(); }
@@ -82,19 +85,68 @@ public:
     });
   }
 
+  void race_across_iterations() {
+    in_groups(1, [](sycl::nd_item<1> item, int* tile, int* data) {
+      const std::size_t i = item.get_local_id(0);
+      int sum = 0;
+      for (int round = 0; round <= data[0]; ++round) {
+        tile[i] = sum; // race_across_iterations
+        sycl::group_barrier(item.get_group());
+        if (i == 0) sum += tile[group_size - 1];
+      }
+      if (i == 0) data[1] = sum;
+    });
+  }
+
+  void race_with_an_atomic() {
+    in_groups(1, [](sycl::nd_item<1> item, int* tile, int* data) {
+      if (item.get_local_id(0) == 0) local_counter{tile[0]} += 1;
+      if (item.get_local_id(0) == 40) data[1] = tile[0]; // race_with_an_atomic
+    });
+  }
+
+  void race_on_part_of_a_word() {
+    in_groups(1, [](sycl::nd_item<1> item, int* tile, int*) {
+      const std::size_t i = item.get_local_id(0);
+      if (i == 0) tile[5] = 1;
+      if (i == 40) reinterpret_cast<char*>(tile)[22] = 2; // race_on_part_of_a_word
+    });
+  }
+
+  /// By then the kernel has made more accesses than the usual level watches in full.
+  void late_race() {
+    in_groups(200'000, [](sycl::nd_item<1> item, int* tile, int*) {
+      const bool is_last = item.get_group(0) + 1 == item.get_group_range(0);
+      tile[is_last ? 0 : item.get_local_id(0)] = int(item.get_local_id(0)); // late_race
+    });
+  }
+
+  /// Only the size of the accessor differs between the launches.
+  void shrunken_tile() {
+    for (const std::size_t size : {group_size, group_size - 1})
+      queue_.submit([&](sycl::handler& commands) {
+        const sycl::local_accessor<int> tile(size, commands);
+        commands.parallel_for(sycl::nd_range<1>(group_size, group_size),
+                              [=](sycl::nd_item<1> item) {
+                                tile[item.get_local_id(0)] = 0; // shrunken_tile
+                              });
+      });
+  }
+
   /// What only looks like a mistake.
   void none() {
     in_groups(3, [](sycl::nd_item<1> item, int* tile, int* data) {
       static constexpr int constants[] = {1, 2};
       const std::size_t i = item.get_local_id(0);
       int own = 3;
+      reinterpret_cast<char*>(tile)[i] = 1;
+      sycl::group_barrier(item.get_group());
       tile[i] = 4;
       sycl::group_barrier(item.get_sub_group());
       const int* const ends[] = {data + 100, tile + (i ^ 1U) + 1, &own + 1, constants + 2};
       const int value = ends[i % 4][-1];
       if (data[0] == 1) sycl::group_barrier(item.get_group());
-      sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>{tile[0]} +=
-          value;
+      local_counter{tile[0]} += value;
       sycl::group_barrier(item.get_group());
       if (item.get_global_id(0) == 0) data[1] = tile[0];
     });
@@ -144,6 +196,11 @@ int main(int argc, char** argv) try {
                                                          FALX_CASE(early_return),
                                                          FALX_CASE(race),
                                                          FALX_CASE(rare_race),
+                                                         FALX_CASE(race_across_iterations),
+                                                         FALX_CASE(race_with_an_atomic),
+                                                         FALX_CASE(race_on_part_of_a_word),
+                                                         FALX_CASE(late_race),
+                                                         FALX_CASE(shrunken_tile),
                                                          FALX_CASE(none),
                                                          FALX_CASE(debugged)};
   program subject;

@@ -11,6 +11,7 @@
 #include "abi/checks.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/origins.hpp"
+#include "jit/core/race_candidates.hpp"
 #include "jit/core/target.hpp"
 #include "support/check_level.hpp"
 #include "support/text.hpp"
@@ -61,28 +62,13 @@ std::string place_of(const Instruction& instruction) {
   return {};
 }
 
-/// Atomics can order accesses too, in ways that barrier counts do not show.
-bool may_synchronise_by_atomics(Function& body) {
-  const bool fenced = any_of(instructions(body), IsaPred<FenceInst>);
-  return any_of(instructions(body), [&](const Instruction& access) {
-    if (!access.isAtomic() || access.use_empty()) return false;
-    const auto* swap = dyn_cast<AtomicCmpXchgInst>(&access);
-    const auto* update = dyn_cast<AtomicRMWInst>(&access);
-    return fenced || isAcquireOrStronger(swap     ? swap->getMergedOrdering()
-                                         : update ? update->getOrdering()
-                                                  : cast<LoadInst>(access).getOrdering());
-  });
-}
-
 class instrumenter {
 public:
   explicit instrumenter(kernel& subject)
-      : body_(*subject.body), dimensions_(subject.image.dimensions),
-        builder_(&*body_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
-        seeks_races_((!calls_to(body_, builtin::local_base).empty() ||
-                      !calls_to(body_, builtin::local_allocate).empty()) &&
-                     subject.image.kind != image::kind::range &&
-                     !may_synchronise_by_atomics(body_)) {}
+      : body_(*subject.body), image_(subject.image),
+        builder_(&*body_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {
+    if (image_.kind != image::kind::range) may_race_ = race_candidates(body_);
+  }
 
   void run() {
     const SmallVector<Instruction*> original(make_pointer_range(instructions(body_)));
@@ -117,7 +103,7 @@ private:
 
   Value* linear_local_id() {
     Value* id = builder_.getInt64(0);
-    for (unsigned axis = dimensions_; axis-- > 0;) {
+    for (unsigned axis = image_.dimensions; axis-- > 0;) {
       id = builder_.CreateMul(id, call(builder_, builtin::local_size, axis));
       id = builder_.CreateAdd(id, call(builder_, builtin::local_id, axis));
     }
@@ -166,6 +152,19 @@ private:
     return merged;
   }
 
+  /// Where the closure's tail has the size, if `root` starts a local accessor. The size is then a
+  /// fact of the launch, so most tests of a tile's bounds fold away.
+  std::optional<std::size_t> size_offset_of(const Value& root) const {
+    const auto* sum = dyn_cast<GetElementPtrInst>(&root);
+    if (!sum || sum->getNumIndices() != 1 || !sum->getSourceElementType()->isIntegerTy(8))
+      return std::nullopt;
+    const std::optional<std::uint32_t> slot = closure_offset(*sum->getOperand(1), body_);
+    for (const auto [index, field] : enumerate(image_.fields))
+      if (field.kind == image::field_kind::local_slot && field.offset == slot)
+        return abi::slot_size_offset(image_.closure_size, index);
+    return std::nullopt;
+  }
+
   bounds bounds_of_root(Value& root) {
     auto* definition = dyn_cast<Instruction>(&root);
     IRBuilder<> builder(definition ? definition->getNextNode() : start_);
@@ -175,6 +174,10 @@ private:
     Value* address = builder.CreatePtrToInt(&root, word);
     if (builtin_of(root) == builtin::local_allocate)
       return {address, address, definition->getOperand(0)};
+    if (const std::optional<std::size_t> offset = size_offset_of(root))
+      return {address, address,
+              builder.CreateLoad(word,
+                                 builder.CreatePtrAdd(body_.getArg(1), builder.getInt64(*offset)))};
     Value* extent = call_hook(builder, "bounds", address, StructType::get(word, word));
     return {address, builder.CreateExtractValue(extent, 0), builder.CreateExtractValue(extent, 1)};
   }
@@ -222,7 +225,7 @@ private:
     call_hook(builder_, "stray",
               {place(access), flags, address, bytes, root, start, limit, id(0), id(1), id(2)});
 
-    if (!seeks_races_ || !may_come_from(pointer, {local, unknown})) return;
+    if (!may_race_.contains(&access) || !may_come_from(pointer, {local, unknown})) return;
     builder_.SetInsertPoint(&access);
     continue_if(
         builder_.CreateIsNotNull(call_hook(builder_, "is_watched", {}, builder_.getInt32Ty())),
@@ -233,9 +236,9 @@ private:
   }
 
   Function& body_;
-  unsigned dimensions_;
+  const image::contents& image_;
   IRBuilder<> builder_;
-  bool seeks_races_;
+  DenseSet<const Instruction*> may_race_;
   Instruction* start_ = nullptr;
   AllocaInst* barriers_ = nullptr;
   AllocaInst* sub_group_barriers_ = nullptr;
@@ -268,12 +271,16 @@ void run_under_checker(const kernel& subject, Function& entry) {
 
   const image::kind kind = subject.image.kind;
   const bool has_ids = kind == image::kind::range || kind == image::kind::nd_range;
-  static_assert(sizeof(abi::checked_kernel) == 32);
-  Constant* fields =
-      ConstantStruct::getAnon({builder.CreateGlobalString(subject.image.display_name),
-                               builder.getInt32(has_ids ? subject.image.dimensions : 0),
-                               builder.getInt32(subject.image.closure_size),
-                               module.getNamedValue(subject.entry_name), &entry});
+  static_assert(sizeof(abi::checked_kernel) == 56);
+  const auto is_called = [&](const char* name) {
+    const Function* hook = module.getFunction(symbol_of(name));
+    return builder.getInt32(hook && !hook->use_empty());
+  };
+  Constant* fields = ConstantStruct::getAnon(
+      {builder.CreateGlobalString(subject.image.display_name),
+       builder.getInt32(has_ids ? subject.image.dimensions : 0),
+       builder.getInt32(subject.image.closure_size), module.getNamedValue(subject.entry_name),
+       &entry, is_called("touch"), is_called("barrier"), builder.getInt64(0), builder.getInt64(0)});
   auto* description =
       cast<GlobalVariable>(module.getOrInsertGlobal("checked kernel", fields->getType()));
   description->setInitializer(fields);

@@ -27,30 +27,19 @@ bool note_release(context_impl& context, void* start);
 /// Until its closure is complete, a checked local accessor keeps its size above its offset.
 inline constexpr unsigned local_size_shift = 32;
 
-/// What a buffer accessor may reach, or a local accessor, counted from the start of them all.
-struct slot_extent {
-  abi::extent extent{};
-  bool is_local = false;
-};
-
-/// A checked launch's closure is followed by the number of its fields, and a slot_extent for each.
-inline std::size_t tail_offset(std::size_t closure_size) { return (closure_size + 7) / 8 * 8; }
-
 /// It does nothing to a closure with no tail.
 inline void set_extent(std::span<std::byte> closure, const image::contents& image,
-                       const image::field& slot, const slot_extent& value) {
+                       const image::field& slot, const abi::slot_extent& value) {
   if (closure.size() <= image.closure_size) return;
   const std::size_t index = &slot - image.fields.data();
-  std::memcpy(
-      &closure[tail_offset(image.closure_size) + sizeof(std::uint64_t) + index * sizeof value],
-      &value, sizeof value);
+  std::memcpy(&closure[abi::slot_offset(image.closure_size, index)], &value, sizeof value);
 }
 
 /// Also moves the sizes of the local accessors there.
 template <class Bytes> void add_tail(Bytes& closure, const image::contents& image) {
   const std::uint64_t count = image.fields.size();
-  const std::size_t offset = tail_offset(image.closure_size);
-  closure.resize(offset + sizeof count + count * sizeof(slot_extent));
+  const std::size_t offset = abi::tail_offset(image.closure_size);
+  closure.resize(abi::slot_offset(image.closure_size, count));
   std::memcpy(&closure[offset], &count, sizeof count);
   for (const image::field& field : image.fields) {
     if (field.kind != image::field_kind::local_slot) continue;

@@ -7,9 +7,11 @@
 #include "support/error.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstdio>
 #include <mutex>
+#include <utility>
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -17,8 +19,10 @@
 namespace falx::runtime::check {
 namespace {
 
-/// Unless the level is full, races are sought in so many first groups, the last, and then some.
-constexpr std::uint64_t first_watched_groups = 16;
+/// Unless the level is full, races are sought in every group until a kernel has made so many
+/// accesses that could race. That takes a fraction of a second. Then one group in a stride is
+/// watched. The stride is prime, so repeated launches come to every group in turn.
+constexpr std::uint64_t accesses_watched_in_full = 1 << 24;
 constexpr std::uint64_t watched_group_stride = 251;
 
 using ids = std::array<std::uint64_t, 3>;
@@ -44,17 +48,17 @@ struct object {
 /// One thread's share of a launch.
 class checked_run {
 public:
-  checked_run(const abi::checked_kernel& kernel, const abi::launch_block& launch,
-              const void* closure, void* workspace)
+  checked_run(abi::checked_kernel& kernel, const abi::launch_block& launch, const void* closure,
+              void* workspace)
       : kernel_(kernel), launch_(launch), closure_(closure), workspace_(workspace),
         accessors_offset_((kernel.exported->static_local_bytes + abi::max_alignment - 1) /
                           abi::max_alignment * abi::max_alignment),
         items_(launch.local_size[0] * launch.local_size[1] * launch.local_size[2]) {
     if (wanted() == level::off) report("", {}, "FALX_CHECK was set after the program had started");
     const auto* tail = reinterpret_cast<const std::uint64_t*>(
-        static_cast<const std::byte*>(closure) + tail_offset(kernel.closure_size));
-    for (const slot_extent& slot :
-         std::span(reinterpret_cast<const slot_extent*>(tail + 1), *tail)) {
+        static_cast<const std::byte*>(closure) + abi::tail_offset(kernel.closure_size));
+    for (const abi::slot_extent& slot :
+         std::span(reinterpret_cast<const abi::slot_extent*>(tail + 1), *tail)) {
       if (slot.is_local)
         slots_.push_back(
             {{address_of(workspace) + accessors_offset_ + slot.extent.start, slot.extent.bytes},
@@ -67,19 +71,23 @@ public:
   }
 
   void run(std::uint64_t first, std::uint64_t last) {
-    if (kernel_.exported->grouped == 0) {
-      kernel_.run(&launch_, closure_, first, last, workspace_);
-      return;
-    }
+    if (kernel_.may_race == 0) return run_unwatched(first, last);
+    while (first < last && (wanted() == level::full ||
+                            std::atomic_ref(kernel_.watched_accesses) < accesses_watched_in_full))
+      run_watched(first++);
+
+    // The last group is the likeliest to differ from the rest.
     const std::uint64_t groups =
         launch_.group_count[0] * launch_.group_count[1] * launch_.group_count[2];
-    for (group_ = first; group_ < last; ++group_) {
-      is_watched_ = group_ < first_watched_groups || group_ + 1 == groups ||
-                    group_ % watched_group_stride == 0 || wanted() == level::full;
-      first_interval_ = last_interval_ + 1;
-      kernel_.run(&launch_, closure_, group_, group_ + 1, workspace_);
-      open_barrier();
+    if (first < last && last == groups && groups > watched_group_stride) run_watched(--last);
+    const std::uint64_t before = std::atomic_ref(kernel_.sampled_groups).fetch_add(last - first);
+    for (std::uint64_t next = first + watched_group_stride - 1 - before % watched_group_stride;
+         next < last; next += watched_group_stride) {
+      run_unwatched(first, next);
+      run_watched(next);
+      first = next + 1;
     }
+    run_unwatched(first, last);
   }
 
   object object_at(std::uint64_t address) const {
@@ -141,18 +149,21 @@ public:
 
   bool is_watched() const { return is_watched_; }
 
-  void touch(local_access now, const abi::extent& access, std::uint32_t barriers) {
+  void touch(const char* place, std::uint32_t flags, const abi::extent& access, std::uint32_t item,
+             std::uint32_t barriers, std::uint32_t sub_group_barriers) {
     const std::uint64_t workspace = address_of(workspace_);
     if (!holds({workspace, accessors_offset_ + launch_.local_bytes}, access.start, access.bytes))
       return;
-    now.interval = first_interval_ + barriers;
-    now.sub_group = now.item / kernel_.exported->sub_group_size;
+    ++accesses_;
+    const local_access now{.place = place,
+                           .interval = first_interval_ + barriers,
+                           .item = item,
+                           .sub_group = item >> std::countr_zero(kernel_.exported->sub_group_size),
+                           .sub_group_barriers = sub_group_barriers,
+                           .flags = flags};
     last_interval_ = std::max(last_interval_, now.interval);
     if (const local_access* earlier = races_.add(now, access.start - workspace, access.bytes))
-      report(now.place, global_id_of(now.item),
-             concat("data race: it ", verb_of(now.flags), " local memory that ",
-                    name_of(global_id_of(earlier->item)), ' ', verb_of(earlier->flags),
-                    at(earlier->place), ", with no barrier between them"));
+      report_race(now, *earlier);
   }
 
   void arrive(const char* place, std::uint32_t number, std::uint32_t item, std::uint32_t barriers) {
@@ -183,6 +194,34 @@ public:
   }
 
 private:
+  [[noreturn, gnu::cold]] void report_race(const local_access& now,
+                                           const local_access& earlier) const {
+    report(now.place, global_id_of(now.item),
+           concat("data race: it ", verb_of(now.flags), " local memory that ",
+                  name_of(global_id_of(earlier.item)), ' ', verb_of(earlier.flags),
+                  at(earlier.place), ", with no barrier between them"));
+  }
+
+  void run_group(std::uint64_t group) {
+    group_ = group;
+    kernel_.run(&launch_, closure_, group, group + 1, workspace_);
+    open_barrier();
+  }
+
+  void run_watched(std::uint64_t group) {
+    is_watched_ = true;
+    first_interval_ = last_interval_ + 1;
+    run_group(group);
+    is_watched_ = false;
+    std::atomic_ref(kernel_.watched_accesses) += std::exchange(accesses_, 0);
+  }
+
+  void run_unwatched(std::uint64_t first, std::uint64_t last) {
+    if (kernel_.may_miss_barriers == 0)
+      return kernel_.run(&launch_, closure_, first, last, workspace_);
+    for (; first < last; ++first) run_group(first);
+  }
+
   void open_barrier() {
     std::vector<std::uint32_t>& arrived = waiting_.items;
     // A work-item that has failed an assertion is missing for a reason that is reported already.
@@ -217,7 +256,7 @@ private:
                   id[0], ')');
   }
 
-  const abi::checked_kernel& kernel_;
+  abi::checked_kernel& kernel_;
   const abi::launch_block& launch_;
   const void* closure_;
   void* workspace_;
@@ -227,6 +266,7 @@ private:
 
   std::uint64_t group_ = 0;
   bool is_watched_ = false;
+  std::uint64_t accesses_ = 0;
   std::uint64_t first_interval_ = 0;
   std::uint64_t last_interval_ = 0;
   race_finder races_;
@@ -261,7 +301,7 @@ namespace falx::abi {
 
 using runtime::check::running;
 
-void __falx_check_run(const checked_kernel* kernel, const launch_block* launch, const void* closure,
+void __falx_check_run(checked_kernel* kernel, const launch_block* launch, const void* closure,
                       std::uint64_t first, std::uint64_t last, void* workspace) {
   runtime::check::checked_run share(*kernel, *launch, closure, workspace);
   running = &share;
@@ -287,9 +327,7 @@ std::uint32_t __falx_check_is_watched() { return running->is_watched(); }
 void __falx_check_touch(const char* place, std::uint32_t flags, std::uint64_t address,
                         std::uint64_t bytes, std::uint32_t item, std::uint32_t barriers,
                         std::uint32_t sub_group_barriers) {
-  running->touch(
-      {.place = place, .item = item, .sub_group_barriers = sub_group_barriers, .flags = flags},
-      {address, bytes}, barriers);
+  running->touch(place, flags, {address, bytes}, item, barriers, sub_group_barriers);
 }
 
 void __falx_check_barrier(const char* place, std::uint32_t number, std::uint32_t item,

@@ -23,8 +23,11 @@ class race_finder {
 public:
   /// Records the access, unless an earlier one races with it. It then gives that one.
   const local_access* add(const local_access& now, std::size_t offset, std::size_t bytes) {
-    if (bytes_.size() < offset + bytes) bytes_.resize(offset + bytes);
-    for (history& each : std::span(bytes_).subspan(offset, bytes)) {
+    if (((offset | bytes) & ((1U << cell_bits_) - 1)) != 0) split_cells();
+    const std::size_t first = offset >> cell_bits_;
+    const std::size_t count = bytes >> cell_bits_;
+    if (cells_.size() < first + count) cells_.resize(first + count);
+    for (history& each : std::span(cells_).subspan(first, count)) {
       for (const local_access* earlier : {&each.write, &each.read, &each.other_read})
         if (races(*earlier, now)) return earlier;
       each.place_for(now) = now;
@@ -60,7 +63,17 @@ private:
     }
   };
 
-  std::vector<history> bytes_;
+  void split_cells() {
+    std::vector<history> bytes;
+    for (const history& each : cells_)
+      bytes.insert(bytes.end(), std::size_t{1} << cell_bits_, each);
+    cells_ = std::move(bytes);
+    cell_bits_ = 0;
+  }
+
+  /// A cell has four bytes until an access covers part of one. From then on it has one.
+  unsigned cell_bits_ = 2;
+  std::vector<history> cells_;
 };
 
 } // namespace falx::runtime::check

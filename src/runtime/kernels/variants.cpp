@@ -3,6 +3,7 @@
 // kernel has done much work with the same values; one that then changes is never fixed again.
 #include "runtime/kernels/variants.hpp"
 
+#include "runtime/check/check.hpp"
 #include "runtime/kernels/jit_library.hpp"
 #include "runtime/kernels/reports.hpp"
 #include "support/error.hpp"
@@ -70,6 +71,17 @@ std::vector<abi::constant_fact> read_fields(const variant_set::launch& wanted,
   return facts;
 }
 
+/// The sizes of a checked launch's local accessors, from its closure's tail.
+void add_local_sizes(std::vector<abi::constant_fact>& facts, const variant_set::launch& wanted) {
+  const image::contents& image = *wanted.kernel.image;
+  for (std::size_t index = 0; index < image.fields.size(); ++index) {
+    if (image.fields[index].kind != image::field_kind::local_slot) continue;
+    const auto offset =
+        static_cast<std::uint32_t>(abi::slot_size_offset(image.closure_size, index));
+    facts.push_back({offset, 8, read_field(wanted.closure, offset, 8)});
+  }
+}
+
 } // namespace
 
 variant_set::variant_set(context_impl& context, device_impl& device, const linked_kernel& kernel)
@@ -95,9 +107,12 @@ const variant& variant_set::choose(const launch& wanted) {
     return found->steady.load(std::memory_order_relaxed) != 0 ? promote_if_steady(*found, wanted)
                                                               : *found;
   if (is_full(wanted)) return general(wanted);
-  return add(seen, wanted, read_fields(wanted, [&](const image::field& field, std::size_t) {
-               return is_settled(field, wanted.closure);
-             }));
+  std::vector<abi::constant_fact> fixed =
+      read_fields(wanted, [&](const image::field& field, std::size_t) {
+        return is_settled(field, wanted.closure);
+      });
+  if (check::applies_to(*device_)) add_local_sizes(fixed, wanted);
+  return add(seen, wanted, std::move(fixed));
 }
 
 const variant& variant_set::general(const launch& wanted) {
