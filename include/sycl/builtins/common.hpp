@@ -62,9 +62,9 @@ detail::plain_t<Lanes> step(detail::element_t<Lanes> edge, const detail::given<L
 
 template <class T, class U, class V, detail::if_reals<T, U, V> = 0>
 T smoothstep(T low, U high, V x) {
-  using working = detail::working_t<T>;
-  const working t = sycl::clamp((x - working(low)) / (high - working(low)), working(0), working(1));
-  return t * t * (3 - 2 * t);
+  // Each step rounds to T, as the specification's formula does.
+  const T t = sycl::clamp(T(T(x - low) / T(high - low)), T(0), T(1));
+  return T(t * t) * T(T(3) - T(2) * t);
 }
 FALX_LANEWISE(smoothstep)
 

@@ -36,6 +36,9 @@ void allocate_local_memory(kernel&);
 /// Reduces ids and sizes to those that a target must know, and applies the facts of the shape.
 void lower_index_space(kernel&);
 
+/// Removes the barriers of a group of one, and those that directly follow another.
+void drop_idle_barriers(kernel&);
+
 /// Lowers the other built-ins of FALX_SHARED_BUILTINS.
 void lower_queries(kernel&, bool groups_prefer_contiguous);
 

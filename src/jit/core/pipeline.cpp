@@ -65,11 +65,13 @@ void prepare(kernel& subject, target& destination) {
   allocate_local_memory(subject);
   destination.choose_sizes(subject);
   lower_index_space(subject);
+  drop_idle_barriers(subject);
   lower_queries(subject, destination.groups_prefer_contiguous());
   apply_closure_facts(subject);
   separate_memory(subject);
   run_passes(module, machine, simplification);
-  // Unrolling has freed more pointers from private arrays.
+  // Unrolling has freed more pointers from private arrays, and brought barriers together.
+  drop_idle_barriers(subject);
   apply_closure_facts(subject);
   separate_memory(subject);
   find_steering_fields(subject);

@@ -4,6 +4,7 @@
 #include "jit/cpu/debugging.hpp"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -19,11 +20,14 @@ bool is_for_debugging(const Module& module) {
 }
 
 void keep_variables(Function& function) {
+  // A record, unlike an instruction, may name a value that some paths to it never compute.
+  const DominatorTree dominators(function);
   SmallVector<DbgVariableRecord*> records;
   for (Instruction& instruction : instructions(function))
     for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange()))
       if (record.isDbgValue() && !record.hasArgList() && !record.isKillLocation() &&
-          !record.getExpression()->isComplex())
+          !record.getExpression()->isComplex() &&
+          dominators.dominates(record.getVariableLocationOp(0), &instruction))
         records.push_back(&record);
 
   DenseMap<std::pair<DebugVariable, Type*>, AllocaInst*> places;

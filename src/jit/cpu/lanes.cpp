@@ -71,6 +71,8 @@ void choose_by_cost(Function& body, const vector_unit& unit, unsigned most, plan
 
 } // namespace
 
+bool scalar_code_is_wanted() { return lanes_from_setting() == 1; }
+
 void choose_lanes(Function& body, const vector_unit& unit, plan& into) {
   const std::optional<unsigned> forced = lanes_from_setting();
   if (forced == 1) throw obstacle("FALX_CPU_LANES is 1");

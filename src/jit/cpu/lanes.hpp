@@ -10,4 +10,7 @@ namespace falx::jit::cpu {
 /// Throws an obstacle where one lane is best.
 void choose_lanes(llvm::Function& body, const vector_unit&, plan&);
 
+/// Whether FALX_CPU_LANES is 1.
+bool scalar_code_is_wanted();
+
 } // namespace falx::jit::cpu

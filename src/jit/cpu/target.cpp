@@ -38,7 +38,8 @@ constexpr unsigned looped_sub_group_size = 16;
 /// A larger stage has only its masked form, which halves the time to compile it.
 constexpr unsigned largest_stage_in_two_forms = 400;
 
-constexpr std::string_view after_vectorising =
+/// It neither vectorises nor unrolls, as the usual pipeline would.
+constexpr std::string_view tidying =
     "function(sroa<modify-cfg>,early-cse<memssa>,sccp,simplifycfg,instcombine<no-verify-fixpoint>,"
     "simplifycfg,loop-mssa(licm),loop(indvars,loop-deletion),correlated-propagation,gvn,"
     "instcombine<no-verify-fixpoint>,dse,adce,loop-mssa(licm),simplifycfg,sink),globaldce";
@@ -148,10 +149,12 @@ private:
     staged_kernel staged = cut_into_stages(item, layout);
     for (stage& each : staged.stages) each.full = each.scalar;
     Function& entry = assemble(what, item, staged, layout);
-    if (is_for_debugging(what.module))
+    if (is_for_debugging(what.module)) {
       keep_variables(entry);
-    else
-      run_passes(what.module, machine_.get(), "default<O2>");
+      verify(what.module, "keeping the variables");
+    } else {
+      run_passes(what.module, machine_.get(), scalar_code_is_wanted() ? tidying : "default<O2>");
+    }
   }
 
   void make_vector(kernel& what, plan layout) {
@@ -176,7 +179,7 @@ private:
     log::note(log::topic::jit, what.image.display_name, " runs ", layout.lanes,
               " work-items at once");
     Function& entry = assemble(what, item, staged, layout);
-    run_passes(what.module, machine_.get(), after_vectorising);
+    run_passes(what.module, machine_.get(), tidying);
     narrow_masked_accesses(entry);
   }
 
