@@ -24,6 +24,9 @@ struct report_buffer;
 enum launch_flag : std::uint32_t {
   /// The kernel itself waits for the one before it in its stream, so it may be started early.
   waits_in_code = 1U << 0,
+  /// It takes a third argument, a pointer. Unless that is null, it stores the device's timer there
+  /// once that wait is over.
+  stamps_its_start = 1U << 1,
 };
 
 /// Axis 0 varies fastest: it is SYCL's last dimension. Unused axes have size 1.

@@ -9,6 +9,8 @@ namespace {
 using fake_cuda::count;
 using points = std::vector<std::uint32_t>;
 
+constexpr std::uint32_t stamping = abi::waits_in_code | abi::stamps_its_start;
+
 class cuda_graph : public on_fake_gpu {
 protected:
   void create(bool timed = false) {
@@ -28,7 +30,12 @@ protected:
     block_ = one_group(4);
     block_.flags = flags;
     closure_ = {to, amount};
-    return {UR_FALX_COMMAND_KIND_KERNEL, 0, kernel("add"), &block_, &closure_, sizeof closure_};
+    return {UR_FALX_COMMAND_KIND_KERNEL,
+            0,
+            kernel((flags & abi::stamps_its_start) != 0 ? "stamp_and_add" : "add"),
+            &block_,
+            &closure_,
+            sizeof closure_};
   }
 
   static ur_falx_command_t copying(int* to, const int* from) {
@@ -88,6 +95,34 @@ TEST_F(cuda_graph, an_update_is_made_in_place_where_that_is_safe) {
   EXPECT_EQ(out, std::vector(4, 1114));
 }
 
+TEST_F(cuda_graph, in_a_timed_chain_each_kernel_stamps_the_end_of_the_last) {
+  ur_queue_handle_t queue = make_queue();
+  int* const values = make_ints(4);
+  create(true);
+  for (points last; last.empty() || last[0] < 4;)
+    last = {append(adding(values, 1, stamping), last)};
+  ok(urCommandBufferFinalizeExp(graph));
+  const auto expect_times = [&] {
+    ur_event_handle_t* done = new_event();
+    replay(queue, done);
+    ok(urQueueFinish(queue));
+    std::array<ur_falx_interval_t, 5> times{};
+    ok(urFalxEventGetCommandTimes(*done, 0, times.size(), times.data()));
+    for (const ur_falx_interval_t& each : times) EXPECT_LT(each.start, each.end);
+  };
+  expect_times();
+  EXPECT_EQ(count("dependent edges"), 6) << "only the first and the last stamps are kernels";
+
+  for (const auto [flags, graphs] :
+       {std::pair<std::uint32_t, int>(stamping, 1), {abi::waits_in_code, 2}}) {
+    const ur_falx_command_t changed = adding(values, 10, flags);
+    ok(urFalxCommandBufferUpdate(graph, 2, &changed));
+    expect_times();
+    EXPECT_EQ(count("cuGraphInstantiateWithFlags"), graphs);
+  }
+  EXPECT_EQ(read(queue, values, 4), std::vector(4, 33));
+}
+
 TEST_F(cuda_graph, a_long_pattern_is_kept_and_an_earlier_download_is_seen) {
   ur_queue_handle_t queue = make_queue();
   int* const values = make_ints(4);
@@ -138,7 +173,7 @@ TEST_F(cuda_graph, random_graphs_match_a_serial_model_and_times_respect_edges) {
         model.emplace_back(
             [=](std::vector<int>& all) { std::copy_n(&all[4 * from], 4, &all[4 * to]); });
       } else {
-        append(adding(values + 4 * to, node), after);
+        append(adding(values + 4 * to, node, node % 4 == 0 ? abi::waits_in_code : stamping), after);
         model.emplace_back(
             [=](std::vector<int>& all) { std::fill_n(&all[4 * to], 4, all[4 * to] + node); });
       }

@@ -39,7 +39,7 @@ void graph::add_commands(const std::deque<command>& commands) {
     after.erase(std::unique(after.begin(), after.end()), after.end());
 
     node_handle end = add_operation(after, next);
-    if (plan_ && plan_->is_stamped(next.index))
+    if (plan_ && plan_->needs_stamp_kernel(next.index))
       end = add_stamp({&end, 1}, stamp_plan::slot_of(next.index));
     ends.push_back(end);
   }
@@ -48,16 +48,26 @@ void graph::add_commands(const std::deque<command>& commands) {
 node_handle graph::add_operation(driver::node_list after, const command& source) {
   const any_operation& operation = source.operation();
   if (const auto* launch = std::get_if<launch_operation>(&operation))
-    return kernels_[source.index] = builder_.add(after, prepared_launch(device_, *launch).call);
+    return kernels_[source.index] =
+               builder_.add(after, prepared_launch(device_, *launch, stamp_of(source)).call);
   if (const auto* box = std::get_if<copy_operation>(&operation)) return builder_.add(after, *box);
   if (const auto* rows = std::get_if<fill_operation>(&operation)) return builder_.add(after, *rows);
   return builder_.add(after); // A driver's graph has no node for a hint.
 }
 
+std::uint64_t* graph::address_of(std::size_t slot) const {
+  return static_cast<std::uint64_t*>(stamps_->address()) + slot;
+}
+
+std::uint64_t* graph::stamp_of(const command& kernel) const {
+  const auto slot = plan_ ? plan_->slot_written_by(kernel.index) : std::nullopt;
+  return slot ? address_of(*slot) : nullptr;
+}
+
 node_handle graph::add_stamp(driver::node_list after, std::size_t slot) {
   static constexpr abi::launch_block one_thread{.local_size = {1, 1, 1}, .grid = {1, 1, 1}};
   const bool dependent = device_.facts.dependent_graph_edges;
-  const std::uint64_t* const address = static_cast<std::uint64_t*>(stamps_->address()) + slot;
+  const std::uint64_t* const address = address_of(slot);
   const void* const arguments[] = {static_cast<const void*>(&address)};
   return builder_.add(after, driver::kernel_launch{device_.primary()->stamper.function(dependent),
                                                    &one_thread, arguments,
@@ -79,9 +89,9 @@ ref<adapter::event> graph::enqueue(adapter::queue& on, const submission& order) 
 bool graph::update(const command& changed) {
   const auto* launch = std::get_if<launch_operation>(&changed.operation());
   node_handle node = kernels_[changed.index];
-  if (!launch || !node) return false;
+  if (!launch || !node || (stamp_of(changed) && !can_stamp(changed))) return false;
   const auto scope = device_.enter();
-  const prepared_launch prepared(device_, *launch);
+  const prepared_launch prepared(device_, *launch, stamp_of(changed));
   if (builder_.starts_early(node) && prepared.call.mode != driver::launch_mode::dependent)
     return false;
   return driver::update(executable_, node, prepared.call);

@@ -10,9 +10,10 @@ struct stamp_plan;
 
 /// A command buffer as one driver graph.
 ///
-/// In a timed graph a one-thread kernel stores the device's timer at the start and after each
-/// command, which costs far less than a timed event does. A command starts, by this measure, when
-/// the last of its predecessors has ended.
+/// In a timed graph the device's timer is stored at the start and after each command, which costs
+/// far less than a timed event does. Along a chain the next kernel stores it, if it can, and
+/// elsewhere a one-thread kernel. A command starts, by this measure, when the last of its
+/// predecessors has ended.
 class graph final : public executable {
 public:
   /// The device's context must be current.
@@ -26,6 +27,9 @@ private:
   void add_commands(const std::deque<command>& commands);
   node_handle add_operation(driver::node_list after, const command& source);
   node_handle add_stamp(driver::node_list after, std::size_t slot);
+  std::uint64_t* address_of(std::size_t slot) const;
+  /// Null unless the kernel is to store the timer.
+  std::uint64_t* stamp_of(const command& kernel) const;
 
   context& context_;
   device& device_;

@@ -4,6 +4,11 @@
 
 namespace falx::adapter::gpu {
 
+bool can_stamp(const command& source) {
+  const auto* launch = std::get_if<launch_operation>(&source.operation());
+  return launch && (launch->block->flags & abi::stamps_its_start) != 0;
+}
+
 stamp_plan::stamp_plan(const std::deque<command>& commands) {
   steps.reserve(commands.size());
   for (const command& each : commands) {
@@ -11,6 +16,20 @@ stamp_plan::stamp_plan(const std::deque<command>& commands) {
                       std::holds_alternative<hint_operation>(each.operation());
     steps.push_back({!idle, each.after});
   }
+
+  // Where paths fork, one of them may be kept waiting long after their common start.
+  std::vector<std::uint32_t> successors(steps.size());
+  for (const step& each : steps)
+    for (const std::uint32_t earlier : each.after) ++successors[earlier];
+  for (const command& each : commands)
+    if (each.after.size() == 1 && successors[each.after[0]] == 1 && can_stamp(each))
+      steps[each.after[0]].is_stamped_by_next = true;
+}
+
+std::optional<std::size_t> stamp_plan::slot_written_by(std::size_t index) const {
+  const std::vector<std::uint32_t>& after = steps[index].after;
+  if (after.size() != 1 || !steps[after[0]].is_stamped_by_next) return std::nullopt;
+  return slot_of(after[0]);
 }
 
 graph_times::graph_times(allocator& memory, device& target, std::shared_ptr<const stamp_plan> plan)

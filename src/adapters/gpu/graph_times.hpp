@@ -9,6 +9,8 @@
 
 namespace falx::adapter::gpu {
 
+bool can_stamp(const command&);
+
 /// Which slot of a graph's stamps holds what, and the edges between its commands.
 struct stamp_plan {
   explicit stamp_plan(const std::deque<command>& commands);
@@ -17,12 +19,17 @@ struct stamp_plan {
   static constexpr std::size_t first_slot = 0;
   /// Written after the command, if that does any work.
   static std::size_t slot_of(std::size_t index) { return index + 1; }
-  bool is_stamped(std::size_t index) const { return steps[index].works; }
+  bool needs_stamp_kernel(std::size_t index) const {
+    return steps[index].works && !steps[index].is_stamped_by_next;
+  }
+  /// The slot that a kernel writes as it starts, if any: that of the one command before it.
+  std::optional<std::size_t> slot_written_by(std::size_t index) const;
   std::size_t bytes() const { return slot_of(steps.size()) * sizeof(std::uint64_t); }
 
   struct step {
     bool works;
     std::vector<std::uint32_t> after;
+    bool is_stamped_by_next = false;
   };
 
   std::vector<step> steps;

@@ -106,17 +106,19 @@ ur_native_handle_t kernel::native() {
   return reinterpret_cast<ur_native_handle_t>(functions_.front().handle);
 }
 
-prepared_launch::prepared_launch(device& target, const launch_operation& operation)
-    : block_and_closure_{operation.block, operation.closure.data()} {
+prepared_launch::prepared_launch(device& target, const launch_operation& operation,
+                                 std::uint64_t* stamp)
+    : stamp_(stamp),
+      arguments_{operation.block, operation.closure.data(), static_cast<const void*>(&stamp_)} {
   device_function& function = static_cast<kernel*>(operation.code)->on(target);
   check_shape(function, operation.code->name, *operation.block);
-  call = {function.handle, operation.block, block_and_closure_.data(), driver::launch_mode::plain};
+  call = {function.handle, operation.block, arguments_.data(), driver::launch_mode::plain};
   if (target.facts.dependent_launch && (operation.block->flags & abi::waits_in_code))
     call.mode = driver::launch_mode::dependent;
   if (operation.standard)
     pass_each_argument(function, operation);
   else if (operation.closure.empty())
-    block_and_closure_[1] = operation.block; // The driver reads a placeholder even so.
+    arguments_[1] = operation.block; // The driver reads a placeholder even so.
 }
 
 void prepared_launch::pass_each_argument(const device_function& function,

@@ -48,7 +48,9 @@ private:
 /// into the operation. The device's context must be current.
 class prepared_launch {
 public:
-  prepared_launch(device& target, const launch_operation& operation);
+  /// `stamp` is for a kernel that has abi::stamps_its_start.
+  prepared_launch(device& target, const launch_operation& operation,
+                  std::uint64_t* stamp = nullptr);
   prepared_launch(const prepared_launch&) = delete;
   prepared_launch& operator=(const prepared_launch&) = delete;
 
@@ -57,7 +59,9 @@ public:
 private:
   void pass_each_argument(const device_function& function, const launch_operation& operation);
 
-  std::array<const void*, 2> block_and_closure_;
+  std::uint64_t* stamp_;
+  /// The driver reads only as many as the kernel takes.
+  std::array<const void*, 3> arguments_;
   std::vector<const void*> separate_arguments_;
 };
 

@@ -1,8 +1,9 @@
 // Before:  define void @__falx_body(ptr %launch, ptr %closure)
 // After:   define ptx_kernel void @saxpy(ptr byval([96 x i8]) %launch, ptr byval([24 x i8])
-// %closure)
+// %closure, ptr %stamp)
 //              "nvvm.reqntid"="256,1,1" {
 //            call void @llvm.nvvm.griddepcontrol.wait()
+//            if (%stamp && this is the first thread) store globaltimer, %stamp
 #include "abi/launch.hpp"
 #include "jit/gpu/lowering.hpp"
 #include "jit/ptx/passes.hpp"
@@ -11,7 +12,9 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace falx::jit::ptx {
 namespace {
@@ -43,9 +46,48 @@ void keep_only_lines(llvm::Module& module) {
   units->addOperand(unit);
 }
 
+/// A kernel's parameters may take 4 KiB.
+bool has_room_for_stamp(const kernel& subject) {
+  return abi::max_alignment + subject.image.closure_size + 2 * sizeof(void*) <= 4096;
+}
+
+void add_pointer_parameter(kernel& subject) {
+  llvm::Function& old = *subject.body;
+  llvm::Type* pointer = old.getArg(0)->getType();
+  subject.body = llvm::Function::Create(
+      llvm::FunctionType::get(old.getReturnType(), {pointer, pointer, pointer}, false),
+      old.getLinkage(), "", subject.module);
+  subject.body->copyAttributesFrom(&old);
+  subject.body->setSubprogram(old.getSubprogram());
+  subject.body->splice(subject.body->end(), &old);
+  for (llvm::Argument& each : old.args())
+    each.replaceAllUsesWith(subject.body->getArg(each.getArgNo()));
+  old.eraseFromParent();
+}
+
+/// The kernel ahead has wholly ended by now, so one thread's reading serves for its end too.
+void stamp_start(llvm::IRBuilder<>& code, llvm::Value* stamp) {
+  namespace nvvm = llvm::Intrinsic;
+  const auto only_if = [&](llvm::Value* condition) {
+    code.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
+        condition, code.GetInsertPoint(), false,
+        llvm::MDBuilder(code.getContext()).createUnlikelyBranchWeights()));
+  };
+  only_if(code.CreateIsNotNull(stamp));
+  llvm::Value* ids = code.getInt32(0);
+  for (const nvvm::ID id : {nvvm::nvvm_read_ptx_sreg_tid_x, nvvm::nvvm_read_ptx_sreg_tid_y,
+                            nvvm::nvvm_read_ptx_sreg_tid_z, nvvm::nvvm_read_ptx_sreg_ctaid_x,
+                            nvvm::nvvm_read_ptx_sreg_ctaid_y, nvvm::nvvm_read_ptx_sreg_ctaid_z})
+    ids = code.CreateOr(code.CreateIntrinsic(id, {}), ids);
+  only_if(code.CreateIsNull(ids));
+  code.CreateStore(code.CreateIntrinsic(nvvm::nvvm_read_ptx_sreg_globaltimer, {}), stamp);
+}
+
 } // namespace
 
 void make_entry(kernel& subject, bool waits) {
+  const bool stamps = waits && has_room_for_stamp(subject);
+  if (stamps) add_pointer_parameter(subject);
   llvm::Function& entry = *subject.body;
   llvm::LLVMContext& context = entry.getContext();
   // PTX allows few letters in a name, and the program's own variables are never looked up.
@@ -57,7 +99,7 @@ void make_entry(kernel& subject, bool waits) {
   state_group_size(entry, subject);
 
   const std::size_t sizes[] = {sizeof(abi::launch_block), std::max(1U, subject.image.closure_size)};
-  for (llvm::Argument& argument : entry.args()) {
+  for (llvm::Argument& argument : llvm::drop_end(entry.args(), stamps)) {
     argument.addAttr(llvm::Attribute::getWithByValType(
         context, llvm::ArrayType::get(llvm::Type::getInt8Ty(context), sizes[argument.getArgNo()])));
     // Without this, taking its address would copy it for each thread.
@@ -69,6 +111,10 @@ void make_entry(kernel& subject, bool waits) {
     code.CreateIntrinsic(llvm::Intrinsic::nvvm_griddepcontrol_wait, {});
     code.CreateIntrinsic(llvm::Intrinsic::nvvm_griddepcontrol_launch_dependents, {});
     subject.traits.launch_flags |= abi::waits_in_code;
+    if (stamps) {
+      stamp_start(code, entry.getArg(2));
+      subject.traits.launch_flags |= abi::stamps_its_start;
+    }
   }
   keep_only_lines(subject.module);
 }

@@ -20,6 +20,11 @@ void add(int* to, int amount, std::size_t count) {
   for (std::size_t index = 0; index < count; ++index) values[index] += amount;
 }
 
+void stamp(void* slot) {
+  const std::uint64_t now = device_time();
+  std::memcpy(reach(slot, sizeof now), &now, sizeof now);
+}
+
 struct known_kernel {
   std::string name;
   std::vector<std::size_t> parameter_sizes;
@@ -34,6 +39,13 @@ std::vector<known_kernel> known_kernels() {
              add(read<int*>(given[1]), read<int>(given[1], 8),
                  read<falx::abi::launch_block>(given[0]).global_size[0]);
            }},
+          {"stamp_and_add",
+           {block, 12, 8},
+           [](const arguments& given, std::size_t) {
+             if (void* slot = read<void*>(given[2])) stamp(slot);
+             add(read<int*>(given[1]), read<int>(given[1], 8),
+                 read<falx::abi::launch_block>(given[0]).global_size[0]);
+           }},
           {"add_arguments",
            {8, 4},
            [](const arguments& given, std::size_t threads) {
@@ -41,10 +53,7 @@ std::vector<known_kernel> known_kernels() {
            }},
           {"falx_stamp",
            {8},
-           [](const arguments& given, std::size_t) {
-             const std::uint64_t now = device_time();
-             std::memcpy(reach(read<void*>(given[0]), sizeof now), &now, sizeof now);
-           }},
+           [](const arguments& given, std::size_t) { stamp(read<void*>(given[0])); }},
           {"fault", {block, 1}, [](const arguments&, std::size_t) { require(false); }}};
 }
 
