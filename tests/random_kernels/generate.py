@@ -161,7 +161,9 @@ class Kernel:
         return self.pick(
             "t.barrier();",
             "t.local[t.lid] = $W; t.barrier(); $V += t.local[u32($I) % t.size]; t.barrier();",
-            "t.local[t.size - 1 - t.lid] = $W; t.barrier(); $V += t.local[t.lid]; t.barrier();",
+            # Another sub-group may still be using the slot that this overwrites.
+            "t.barrier(); t.local[t.size - 1 - t.lid] = $W; t.barrier(); $V += t.local[t.lid];"
+            " t.barrier();",
             "t.local[t.lid] = $W; t.barrier(); "
             "if (t.lid + $U < t.size / 2) $V += t.local[t.lid + 1];"
             " t.barrier();",

@@ -1,7 +1,9 @@
 // Cases that the random kernels do not reach.
+#include "harness/process.hpp"
 #include "vectoriser/on_cpu.hpp"
 
 #include <climits>
+#include <cmath>
 #include <span>
 
 #include <sys/mman.h>
@@ -135,6 +137,13 @@ TEST_F(vector_results, a_loop_may_carry_an_index_that_wraps_between_lanes) {
   int* out = shared<int>(100);
   queue.parallel_for(100, [=](sycl::id<1> i) { out[i] = walk(i); }).wait();
   for (std::size_t i = 0; i < 100; ++i) EXPECT_EQ(out[i], walk(i)) << i;
+}
+
+TEST_F(vector_results, library_maths_serves_vectors_narrower_than_its_own) {
+  const scoped_variable lanes("FALX_CPU_LANES", "4");
+  float* angles = shared<float>(10);
+  queue.parallel_for(10, [=](sycl::id<1> i) { angles[i] = sycl::atan(float(i)); }).wait();
+  for (int i = 0; i < 10; ++i) EXPECT_FLOAT_EQ(angles[i], std::atan(float(i)));
 }
 
 TEST_F(vector_results, huge_private_arrays_fit_the_stack) {

@@ -102,10 +102,12 @@ Value* widener::widen_maths(CallInst& site, std::string_view name) {
     whole.push_back(builder_.CreateSelect(mask_.lanes, vector_of(given), harmless));
   SmallVector<Value*> results;
   for (unsigned first = 0; first < lanes_; first += width) {
+    // Where the library's vectors are the wider, their rest is harmless too.
+    SmallVector<int, 16> part_of_lanes = createSequentialMask(first, width, 0);
+    for (int& lane : part_of_lanes) lane = std::min<int>(lane, lanes_);
     SmallVector<Value*, 2> arguments;
     for (Value* all : whole)
-      arguments.push_back(
-          builder_.CreateShuffleVector(all, harmless, createSequentialMask(first, width, 0)));
+      arguments.push_back(builder_.CreateShuffleVector(all, harmless, part_of_lanes));
     results.push_back(builder_.CreateCall(callee, arguments));
   }
   Value* joined = results.size() == 1 ? results[0] : concatenateVectors(builder_, results);
