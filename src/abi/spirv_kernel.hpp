@@ -16,6 +16,10 @@ inline constexpr std::size_t word_bytes = sizeof(std::uint64_t);
 /// Every OpenCL device takes 1024 bytes of parameters.
 inline constexpr std::size_t small_closure_bytes = 1024 - word_bytes - sizeof(launch_block);
 
+/// A bit of the launch block's flags. The local memory is longer by max_alignment, and the kernel
+/// aligns it. Intel's driver for CPUs aligns it to only 32 bytes.
+inline constexpr std::uint32_t local_is_padded = 1U << 31;
+
 /// Drivers form sub-groups along axis 0 alone. So a kernel that uses them is launched with all of a
 /// group's work-items on that axis, and says so by the end of its name.
 inline constexpr std::string_view flat_suffix = "_flat";

@@ -15,3 +15,16 @@ endif()
 
 falx_register_test(ur_conformance_on_hip_shim env SYCL_BE=hip
   "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/hip-shim" $<TARGET_FILE:ur_conformance_test>)
+
+set(programs backends_test builtins_test cases_test commands_test faults_test graph_test
+             kernel_api_test language_test platform_test random_kernels trace_test variants_test
+             vectoriser_test)
+list(JOIN programs , names)
+falx_test(amdgpu_code_test SOURCES code_objects_test.cpp USES falx_image falx_support)
+add_dependencies(amdgpu_code_test falx_jit)
+target_compile_definitions(amdgpu_code_test PRIVATE FALX_PROGRAMS="${names}"
+  FALX_READELF="${LLVM_TOOLS_BINARY_DIR}/llvm-readelf"
+  FALX_OCML="${PROJECT_BINARY_DIR}/../rocm/lib/amdgcn/bitcode/ocml.bc")
+set_property(TEST amdgpu_code_test APPEND PROPERTY ENVIRONMENT GTEST_FILTER=*in_turn*)
+falx_register_test(amdgpu_code_for_all_cards amdgpu_code_test --gtest_filter=*other_cards*)
+set_tests_properties(amdgpu_code_for_all_cards PROPERTIES LABELS slow TIMEOUT 900)

@@ -2,6 +2,7 @@
 // an AMD GPU. The two number their errors alike.
 #include "adapters/cuda/parameters.hpp"
 #include "adapters/hip/api.hpp"
+#include "support/exit_handlers.hpp"
 
 #include <cstdio>
 #include <map>
@@ -52,7 +53,14 @@ const char* hipGetErrorName(int result) {
   return name;
 }
 
-int hipInit(unsigned flags) { return cuInit(flags); }
+int hipInit(unsigned flags) {
+  // As the CUDA adapter does, so that kernels can still be loaded once main has returned.
+  falx::postpone_exit_handlers("libcuda.so.1");
+  falx::postpone_exit_handlers("libnvidia-ptxjitcompiler.so");
+  dlopen("libnvidia-ptxjitcompiler.so.1", RTLD_LAZY | RTLD_NODELETE);
+  return cuInit(flags);
+}
+
 int hipGetDeviceCount(int* count) { return cuDeviceGetCount(count); }
 int hipDeviceGetName(char* text, int size, int device) {
   return cuDeviceGetName(text, size, device);

@@ -34,6 +34,13 @@ kernel::kernel(program& owner, std::string kernel_name, std::vector<owned<cl_ker
     : adapter::kernel(owner, std::move(kernel_name)), context_(static_cast<context&>(*owner.home)),
       handles_(std::move(handles)) {
   for (const auto& handle : handles_) context_.memory.expose(handle.get(), {});
+  // Once arguments are set, the driver counts their local memory with the kernel's own.
+  for (const ref<adapter::device>& target : owner.devices) {
+    const auto own = ask<cl_ulong>(clGetKernelWorkGroupInfo, handle_for(*target), id_of(*target),
+                                   CL_KERNEL_LOCAL_MEM_SIZE);
+    const auto all = static_cast<device&>(*target).get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+    rooms_to_pad_.push_back(all - std::min(all, own));
+  }
 }
 
 cl_kernel kernel::handle_for(const adapter::device& target) const {
@@ -74,7 +81,8 @@ void kernel::enqueue(cl_command_queue queue, const adapter::device& target,
   auto* const handle = handle_for(target);
   const std::lock_guard lock(mutex_);
   argument_setter setter{context_, handle};
-  spirv::set_arguments(operation, setter);
+  spirv::set_arguments(operation, setter,
+                       rooms_to_pad_[static_cast<program&>(*home).index_of(target)]);
   if (context_.memory.needs_block_list()) context_.memory.expose(handle, context_.blocks());
   FALX_CL(clEnqueueNDRangeKernel, queue, handle, global.size(),
           standard ? standard->global_offset.data() : nullptr, global.data(), local.data(),

@@ -44,6 +44,8 @@ private:
 
   context& context_;
   const std::vector<owned<cl_kernel>> handles_;
+  /// For each device, the local memory that is left for the arguments.
+  std::vector<std::size_t> rooms_to_pad_;
   /// An OpenCL kernel holds its arguments until it is enqueued.
   std::mutex mutex_;
 };

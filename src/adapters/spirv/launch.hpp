@@ -42,7 +42,10 @@ inline extent group_size_of(const launch_operation& operation) {
 
 /// Hands each argument, after its index, to one of `kernel`'s methods:
 ///   value(bytes), pointer(address), local(size), or large_closure(bytes).
-template <class Setter> void set_arguments(const launch_operation& operation, Setter&& kernel) {
+/// Local memory is padded if it then takes no more than `room_to_pad`.
+template <class Setter>
+void set_arguments(const launch_operation& operation, Setter&& kernel,
+                   std::size_t room_to_pad = 0) {
   std::uint32_t index = 0;
   if (operation.standard) {
     for (const kernel_arguments::slot& argument : operation.standard->arguments->slots()) {
@@ -66,8 +69,11 @@ template <class Setter> void set_arguments(const launch_operation& operation, Se
       kernel.value(index++, word);
     }
   };
-  kernel.local(index++, std::max(operation.block->local_bytes, 1U));
-  set_words(std::as_bytes(std::span(operation.block, 1)));
+  abi::launch_block block = *operation.block;
+  const bool pads = block.local_bytes + abi::max_alignment <= room_to_pad;
+  if (pads) block.flags |= abi::spirv::local_is_padded;
+  kernel.local(index++, std::max(block.local_bytes + (pads ? abi::max_alignment : 0), 1U));
+  set_words(std::as_bytes(std::span(&block, 1)));
   if (operation.closure.size() <= abi::spirv::small_closure_bytes)
     set_words(operation.closure);
   else

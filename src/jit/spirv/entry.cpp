@@ -35,6 +35,18 @@ llvm::Value* make_static_local(llvm::Module& module, std::uint32_t bytes) {
   return variable;
 }
 
+llvm::Value* aligned_if_padded(llvm::IRBuilderBase& code, llvm::Value* memory,
+                               llvm::Value* launch) {
+  llvm::Value* flags = code.CreateLoad(
+      code.getInt32Ty(),
+      code.CreateInBoundsPtrAdd(launch, code.getInt64(offsetof(abi::launch_block, flags))));
+  llvm::Value* low_bits =
+      code.CreateSelect(code.CreateIsNotNull(code.CreateAnd(flags, abi::spirv::local_is_padded)),
+                        code.getInt64(abi::max_alignment - 1), code.getInt64(0));
+  llvm::Value* address = code.CreatePtrToInt(memory, code.getInt64Ty());
+  return code.CreatePtrAdd(memory, code.CreateAnd(code.CreateNeg(address), low_bits));
+}
+
 /// Drivers for CPUs cannot tell address spaces apart, so this compares addresses.
 void locate_pointers(kernel& subject) {
   llvm::Value* launch = subject.body->getArg(0);
@@ -85,7 +97,8 @@ void make_entry(kernel& subject) {
 
   code.SetInsertPoint(entry->front().begin());
   llvm::Argument* closure = entry->arg_begin() + 1 + launch_words;
-  body.getArg(0)->replaceAllUsesWith(gather_words(code, entry->getArg(1), launch_words));
+  llvm::Value* launch = gather_words(code, entry->getArg(1), launch_words);
+  body.getArg(0)->replaceAllUsesWith(launch);
   body.getArg(1)->replaceAllUsesWith(is_small ? gather_words(code, closure, closure_words)
                                               : code.CreateAddrSpaceCast(closure, code.getPtrTy()));
   body.eraseFromParent();
@@ -97,7 +110,7 @@ void make_entry(kernel& subject) {
       return here.CreateAddrSpaceCast(memory, site.getType());
     });
   };
-  bind(builtin::local_base, entry->getArg(0));
+  bind(builtin::local_base, aligned_if_padded(code, entry->getArg(0), launch));
   bind(builtin::static_local_base, make_static_local(module, subject.traits.static_local_bytes));
 }
 
