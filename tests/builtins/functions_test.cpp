@@ -67,6 +67,14 @@ TEST_P(functions, second_results_go_through_pointers) {
       });
 }
 
+TEST_P(functions, smoothstep_of_halves_rounds_each_step) {
+  if (!device.has(sycl::aspect::fp16)) GTEST_SKIP() << "the device has no half";
+  // With one rounding the result would be 0.0740966796875.
+  expect_everywhere({0.07403564453125}, [](int one) {
+    return values(sycl::smoothstep(half(0), half(3), half(0.5F * one)));
+  });
+}
+
 TEST_P(functions, remquo_gives_seven_bits_of_the_quotient) {
   expect_everywhere({1, -1, -0.0, -1, 0x1p127, NAN, 100, -44, -127, 0, 0, 0}, [](int one) {
     using six = sycl::marray<float, 6>;

@@ -144,6 +144,37 @@ TEST_P(kernels, atomics_on_floats_and_wide_integers) {
   expect_exact_atomics(queue, shared<double>(4), 1 + 0x1p-26);
 }
 
+TEST_P(kernels, a_complex_quotient_survives_squares_that_are_out_of_range) {
+  using number = std::complex<float>;
+  constexpr std::array<float, 5> sizes{0x1p-120F, 0x1p-17F, 1, 0x1p12F, 0x1p120F};
+  auto* quotients = shared<number>(sizes.size() + 1);
+  queue
+      .parallel_for(sizes.size() + 1,
+                    [=](std::size_t i) {
+                      quotients[i] = i == sizes.size()
+                                         ? number(1, 1) / quotients[i]
+                                         : number(-5, 10) * sizes[i] / (number(3, 4) * sizes[i]);
+                    })
+      .wait();
+  for (std::size_t i = 0; i < sizes.size(); ++i) EXPECT_EQ(quotients[i], number(1, 2)) << sizes[i];
+  EXPECT_EQ(quotients[sizes.size()], number(INFINITY, INFINITY));
+}
+
+TEST_P(kernels, a_group_may_take_all_of_local_memory) {
+  const std::size_t bytes = device.get_info<sycl::info::device::local_mem_size>();
+  int* sum = shared<int>();
+  queue.submit([&](sycl::handler& handler) {
+    const sycl::local_accessor<char> all(bytes, handler);
+    handler.parallel_for(sycl::nd_range<1>(2, 2), [=](sycl::nd_item<1> item) {
+      all[item.get_local_id(0) * (bytes - 1)] = char(3 + item.get_local_id(0));
+      sycl::group_barrier(item.get_group());
+      if (item.get_local_id(0) == 0) *sum = all[0] + all[bytes - 1];
+    });
+  });
+  queue.wait_and_throw();
+  EXPECT_EQ(*sum, 7);
+}
+
 TEST_P(kernels, std_complex_and_cmath_in_kernels) {
   expect_complex_results<float>(queue, 1e-5L);
   if (!device.has(sycl::aspect::fp64)) GTEST_SKIP() << "the device has no double";

@@ -68,6 +68,31 @@ TEST_F(specialising, a_divisor_is_wanted_and_then_folded) {
   EXPECT_EQ(traits.steering_fields, 0U);
 }
 
+TEST_F(specialising, the_terms_of_a_real_divisor_are_wanted_on_a_gpu) {
+  const std::string scaled = R"(
+    %step = load float, ptr %at_n
+    %area = fmul float %step, %step
+    %x = load float, ptr %in_i
+    %y = fdiv float %x, %area
+    store float %y, ptr %out_i)";
+  compile(scaled);
+  EXPECT_EQ(traits.steering_fields, 0b100U);
+  request.isa = jit::isa::x86_64;
+  request.options = {};
+  compile(scaled);
+  EXPECT_EQ(traits.steering_fields, 0U);
+}
+
+TEST_F(specialising, a_barrier_goes_if_it_follows_another_or_the_group_is_one_work_item) {
+  const std::string twice =
+      concat(mirror, "\ncall void @__falx_barrier()\ncall void @__falx_barrier()");
+  for (const auto [size, barriers] : {std::pair(256, 2), {1, 0}}) {
+    in_groups_of(size);
+    compile(twice);
+    EXPECT_EQ(count_of(shared_ir(), "call void @__falx_barrier"), barriers);
+  }
+}
+
 TEST_F(specialising, only_pointers_of_different_regions_are_apart) {
   const std::string changing = R"(
     %x = load float, ptr %in_i
@@ -126,9 +151,29 @@ TEST_F(ptx, a_small_launch_starts_early_and_then_trusts_no_memory) {
   const std::string code = compile(copy);
   EXPECT_LT(code.find("griddepcontrol.wait"), code.find("ld.global"));
   EXPECT_LACKS(code, "ld.global.nc");
+  EXPECT_LT(code.find("griddepcontrol.wait"), code.find("%globaltimer"));
+  EXPECT_EQ(traits.launch_flags, abi::waits_in_code | abi::stamps_its_start);
+  image.closure_size = 3968;
+  EXPECT_LACKS(compile(copy), "%globaltimer") << "its parameters have no room for the address";
   EXPECT_EQ(traits.launch_flags, abi::waits_in_code);
   request.options.arch = "sm_80";
   EXPECT_LACKS(compile(copy), "griddepcontrol");
+}
+
+TEST_F(ptx, an_unrolled_loop_loads_before_it_stores) {
+  const std::string code = compile(R"(
+    br label %loop
+  loop:
+    %k = phi i32 [0, %start], [%next, %loop]
+    %at = getelementptr inbounds float, ptr %out_i, i32 %k
+    %x = load float, ptr %at
+    %y = fmul float %x, %x
+    store float %y, ptr %at
+    %next = add nuw nsw i32 %k, 1
+    %again = icmp slt i32 %next, %n
+    br i1 %again, label %loop, label %done
+  done:)");
+  EXPECT_EQ(count_of(code.substr(0, code.find("st.global")), "ld.global"), 4) << code;
 }
 
 TEST_F(ptx, atomics_keep_their_order_and_scope) {
@@ -194,6 +239,32 @@ TEST_F(coarsening, a_stream_gets_wide_accesses_if_it_is_aligned) {
 }
 
 TEST_F(coarsening, copies_share_a_loop_and_its_loads) { EXPECT_EQ(factor_of(weighted_sum), 4U); }
+
+TEST_F(coarsening, loads_under_a_condition_are_in_flight_together) {
+  in_groups_of(256);
+  const std::string code = compile(R"(
+    %flag = load i32, ptr %in_i
+    %set = icmp ne i32 %flag, 0
+    br i1 %set, label %work, label %done
+  work:
+    %x = load i32, ptr %out_i
+    %y = sdiv i32 %x, %flag
+    store i32 %y, ptr %out_i
+    br label %done
+  done:)");
+  EXPECT_EQ(traits.groups_per_block, 4U);
+  const std::size_t first_of_all = code.find("ld.global", code.find("+3072]") - 400);
+  EXPECT_EQ(count_of(code.substr(first_of_all, code.find("st.global", first_of_all) - first_of_all),
+                     "ld.global"),
+            8)
+      << code;
+}
+
+TEST_F(coarsening, a_large_group_gets_a_smaller_block) {
+  in_groups_of(1024);
+  EXPECT_EQ(factor_of(copy), 4U);
+  EXPECT_EQ(traits.local_size[0], 256U);
+}
 
 TEST_F(coarsening, groups_share_their_barrier) {
   in_groups_of(256);

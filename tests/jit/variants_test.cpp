@@ -3,6 +3,7 @@
 #include "harness/every_device.hpp"
 #include "harness/process.hpp"
 
+#include <climits>
 #include <numeric>
 
 using namespace falx::test;
@@ -90,6 +91,48 @@ TEST_P(variants, a_changing_argument_causes_few_compiles) {
       std::count_if(std::filesystem::directory_iterator(dumps.path()), {},
                     [](const auto& file) { return file.path().extension() == ".txt"; });
   EXPECT_EQ(compiles, 2) << "the plain kernel, and one for the first divisor";
+}
+
+TEST_P(variants, a_divisor_may_be_a_power_of_two_or_not) {
+  constexpr int count = 64;
+  sycl::queue in_order = fresh_queue(device);
+  ramp results(in_order, 4UL * count);
+  for (const int divisor : {1, 2, 3, 16, -16, 1 << 30, INT_MIN, INT_MAX}) {
+    const auto work = [=](unsigned* out, int i) {
+      const int dividend = i < 2 ? INT_MIN + i : i == 2 ? INT_MAX : (i - 32) * 7;
+      out[0] = dividend / divisor;
+      out[1] = (dividend ^ 1) % divisor;
+      out[2] = unsigned(dividend) / unsigned(divisor);
+      out[3] = unsigned(dividend ^ 1) % unsigned(divisor);
+    };
+    in_order.parallel_for(count,
+                          [=, out = results.data](sycl::id<1> i) { work(out + 4 * i, int(i)); });
+    for (int i = 0; i < count; ++i) work(&results.expected[4UL * i], i);
+    EXPECT_TRUE(results.is_as_expected()) << divisor;
+  }
+}
+
+TEST_P(variants, coarsened_branches_touch_only_what_they_guard) {
+  constexpr std::size_t count = 256UL * 4501;
+  for (const std::string& plan : coarsenings(device, {"groups", "items"})) {
+    const scoped_variable forced("FALX_COARSEN", plan);
+    sycl::queue in_order = fresh_queue(device);
+    ramp cells(in_order, count), table(in_order, 7);
+    const auto work = [](unsigned& cell, const unsigned* small) {
+      // Far beyond the table, unless the first test holds.
+      const std::size_t index = std::size_t{cell % 11 / 7} << 40 | cell % 11;
+      if (index < 7 && small[index] != 0)
+        cell /= small[index];
+      else if (cell % 2 == 0)
+        cell = small[cell % 3];
+    };
+    in_order.parallel_for(sycl::nd_range<1>(count, 256),
+                          [=, data = cells.data, small = table.data](sycl::nd_item<1> item) {
+                            work(data[item.get_global_id(0)], small);
+                          });
+    for (unsigned& cell : cells.expected) work(cell, table.expected.data());
+    EXPECT_TRUE(cells.is_as_expected()) << plan;
+  }
 }
 
 TEST_P(variants, coarsened_ranges_visit_each_item_once) {

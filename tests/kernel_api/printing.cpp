@@ -1,6 +1,7 @@
 #include "harness/every_device.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <sstream>
 
 namespace {
@@ -51,6 +52,16 @@ TEST_P(printing, lines_of_different_work_items_do_not_mix) {
   std::ranges::sort(lines);
   std::ranges::sort(expected);
   EXPECT_EQ(lines, expected);
+}
+
+TEST_P(printing, the_c_library_prints_from_a_kernel) {
+  const auto body = [](const sycl::stream&, std::size_t i) {
+    std::printf("[%-4d|%05.1f|%#llx|%c|%.*s|%e]\n", int(i) - 7, 2.25F, 255ULL, 'x', 2, "abc", 1e10);
+    // The compiler turns these two into puts and putchar.
+    std::printf("plain\n");
+    std::printf("!");
+  };
+  EXPECT_EQ(output_of(queue, 1, body), "[-7  |002.2|0xff|x|ab|1.000000e+10]\nplain\n!");
 }
 
 TEST_P(printing, the_printf_extension_promotes_its_arguments) {

@@ -37,7 +37,20 @@ template <class T> complex<T> multiply(complex<T> a, complex<T> b) {
   return product(a.tamed(), b.tamed()).times(infinity<T>);
 }
 
+template <class T> complex<T> plain_quotient(complex<T> a, complex<T> b) {
+  const complex<T> top = product(a, {b.re, -b.im});
+  const T bottom = b.re * b.re + b.im * b.im;
+  return {top.re / bottom, top.im / bottom};
+}
+
 template <class T> complex<T> divide(complex<T> a, complex<T> b) {
+  const auto is_moderate = [](complex<T> z) {
+    const T size = fabs(z.re) + fabs(z.im);
+    return size > T{0x1p-16} && size < T{0x1p16};
+  };
+  if (is_moderate(a) && is_moderate(b)) [[likely]]
+    return plain_quotient(a, b);
+
   // Scaling by powers of two keeps the squares in range, and is exact.
   const auto normalise = [](complex<T>& z) {
     const int exponent = z.is_finite() && z.larger_part() != 0 ? exponent_of(z.larger_part()) : 0;
@@ -46,11 +59,10 @@ template <class T> complex<T> divide(complex<T> a, complex<T> b) {
   };
   const int shift = normalise(a) - normalise(b);
   const complex<T> conjugate{b.re, -b.im};
-  const complex<T> top = product(a, conjugate);
-  const T bottom = b.re * b.re + b.im * b.im;
-  const complex<T> plain{scale(top.re / bottom, shift), scale(top.im / bottom, shift)};
+  const complex<T> scaled = plain_quotient(a, b);
+  const complex<T> plain{scale(scaled.re, shift), scale(scaled.im, shift)};
   if (!plain.is_lost()) return plain;
-  if (bottom == 0) return a.times(copysign(infinity<T>, b.re));
+  if (b.re == 0 && b.im == 0) return a.times(copysign(infinity<T>, b.re));
   if (a.is_infinite() && b.is_finite()) return product(a.tamed(), conjugate).times(infinity<T>);
   if (a.is_finite() && b.is_infinite()) return product(a, conjugate.tamed()).times(0);
   return plain;

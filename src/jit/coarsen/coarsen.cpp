@@ -1,6 +1,6 @@
 // The choice of a plan. Three kinds of kernel gain, and the rest are left alone:
 // - one whose work-items load the same values again and again, which copies load once;
-// - a short one with barriers, whose cost is mostly starting and synchronising its groups;
+// - a short one with work-groups, whose cost is mostly starting them and waiting for memory;
 // - one that streams through memory with too few bytes in flight to fill the bus.
 #include "jit/coarsen/coarsen.hpp"
 
@@ -27,6 +27,8 @@ constexpr unsigned local_bytes_per_thread = 112;
 /// Every NVIDIA GPU gives a block this much.
 constexpr unsigned local_bytes_per_block = 48 << 10;
 constexpr unsigned smallest_block = 64;
+/// A block so large leaves its compute unit part empty while it starts and while it ends.
+constexpr unsigned large_group = 512;
 /// For each thread, enough to hide the latency of global memory.
 constexpr unsigned bytes_in_flight = 32;
 constexpr double short_kernel_work = 400;
@@ -97,7 +99,7 @@ bool keeps_occupancy(const kernel& subject, plan wanted, const survey& seen) {
 }
 
 /// The factor up to which the kernel gains.
-unsigned useful_factor(scheme way, const survey& seen) {
+unsigned useful_factor(const kernel& subject, scheme way, const survey& seen) {
   if (seen.has_private_array || seen.has_parted_loop || seen.parted_work > seen.work / 2) return 1;
   const bool streams = !seen.has_loop && !seen.has_parted_global_load &&
                        seen.work <= streaming_kernel_work && seen.widest_access != 0;
@@ -105,11 +107,16 @@ unsigned useful_factor(scheme way, const survey& seen) {
     return streams && seen.accesses_merge ? widest_vector / seen.widest_access : 1;
   if (seen.has_loop && seen.loads > 0 && seen.shared_loads >= 0.4 * seen.loads)
     return greatest_factor;
-  if (way == scheme::items) return 1;
-  if (seen.has_barrier)
-    return !seen.has_loop && seen.work <= short_kernel_work && seen.shared_work >= 0.3 * seen.work
+  const bool is_short = seen.work <= short_kernel_work;
+  if (way == scheme::items)
+    return is_short && !seen.has_parted_global_load && group_size(subject) >= large_group
                ? greatest_factor
                : 1;
+  if (way == scheme::groups) {
+    const bool shares_barriers =
+        seen.has_barrier && !seen.has_loop && seen.shared_work >= 0.3 * seen.work;
+    return is_short && (shares_barriers || !seen.has_parted_global_load) ? greatest_factor : 1;
+  }
   return streams ? bytes_in_flight / std::max(seen.bytes_read, seen.widest_access) : 1;
 }
 
@@ -122,8 +129,8 @@ unsigned choose_factor(kernel& subject, scheme way, const demand& asked) {
   if (!trial.copies().can_interleave()) return 1;
   if (asked.factor) return factor;
   const survey seen(trial.copies());
-  while (factor > 1 &&
-         (factor > useful_factor(way, seen) || !keeps_occupancy(subject, {way, factor}, seen)))
+  while (factor > 1 && (factor > useful_factor(subject, way, seen) ||
+                        !keeps_occupancy(subject, {way, factor}, seen)))
     factor /= 2;
   return factor;
 }

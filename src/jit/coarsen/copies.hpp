@@ -25,6 +25,7 @@ public:
   bool can_interleave() const { return can_interleave_; }
 
   const spmd::control_flow& flow() const { return flow_; }
+  const std::vector<region>& regions() const { return regions_; }
   /// Whether one copy of the instruction serves all.
   bool is_shared(const llvm::Instruction&) const;
   bool is_in_region(const llvm::BasicBlock* block) const { return in_regions_.contains(block); }

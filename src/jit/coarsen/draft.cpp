@@ -7,12 +7,14 @@
 #include "jit/coarsen/draft.hpp"
 
 #include "abi/launch.hpp"
+#include "jit/coarsen/predicate.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/loop_hints.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -35,7 +37,8 @@ llvm::Value* narrow_call(llvm::IRBuilder<>& code, builtin which, unsigned axis) 
 /// index * step + offset
 llvm::Value* place(llvm::IRBuilder<>& code, llvm::Value* index, unsigned step,
                    llvm::Value* offset) {
-  return code.CreateNUWAdd(code.CreateNUWMul(index, code.getInt32(step)), offset);
+  return code.CreateNUWAdd(code.CreateNUWMul(index, llvm::ConstantInt::get(index->getType(), step)),
+                           offset);
 }
 
 bool only_returns(const llvm::BasicBlock* block) {
@@ -46,7 +49,7 @@ bool only_returns(const llvm::BasicBlock* block) {
 bool is_index_work(const llvm::Instruction& instruction) {
   if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
     return llvm::isa<llvm::Argument>(load->getPointerOperand()->stripInBoundsOffsets());
-  return !instruction.mayHaveSideEffects();
+  return !instruction.mayHaveSideEffects() || llvm::isa<llvm::NoAliasScopeDeclInst>(instruction);
 }
 
 llvm::Function* with_number_as_parameter(llvm::Function& body, llvm::Instruction& number) {
@@ -96,6 +99,18 @@ draft::draft(kernel& subject, plan wanted)
     renumber_range();
   lift_guards();
   copies_.emplace(*body_, *number_, plan_.factor);
+  if (copies_->can_interleave()) predicate_small_regions();
+}
+
+void draft::predicate_small_regions() {
+  std::vector<region> chosen = copies_->regions();
+  std::erase_if(chosen, [&](const region& part) {
+    return !is_worth_predicating(part, copies_->flow().loops());
+  });
+  if (chosen.empty()) return;
+  copies_.reset();
+  llvm::for_each(chosen, predicate);
+  copies_.emplace(*body_, *number_, plan_.factor);
 }
 
 draft::~draft() {
@@ -127,7 +142,9 @@ void draft::renumber_groups() {
       code.getInt32Ty(),
       code.CreateInBoundsPtrAdd(body_->getArg(0),
                                 code.getInt64(offsetof(abi::launch_block, group_count))));
-  replace(ids, id);
+  // Worked out again in 64 bits, the copies' addresses fold to constant distances.
+  replace(ids, place(code, call(code, builtin::group_id, 0), plan_.factor,
+                     code.CreateZExt(number_, code.getInt64Ty())));
   replace(calls_to(*body_, builtin::group_count), count);
 
   for (const auto [base, bytes] :

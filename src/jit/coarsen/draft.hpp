@@ -32,6 +32,7 @@ private:
   void renumber_items();
   void add_bound(llvm::Value* condition);
   void lift_guards();
+  void predicate_small_regions();
   llvm::BasicBlock* add_fallback();
 
   kernel& subject_;

@@ -6,6 +6,7 @@
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <cmath>
@@ -30,13 +31,31 @@ bool is_fixed_offset(const llvm::Instruction& instruction) {
 
 double cost_of(const llvm::Instruction& instruction) {
   if (is_free(instruction) || is_fixed_offset(instruction) ||
-      llvm::isa<llvm::PHINode, llvm::CastInst, llvm::FreezeInst>(instruction))
+      llvm::isa<llvm::PHINode, llvm::CastInst, llvm::FreezeInst, llvm::InsertElementInst,
+                llvm::ExtractElementInst>(instruction))
     return 0;
   if (maths_name(instruction) || instruction.isIntDivRem() ||
       instruction.getOpcode() == llvm::Instruction::FDiv)
     return 16;
   if (builtin_of(instruction) == builtin::barrier) return 8;
   return instruction.mayReadOrWriteMemory() ? 2 : 1;
+}
+
+struct access {
+  llvm::Value* pointer = nullptr; ///< Null if the instruction is no access.
+  llvm::Type* type = nullptr;
+  bool is_masked = false;
+};
+
+access access_of(llvm::Instruction& instruction) {
+  using namespace llvm::PatternMatch;
+  if (llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction))
+    return {pointer, llvm::getLoadStoreType(&instruction)};
+  if (match(&instruction, m_Intrinsic<llvm::Intrinsic::masked_load>()))
+    return {instruction.getOperand(0), instruction.getType(), true};
+  if (match(&instruction, m_Intrinsic<llvm::Intrinsic::masked_store>()))
+    return {instruction.getOperand(1), instruction.getOperand(0)->getType(), true};
+  return {};
 }
 
 } // namespace
@@ -62,21 +81,22 @@ void survey::count(const copies& analysis, llvm::Instruction& instruction, doubl
   has_private_array |= llvm::isa<llvm::AllocaInst>(instruction);
   has_barrier |= builtin_of(instruction) == builtin::barrier;
 
-  llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
+  const auto [pointer, type, is_masked] = access_of(instruction);
   if (!pointer) return;
   const origin::place where = origins_of(pointer, *instruction.getFunction())[0].where;
   if (where == origin::place::constant) return;
-  const bool reads = llvm::isa<llvm::LoadInst>(instruction);
+  const bool reads = !instruction.getType()->isVoidTy();
   if (reads) loads += weight;
   if (reads && shared) shared_loads += weight;
   if (shared || where == origin::place::local) return;
 
   const llvm::DataLayout& layout = instruction.getDataLayout();
-  const unsigned size = layout.getTypeStoreSize(llvm::getLoadStoreType(&instruction));
+  const unsigned size = layout.getTypeStoreSize(type);
   if (reads) bytes_read += size;
   has_parted_global_load |= reads && analysis.is_in_region(instruction.getParent());
   widest_access = std::max(widest_access, size);
-  accesses_merge = accesses_merge && !analysis.is_in_region(instruction.getParent()) &&
+  accesses_merge = accesses_merge && !is_masked &&
+                   !analysis.is_in_region(instruction.getParent()) &&
                    analysis.stride_of(pointer) == size &&
                    llvm::getKnownAlignment(pointer, layout) >= std::min(widest_vector, 2 * size);
 }

@@ -2,6 +2,7 @@
 
 #include "jit/core/builtins.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -19,6 +20,12 @@ std::optional<std::uint32_t> offset_of_load(const llvm::Value& value, const llvm
   return offset.getZExtValue();
 }
 
+bool is_arithmetic(const llvm::Value& value) {
+  const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
+  return llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst>(value) ||
+         (intrinsic && intrinsic->doesNotAccessMemory());
+}
+
 origin classify(const llvm::Value& object, const llvm::Function& body) {
   using enum origin::place;
   if (const auto offset = closure_offset(object, body)) return {captured, *offset};
@@ -33,6 +40,24 @@ origin classify(const llvm::Value& object, const llvm::Function& body) {
 
 std::optional<std::uint32_t> closure_offset(const llvm::Value& value, const llvm::Function& body) {
   return offset_of_load(value, body.getArg(1));
+}
+
+llvm::SmallVector<const llvm::Value*> closure_terms(const llvm::Value& value,
+                                                    const llvm::Function& body) {
+  constexpr std::size_t longest = 64;
+  llvm::SmallSetVector<const llvm::Value*, 16> parts;
+  parts.insert(&value);
+  llvm::SmallVector<const llvm::Value*> terms;
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    const llvm::Value& part = *parts[index];
+    if (closure_offset(part, body))
+      terms.push_back(&part);
+    else if (is_arithmetic(part) && index < longest)
+      parts.insert_range(llvm::cast<llvm::User>(part).operand_values());
+    else if (!llvm::isa<llvm::Constant>(part))
+      return {};
+  }
+  return terms;
 }
 
 llvm::SmallVector<origin, 2> origins_of(const llvm::Value* pointer, const llvm::Function& body) {

@@ -37,4 +37,7 @@ llvm::SmallVector<origin, 2> origins_of(const llvm::Value* pointer, const llvm::
 /// The pointers through which an instruction reads or writes; the one written through is first.
 llvm::SmallVector<llvm::Value*, 2> accessed_pointers(llvm::Instruction&);
 
+/// The loads of the closure that a value is worked out from. None if it depends on anything else.
+llvm::SmallVector<const llvm::Value*> closure_terms(const llvm::Value&, const llvm::Function& body);
+
 } // namespace falx::jit

@@ -1,5 +1,7 @@
-// Finds the closure's integers whose values the code would gain from: divisors, and those that
-// bound a loop, choose a path in one or scale an index in one. It changes no IR.
+// Finds the closure's numbers whose values the code would gain from. It changes no IR. They are:
+// - integers that divide, or that bound a loop, choose a path in one or scale an index in one;
+// - on a GPU, where each thread would work it out again, the floating-point terms of a divisor or a
+//   square root that depends on the closure alone.
 #include "jit/core/origins.hpp"
 #include "jit/core/passes.hpp"
 
@@ -9,6 +11,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 
 namespace falx::jit {
 namespace {
@@ -41,15 +44,34 @@ bool steers(const llvm::Value& field, const llvm::LoopInfo& loops) {
   return false;
 }
 
+using value_list = llvm::SmallVector<const llvm::Value*>;
+
+value_list costly_terms(const llvm::Function& body) {
+  value_list found;
+  for (const llvm::Instruction& step : llvm::instructions(body)) {
+    const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&step);
+    const bool divides = step.getOpcode() == llvm::Instruction::FDiv;
+    if (!divides && !(intrinsic && intrinsic->getIntrinsicID() == llvm::Intrinsic::sqrt)) continue;
+    const value_list whole = closure_terms(step, body);
+    found.append(whole.empty() && divides ? closure_terms(*step.getOperand(1), body) : whole);
+  }
+  return found;
+}
+
 } // namespace
 
 void find_steering_fields(kernel& subject) {
   const llvm::DominatorTree dominators(*subject.body);
   const llvm::LoopInfo loops(dominators);
   const std::vector<image::field>& fields = subject.image.fields;
+  const value_list terms =
+      subject.module.getTargetTriple().isGPU() ? costly_terms(*subject.body) : value_list();
   for (const llvm::Instruction& instruction : llvm::instructions(*subject.body)) {
     const auto offset = closure_offset(instruction, *subject.body);
-    if (!offset || !instruction.getType()->isIntegerTy() || !steers(instruction, loops)) continue;
+    if (!offset) continue;
+    if (!llvm::is_contained(terms, &instruction) &&
+        !(instruction.getType()->isIntegerTy() && steers(instruction, loops)))
+      continue;
     const std::uint64_t size = instruction.getDataLayout().getTypeStoreSize(instruction.getType());
     for (std::size_t index = 0; index < std::min<std::size_t>(fields.size(), 64); ++index)
       if (fields[index].kind == image::field_kind::scalar && fields[index].offset - *offset < size)

@@ -8,8 +8,10 @@
 #include "jit/ptx/passes.hpp"
 #include "support/error.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -67,6 +69,35 @@ void answer_questions(llvm::Module& module, unsigned sm) {
   }
 }
 
+/// A sine and a cosine of one angle share its reduction. libdevice gives the same bits either way.
+void pair_sines(llvm::Function& body, const std::string& suffix) {
+  const llvm::Function* sine = body.getParent()->getFunction("__nv_sin" + suffix);
+  const llvm::Function* cosine = body.getParent()->getFunction("__nv_cos" + suffix);
+  if (!sine || !cosine) return;
+  for (llvm::BasicBlock& block : body) {
+    llvm::MapVector<llvm::Value*, std::array<llvm::CallInst*, 2>> by_angle;
+    for (llvm::Instruction& step : block)
+      if (auto* site = llvm::dyn_cast<llvm::CallInst>(&step);
+          site && llvm::is_contained({sine, cosine}, site->getCalledFunction()))
+        by_angle[site->getArgOperand(0)][site->getCalledFunction() == cosine] = site;
+    for (const auto [sin_call, cos_call] : llvm::make_second_range(by_angle)) {
+      if (!sin_call || !cos_call) continue;
+      llvm::Type* real = sin_call->getType();
+      llvm::IRBuilder<> code(&body.front(), body.front().begin());
+      const std::array<llvm::Value*, 2> results{code.CreateAlloca(real), code.CreateAlloca(real)};
+      code.SetInsertPoint(sin_call->comesBefore(cos_call) ? sin_call : cos_call);
+      code.CreateCall(body.getParent()->getOrInsertFunction("__nv_sincos" + suffix,
+                                                            code.getVoidTy(), real, code.getPtrTy(),
+                                                            code.getPtrTy()),
+                      {sin_call->getArgOperand(0), results[0], results[1]});
+      sin_call->replaceAllUsesWith(code.CreateLoad(real, results[0]));
+      cos_call->replaceAllUsesWith(code.CreateLoad(real, results[1]));
+      sin_call->eraseFromParent();
+      cos_call->eraseFromParent();
+    }
+  }
+}
+
 /// A few are quickest inline. Many crowd the registers, and take long to compile.
 void keep_many_sines_as_calls(llvm::Module& module) {
   constexpr std::size_t most_inline = 8;
@@ -100,6 +131,7 @@ void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
     if (const auto name = maths_name(instruction))
       if (bind(llvm::cast<llvm::CallInst>(instruction), *name)) needed = *name;
   if (needed.empty()) return;
+  for (const char* suffix : {"", "f"}) pair_sines(*subject.body, suffix);
   keep_many_sines_as_calls(subject.module);
 
   const auto file = llvm::MemoryBuffer::getFile(libdevice, false, false);

@@ -13,6 +13,13 @@ void mark_read_only_loads(kernel&);
 /// Asks for unrolling where that puts more loads in flight, or an array in registers.
 void mark_loops_to_unroll(kernel&);
 
+/// Gives each division by an argument, outside loops, a quick path.
+void shift_by_powers_of_two(kernel&);
+
+/// These two follow the optimiser, which unrolls the loops and would undo the first.
+void test_counters_after_their_step(kernel&);
+void sink_stores_below_loads(kernel&);
+
 /// Defines the functions of maths.hpp, from libdevice where no instruction does the work.
 void link_maths(kernel&, const std::string& libdevice, unsigned sm);
 

@@ -71,6 +71,7 @@ public:
     coarsen::apply(subject);
     mark_loops_to_unroll(subject);
     run_passes(subject.module, machine_.get(), "function(loop(loop-unroll-full),sroa<modify-cfg>)");
+    shift_by_powers_of_two(subject);
     lower_atomics(subject);
     lower_builtins(subject);
     link_maths(subject, options_.maths_library, sm_);
@@ -78,6 +79,8 @@ public:
     verify(subject.module, "lowering for NVPTX");
 
     run_passes(subject.module, machine_.get(), "function(infer-address-spaces),default<O3>");
+    test_counters_after_their_step(subject);
+    sink_stores_below_loads(subject);
     dump(subject, "nvvm.ll");
     std::vector<std::byte> code = generate_code(subject.module, *machine_, output::assembly);
     dump(subject, "ptx", {reinterpret_cast<const char*>(code.data()), code.size()});
