@@ -3,6 +3,8 @@
 
 #include "abi/launch.hpp"
 
+#include <regex>
+
 #define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
 #define EXPECT_LACKS(text, part) EXPECT_PRED_FORMAT2(testing::IsNotSubstring, part, text)
 
@@ -174,6 +176,35 @@ TEST_F(ptx, an_unrolled_loop_loads_before_it_stores) {
     br i1 %again, label %loop, label %done
   done:)");
   EXPECT_EQ(count_of(code.substr(0, code.find("st.global")), "ld.global"), 4) << code;
+}
+
+TEST_F(ptx, a_groups_variables_stay_bytes_whatever_they_hold) {
+  in_groups_of(64);
+  const std::string code = compile(R"(
+    %pair = call ptr @__falx_local_allocate(i64 16, i64 8)
+    %second = getelementptr inbounds i8, ptr %pair, i64 8
+    %x = load i40, ptr %in_i
+    store i40 %x, ptr %pair
+    store i40 %x, ptr %second
+    call void @__falx_barrier()
+    %y = load i40, ptr %pair
+    %z = load i40, ptr %second
+    %sum = add i40 %y, %z
+    store i40 %sum, ptr %out_i)");
+  EXPECT_HAS(code, ".b8 group_variables[16]");
+}
+
+TEST_F(ptx, a_load_that_is_skipped_gives_zero) {
+  const std::string code = compile(R"(
+    %wanted = icmp ne i32 %n, 0
+    br i1 %wanted, label %read, label %done
+  read:
+    %x = load i32, ptr %in_i
+    br label %done
+  done:
+    %y = phi i32 [%x, %read], [poison, %start]
+    store i32 %y, ptr %out_i)");
+  EXPECT_TRUE(std::regex_search(code, std::regex(R"(mov.b32\s+%r\d+, 0;)"))) << code;
 }
 
 TEST_F(ptx, atomics_keep_their_order_and_scope) {

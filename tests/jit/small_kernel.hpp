@@ -79,6 +79,7 @@ private:
     declare i64 @__falx_global_id(i32)
     declare i64 @__falx_local_id(i32)
     declare ptr @__falx_local_base()
+    declare ptr @__falx_local_allocate(i64, i64)
     declare void @__falx_barrier() convergent
     declare i32 @__falx_shuffle_32(i32, i32) convergent
     declare i32 @__falx_atomic_update_32(ptr, i32, i32, i32, i32)

@@ -5,7 +5,7 @@ Every kernel is free of data races and undefined behaviour, so it has exactly on
 
 import argparse
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
@@ -221,8 +221,8 @@ class Kernel:
             f"({self.seed}, {extent});", ""])
 
 
-def write(path: Path, first: int, count: int) -> None:
-    kernels = "\n".join(Kernel(seed).text() for seed in range(first, first + count))
+def write(path: Path, seeds: Iterable[int]) -> None:
+    kernels = "\n".join(Kernel(seed).text() for seed in seeds)
     path.write_text('#include "random_kernels/device.hpp"\n\n'
                     f"namespace falx::test::random_kernels {{\n\n{kernels}\n}}\n")
 
@@ -232,8 +232,9 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int)
+    parser.add_argument("others", type=int, nargs="*", help="further seeds")
     options = parser.parse_args()
-    write(options.output, options.first, options.count)
+    write(options.output, [*range(options.first, options.first + options.count), *options.others])
 
 
 if __name__ == "__main__":

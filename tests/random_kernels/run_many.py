@@ -15,7 +15,7 @@ TESTS = Path(__file__).resolve().parent.parent
 def build(prefix: Path, folder: Path, first: int, count: int) -> Path:
     source = folder / "kernels.cpp"
     program = folder / "kernels"
-    generate.write(source, first, count)
+    generate.write(source, range(first, first + count))
     subprocess.run([prefix / "bin/falx++", "-std=c++20", "-w", "-ffp-contract=off", f"-I{TESTS}",
                     source, prefix / "tests/lib/librandom_kernels_harness.a", "-lgtest_main",
                     "-lgtest", "-o", program], check=True)
@@ -23,13 +23,16 @@ def build(prefix: Path, folder: Path, first: int, count: int) -> Path:
 
 
 def passes(program: Path, way: str) -> bool:
-    settings = {"FALX_CACHE": "0", "ONEAPI_DEVICE_SELECTOR": "native_cpu:*",
+    settings = {"FALX_CACHE": "0", "FALX_LOG": "jit", "ONEAPI_DEVICE_SELECTOR": "native_cpu:*",
                 "FALX_CPU_LANES": way if way.isdigit() else "",
                 "FALX_CPU_ARCH": "" if way.isdigit() or way == "host" else way}
     result = subprocess.run([program], env=os.environ | settings, text=True, check=False,
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if result.returncode != 0:
-        print(f"{result.stdout}exit status {result.returncode} for {way}")
+        # After a crash, the last line of the log names the kernel.
+        *earlier, last = result.stdout.splitlines()
+        print(*(line for line in earlier if not line.startswith("falx: jit:")), last, sep="\n")
+        print(f"exit status {result.returncode} for {way}")
     return result.returncode == 0
 
 

@@ -84,7 +84,7 @@ void move_private_variables(llvm::Function& body) {
 
 void move_constants(llvm::Module& module) {
   for (llvm::GlobalVariable& old : llvm::make_early_inc_range(module.globals())) {
-    if (old.getAddressSpace() != gpu::generic_space) continue;
+    if (old.getAddressSpace() != gpu::generic_space || old.hasAppendingLinkage()) continue;
     auto* moved = new llvm::GlobalVariable(
         module, old.getValueType(), true, llvm::GlobalValue::InternalLinkage, old.getInitializer(),
         "constant", &old, llvm::GlobalValue::NotThreadLocal, gpu::global_space);

@@ -69,7 +69,7 @@ void link_maths(kernel& subject, const std::string& ocml, unsigned isa) {
               std::as_bytes(std::span((*file)->getBufferStart(), (*file)->getBufferSize())));
   define_options(subject, isa);
   for (llvm::GlobalObject& object : subject.module.global_objects())
-    if (!object.isDeclaration() && &object != subject.body)
+    if (!object.isDeclaration() && &object != subject.body && !object.hasAppendingLinkage())
       object.setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 

@@ -12,6 +12,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace falx::jit::gpu {
 namespace {
@@ -36,6 +37,8 @@ void define_memory(llvm::Function& body, builtin base, const char* name, std::ui
                                           bytes != 0 ? llvm::UndefValue::get(type) : nullptr, name,
                                           nullptr, llvm::GlobalValue::NotThreadLocal, shared_space);
   memory->setAlignment(llvm::Align(abi::max_alignment));
+  // Else LLVM splits it into variables of the types that it is accessed as, which PTX may lack.
+  if (bytes != 0) llvm::appendToCompilerUsed(*body.getParent(), memory);
   replace_calls(body, base, [&](builder& code, llvm::CallInst& site) {
     return code.CreateAddrSpaceCast(memory, site.getType());
   });

@@ -92,7 +92,8 @@ void make_entry(kernel& subject, bool waits) {
   llvm::LLVMContext& context = entry.getContext();
   // PTX allows few letters in a name, and the program's own variables are never looked up.
   for (llvm::GlobalVariable& variable : subject.module.globals())
-    if (variable.getAddressSpace() == gpu::generic_space) variable.setName("constant_");
+    if (variable.getAddressSpace() == gpu::generic_space && !variable.hasAppendingLinkage())
+      variable.setName("constant_");
   entry.setName(gpu::symbol_for(subject));
   subject.entry_name = entry.getName();
   entry.setCallingConv(llvm::CallingConv::PTX_Kernel);

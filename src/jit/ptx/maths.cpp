@@ -145,7 +145,7 @@ void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
   answer_questions(subject.module, sm);
   for (llvm::Function& function : subject.module) mark_table_loads(function);
   for (llvm::GlobalObject& object : subject.module.global_objects())
-    if (!object.isDeclaration() && &object != subject.body)
+    if (!object.isDeclaration() && &object != subject.body && !object.hasAppendingLinkage())
       object.setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 

@@ -16,9 +16,10 @@ void mark_loops_to_unroll(kernel&);
 /// Gives each division by an argument, outside loops, a quick path.
 void shift_by_powers_of_two(kernel&);
 
-/// These two follow the optimiser, which unrolls the loops and would undo the first.
+/// These follow the optimiser, which unrolls the loops and might undo them.
 void test_counters_after_their_step(kernel&);
 void sink_stores_below_loads(kernel&);
+void zero_skipped_loads(kernel&);
 
 /// Defines the functions of maths.hpp, from libdevice where no instruction does the work.
 void link_maths(kernel&, const std::string& libdevice, unsigned sm);

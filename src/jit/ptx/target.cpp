@@ -81,6 +81,7 @@ public:
     run_passes(subject.module, machine_.get(), "function(infer-address-spaces),default<O3>");
     test_counters_after_their_step(subject);
     sink_stores_below_loads(subject);
+    zero_skipped_loads(subject);
     dump(subject, "nvvm.ll");
     std::vector<std::byte> code = generate_code(subject.module, *machine_, output::assembly);
     dump(subject, "ptx", {reinterpret_cast<const char*>(code.data()), code.size()});

@@ -110,8 +110,9 @@ Value* widener::offsets_of(Value* value) {
 Value* widener::last_of(Value* value) {
   const spmd::shape shape = shapes_.of(value);
   if (shape.is_uniform()) return base_of(value);
-  Value* idle =
-      builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, bits_of(mask_.lanes), builder_.getTrue());
+  // LLVM may hoist this to where no lane runs, and x86 reads memory at whatever index it is given.
+  Value* running = builder_.CreateOr(builder_.CreateFreeze(bits_of(mask_.lanes)), 1);
+  Value* idle = builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, running, builder_.getTrue());
   Value* lane = builder_.CreateSub(builder_.getInt64(lanes_ - 1),
                                    builder_.CreateZExt(idle, builder_.getInt64Ty()));
   if (shape.is_linear()) return advance(base_of(value), shape.stride, lane);
