@@ -291,6 +291,26 @@ TEST_F(coarsening, loads_under_a_condition_are_in_flight_together) {
       << code;
 }
 
+TEST_F(coarsening, a_loop_that_is_known_to_be_long_makes_no_short_kernel) {
+  in_groups_of(256);
+  const std::string sum = R"(
+    br label %loop
+  loop:
+    %k = phi i32 [0, %start], [%next, %loop]
+    %sum = phi float [0.0, %start], [%more, %loop]
+    %at = getelementptr inbounds [256 x float], ptr %in_i, i32 %k
+    %x = load float, ptr %at
+    %more = fadd float %x, %sum
+    %next = add nuw nsw i32 %k, 1
+    %again = icmp slt i32 %next, %n
+    br i1 %again, label %loop, label %done
+  done:
+    store float %more, ptr %out_i)";
+  EXPECT_EQ(factor_of(sum), 4U);
+  request.facts.constants = {{16, 4, 1000}};
+  EXPECT_EQ(factor_of(sum), 1U);
+}
+
 TEST_F(coarsening, a_large_group_gets_a_smaller_block) {
   in_groups_of(1024);
   EXPECT_EQ(factor_of(copy), 4U);

@@ -107,7 +107,7 @@ unsigned useful_factor(const kernel& subject, scheme way, const survey& seen) {
     return streams && seen.accesses_merge ? widest_vector / seen.widest_access : 1;
   if (seen.has_loop && seen.loads > 0 && seen.shared_loads >= 0.4 * seen.loads)
     return greatest_factor;
-  const bool is_short = seen.work <= short_kernel_work;
+  const bool is_short = seen.work <= short_kernel_work && !seen.has_long_loop;
   if (way == scheme::items)
     return is_short && !seen.has_parted_global_load && group_size(subject) >= large_group
                ? greatest_factor

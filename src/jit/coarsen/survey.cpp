@@ -1,6 +1,7 @@
 #include "jit/coarsen/survey.hpp"
 
 #include "jit/core/builtins.hpp"
+#include "jit/core/loop_facts.hpp"
 #include "jit/core/maths.hpp"
 #include "jit/core/origins.hpp"
 
@@ -41,6 +42,13 @@ double cost_of(const llvm::Instruction& instruction) {
   return instruction.mayReadOrWriteMemory() ? 2 : 1;
 }
 
+bool has_many_trips(llvm::Function& function) {
+  loop_facts known(function);
+  return llvm::any_of(known.loops.getLoopsInPreorder(), [&](const llvm::Loop* loop) {
+    return known.evolution.getSmallConstantTripCount(loop) > 2 * assumed_trips;
+  });
+}
+
 struct access {
   llvm::Value* pointer = nullptr; ///< Null if the instruction is no access.
   llvm::Type* type = nullptr;
@@ -60,7 +68,7 @@ access access_of(llvm::Instruction& instruction) {
 
 } // namespace
 
-survey::survey(const copies& analysis) {
+survey::survey(const copies& analysis) : has_long_loop(has_many_trips(analysis.flow().function())) {
   for (const spmd::step& step : analysis.flow().steps()) {
     if (!step.block) continue;
     const llvm::Loop* loop = analysis.flow().loops().getLoopFor(step.block);

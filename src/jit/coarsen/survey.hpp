@@ -27,6 +27,8 @@ struct survey {
   bool accesses_merge = true;
 
   bool has_loop = false;
+  /// One is known to run far longer than `work` allows for.
+  bool has_long_loop = false;
   bool has_parted_loop = false;
   bool has_barrier = false;
   bool has_private_array = false;

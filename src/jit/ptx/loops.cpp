@@ -12,18 +12,13 @@
 // LLVM makes the first form of the second, and undoes that only for a loop's sole test. It keeps
 // both values live, which costs a move in each iteration.
 #include "jit/core/builtins.hpp"
+#include "jit/core/loop_facts.hpp"
 #include "jit/core/loop_hints.hpp"
 #include "jit/core/origins.hpp"
 #include "jit/ptx/passes.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -58,14 +53,8 @@ bool is_collective(const llvm::Instruction& instruction) {
 
 void for_each_loop(kernel& subject,
                    llvm::function_ref<void(llvm::Loop&, llvm::ScalarEvolution&)> visit) {
-  llvm::Function& body = *subject.body;
-  llvm::DominatorTree dominators(body);
-  llvm::LoopInfo loops(dominators);
-  const llvm::TargetLibraryInfoImpl no_library(subject.module.getTargetTriple());
-  llvm::TargetLibraryInfo library(no_library);
-  llvm::AssumptionCache assumptions(body);
-  llvm::ScalarEvolution evolution(body, library, assumptions, dominators, loops);
-  for (llvm::Loop* loop : loops.getLoopsInPreorder()) visit(*loop, evolution);
+  loop_facts known(*subject.body);
+  for (llvm::Loop* loop : known.loops.getLoopsInPreorder()) visit(*loop, known.evolution);
 }
 
 void mark_to_unroll(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {

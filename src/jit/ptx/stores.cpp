@@ -6,16 +6,14 @@
 //          store f(%b), p[i + 1]            store f(%b), p[i + 1]
 //
 // The driver's compiler knows less of what may overlap, and would have each load wait its turn.
+#include "jit/core/loop_facts.hpp"
 #include "jit/ptx/passes.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 
 namespace falx::jit::ptx {
 namespace {
@@ -43,12 +41,10 @@ void sink(llvm::StoreInst& store, llvm::AAResults& overlaps) {
 
 void sink_stores_below_loads(kernel& subject) {
   llvm::Function& body = *subject.body;
-  const llvm::TargetLibraryInfoImpl no_library(subject.module.getTargetTriple());
-  const llvm::TargetLibraryInfo library(no_library);
-  llvm::AssumptionCache assumptions(body);
-  llvm::BasicAAResult by_address(body.getDataLayout(), body, library, assumptions);
+  loop_facts known(body);
+  llvm::BasicAAResult by_address(body.getDataLayout(), body, known.library, known.assumptions);
   llvm::ScopedNoAliasAAResult by_allocation;
-  llvm::AAResults overlaps(library);
+  llvm::AAResults overlaps(known.library);
   overlaps.addAAResult(by_address);
   overlaps.addAAResult(by_allocation);
 

@@ -1,0 +1,28 @@
+// A function's loops and their trip counts, for a step that runs outside a pass manager.
+#pragma once
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+
+namespace falx::jit {
+
+/// It holds until the function's blocks change.
+struct loop_facts {
+  explicit loop_facts(llvm::Function& function)
+      : dominators(function), loops(dominators),
+        no_library(function.getParent()->getTargetTriple()), library(no_library),
+        assumptions(function), evolution(function, library, assumptions, dominators, loops) {}
+
+  llvm::DominatorTree dominators;
+  llvm::LoopInfo loops;
+  llvm::TargetLibraryInfoImpl no_library;
+  llvm::TargetLibraryInfo library;
+  llvm::AssumptionCache assumptions;
+  llvm::ScalarEvolution evolution;
+};
+
+} // namespace falx::jit
