@@ -10,6 +10,8 @@
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
 
+#include <utility>
+
 namespace falx::jit {
 
 void drop_idle_barriers(kernel& subject) {
