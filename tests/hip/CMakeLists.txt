@@ -16,9 +16,9 @@ endif()
 falx_register_test(ur_conformance_on_hip_shim env SYCL_BE=hip
   "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/hip-shim" $<TARGET_FILE:ur_conformance_test>)
 
-set(programs backends_test builtins_test cases_test commands_test faults_test graph_test
-             kernel_api_test language_test platform_test random_kernels trace_test variants_test
-             vectoriser_test)
+set(programs archive_test backends_test builtins_test cases_test checked_mode_mistakes commands_test
+             faults_test global_objects graph_test injection_test kernel_api_test language_test
+             platform_test random_kernels variants_test vectoriser_test)
 list(JOIN programs , names)
 falx_test(amdgpu_code_test SOURCES code_objects_test.cpp USES falx_image falx_support)
 add_dependencies(amdgpu_code_test falx_jit)

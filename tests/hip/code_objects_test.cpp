@@ -22,6 +22,8 @@ struct architecture {
 constexpr std::array<architecture, 3> architectures{
     {{"gfx90a", 64}, {"gfx942", 64}, {"gfx1100", 32}}};
 
+constexpr unsigned largest_group = 1024;
+
 /// Its parameter is the name of a test program.
 class code_objects : public testing::TestWithParam<std::string_view> {
 protected:
@@ -39,6 +41,8 @@ protected:
 
   void check(const image::contents& kernel, const architecture& card) {
     SCOPED_TRACE(concat(kernel.display_name, " for ", card.name));
+    // The runtime refuses such a kernel before the JIT sees it.
+    if (std::ranges::max(kernel.required_local_size) > largest_group) return;
     jit::compiled_kernel result;
     std::string failure;
     const bool compiled = compiler()(request_for(kernel, card), result, failure);
