@@ -5,8 +5,8 @@
 
 namespace falx::cpu {
 
-/// From this size on a block has its own mapping, in huge pages where the system grants them.
 inline constexpr std::size_t page_bytes = 4096;
+/// From this size on a block has its own mapping, in huge pages where the system grants them.
 inline constexpr std::size_t huge_page_bytes = 2 << 20;
 
 /// Aligned to at least 128 bytes. Null if there is no room. No page is touched, so each ends up on

@@ -4,6 +4,7 @@
 
 #include "jit/amdgpu/passes.hpp"
 #include "jit/core/bitcode.hpp"
+#include "jit/gpu/lowering.hpp"
 #include "support/error.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -68,9 +69,7 @@ void link_maths(kernel& subject, const std::string& ocml, unsigned isa) {
   link_needed(subject.module,
               std::as_bytes(std::span((*file)->getBufferStart(), (*file)->getBufferSize())));
   define_options(subject, isa);
-  for (llvm::GlobalObject& object : subject.module.global_objects())
-    if (!object.isDeclaration() && &object != subject.body && !object.hasAppendingLinkage())
-      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  gpu::internalise(subject);
 }
 
 } // namespace falx::jit::amdgpu

@@ -45,7 +45,7 @@ double cost_of(const llvm::Instruction& instruction) {
 bool has_many_trips(llvm::Function& function) {
   loop_facts known(function);
   return llvm::any_of(known.loops.getLoopsInPreorder(), [&](const llvm::Loop* loop) {
-    return known.evolution.getSmallConstantTripCount(loop) > 2 * assumed_trips;
+    return known.values.evolution.getSmallConstantTripCount(loop) > 2 * assumed_trips;
   });
 }
 

@@ -182,17 +182,12 @@ private:
     return {address, builder.CreateExtractValue(extent, 0), builder.CreateExtractValue(extent, 1)};
   }
 
-  bool may_come_from(const Value* pointer, std::initializer_list<origin::place> places) const {
-    return any_of(origins_of(pointer, body_),
-                  [&](const origin& from) { return is_contained(places, from.where); });
-  }
-
   /// Private variables, constants and the runtime's own memory have no bounds.
   bool is_trusted(const Value* pointer) const {
     using enum origin::place;
     const std::optional<builtin> which = builtin_of(*getUnderlyingObject(pointer, 0));
     return which == builtin::scratch || which == builtin::report_buffer ||
-           !may_come_from(pointer, {captured, local, unknown});
+           !may_come_from(pointer, body_, {captured, local, unknown});
   }
 
   Value* size_of(Instruction& access) {
@@ -215,7 +210,7 @@ private:
     builder_.SetInsertPoint(&access);
     Value* flags = builder_.getInt32(
         (writes ? abi::access_writes : 0) | (access.isAtomic() ? abi::access_is_atomic : 0) |
-        (may_come_from(pointer, {unknown}) ? abi::access_is_indirect : 0));
+        (may_come_from(pointer, body_, {unknown}) ? abi::access_is_indirect : 0));
     Value* address = builder_.CreatePtrToInt(pointer, builder_.getInt64Ty());
     Value* bytes = size_of(access);
     Value* room = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, limit,
@@ -225,7 +220,7 @@ private:
     call_hook(builder_, "stray",
               {place(access), flags, address, bytes, root, start, limit, id(0), id(1), id(2)});
 
-    if (!may_race_.contains(&access) || !may_come_from(pointer, {local, unknown})) return;
+    if (!may_race_.contains(&access) || !may_come_from(pointer, body_, {local, unknown})) return;
     builder_.SetInsertPoint(&access);
     continue_if(
         builder_.CreateIsNotNull(call_hook(builder_, "is_watched", {}, builder_.getInt32Ty())),

@@ -10,19 +10,26 @@
 
 namespace falx::jit {
 
-/// It holds until the function's blocks change.
-struct loop_facts {
-  explicit loop_facts(llvm::Function& function)
-      : dominators(function), loops(dominators),
-        no_library(function.getParent()->getTargetTriple()), library(no_library),
+/// LLVM's scalar evolution, with what it needs. It holds until the function's blocks change.
+struct evolution_facts {
+  evolution_facts(llvm::Function& function, llvm::DominatorTree& dominators, llvm::LoopInfo& loops)
+      : no_library(function.getParent()->getTargetTriple()), library(no_library),
         assumptions(function), evolution(function, library, assumptions, dominators, loops) {}
 
-  llvm::DominatorTree dominators;
-  llvm::LoopInfo loops;
   llvm::TargetLibraryInfoImpl no_library;
   llvm::TargetLibraryInfo library;
   llvm::AssumptionCache assumptions;
   llvm::ScalarEvolution evolution;
+};
+
+/// The same, for a step that has not found the loops already.
+struct loop_facts {
+  explicit loop_facts(llvm::Function& function)
+      : dominators(function), loops(dominators), values(function, dominators, loops) {}
+
+  llvm::DominatorTree dominators;
+  llvm::LoopInfo loops;
+  evolution_facts values;
 };
 
 } // namespace falx::jit

@@ -69,6 +69,12 @@ llvm::SmallVector<origin, 2> origins_of(const llvm::Value* pointer, const llvm::
   return origins;
 }
 
+bool may_come_from(const llvm::Value* pointer, const llvm::Function& body,
+                   std::initializer_list<origin::place> places) {
+  return llvm::any_of(origins_of(pointer, body),
+                      [&](const origin& from) { return llvm::is_contained(places, from.where); });
+}
+
 llvm::SmallVector<llvm::Value*, 2> accessed_pointers(llvm::Instruction& instruction) {
   if (llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction)) return {pointer};
   if (llvm::isa<llvm::MemTransferInst>(instruction))

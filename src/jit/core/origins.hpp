@@ -4,6 +4,7 @@
 #include <llvm/ADT/SmallVector.h>
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 
 namespace llvm {
@@ -33,6 +34,10 @@ struct origin {
 
 /// All that a pointer in `body` may be based on.
 llvm::SmallVector<origin, 2> origins_of(const llvm::Value* pointer, const llvm::Function& body);
+
+/// Whether any of those origins is in one of the places.
+bool may_come_from(const llvm::Value* pointer, const llvm::Function& body,
+                   std::initializer_list<origin::place> places);
 
 /// The pointers through which an instruction reads or writes; the one written through is first.
 llvm::SmallVector<llvm::Value*, 2> accessed_pointers(llvm::Instruction&);

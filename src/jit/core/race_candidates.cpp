@@ -47,12 +47,6 @@ SmallVector<Instruction*> interval_from(Instruction& start) {
   return reached;
 }
 
-bool may_be_local(const Value* pointer, const Function& body) {
-  return any_of(origins_of(pointer, body), [](const origin& from) {
-    return from.where == origin::place::local || from.where == origin::place::unknown;
-  });
-}
-
 } // namespace
 
 DenseSet<const Instruction*> race_candidates(Function& body) {
@@ -72,7 +66,7 @@ DenseSet<const Instruction*> race_candidates(Function& body) {
     bool has_plain_access = false;
     for (Instruction* step : interval_from(*start))
       for (const auto [index, pointer] : enumerate(accessed_pointers(*step))) {
-        if (!may_be_local(pointer, body)) continue;
+        if (!may_come_from(pointer, body, {origin::place::local, origin::place::unknown})) continue;
         accesses.push_back(step);
         has_write |= index == 0 && !llvm::isa<LoadInst>(step);
         has_plain_access |= !step->isAtomic();

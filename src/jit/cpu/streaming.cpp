@@ -5,14 +5,11 @@
 #include "jit/cpu/streaming.hpp"
 
 #include "jit/core/builtins.hpp"
+#include "jit/core/loop_facts.hpp"
 #include "jit/core/origins.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -36,9 +33,8 @@ bool is_captured(const origin& from) { return from.where == origin::place::captu
 /// A line that the kernel touches otherwise is in the cache already.
 bool may_touch(Instruction& other, const StoreInst& store) {
   const bool is_global = any_of(accessed_pointers(other), [&](const Value* pointer) {
-    return any_of(origins_of(pointer, *other.getFunction()), [](const origin& from) {
-      return is_captured(from) || from.where == origin::place::unknown;
-    });
+    return may_come_from(pointer, *other.getFunction(),
+                         {origin::place::captured, origin::place::unknown});
   });
   return &other != &store && is_global &&
          ScopedNoAliasAAResult::mayAliasInScopes(store.getMetadata(LLVMContext::MD_alias_scope),
@@ -59,33 +55,29 @@ bool can_stream(StoreInst& store, std::uint64_t items) {
 class lookahead {
 public:
   lookahead(Function& body, DominatorTree& dominators, LoopInfo& loops)
-      : libraries_(body.getParent()->getTargetTriple()), library_(libraries_), assumptions_(body),
-        evolution_(body, library_, assumptions_, dominators, loops) {}
+      : known_(body, dominators, loops) {}
 
   /// In bytes, or null if the address takes no long, regular steps in the loop.
   Value* in_loop(Instruction& access, const Loop& loop) {
     const auto* address =
-        dyn_cast<SCEVAddRecExpr>(evolution_.getSCEV(getLoadStorePointerOperand(&access)));
+        dyn_cast<SCEVAddRecExpr>(known_.evolution.getSCEV(getLoadStorePointerOperand(&access)));
     if (!address || address->getLoop() != &loop || !address->isAffine()) return nullptr;
-    const SCEV* step = address->getStepRecurrence(evolution_);
+    const SCEV* step = address->getStepRecurrence(known_.evolution);
     // A whole group runs between two iterations of a loop with a barrier.
     const bool waits = any_of(calls_to(*access.getFunction(), builtin::barrier),
                               [&](const CallInst* site) { return loop.contains(site); });
     const auto* known = dyn_cast<SCEVConstant>(step);
     if (!waits && known && known->getAPInt().abs().ult(least_prefetched_step)) return nullptr;
-    const SCEV* distance = evolution_.getMulExpr(
-        step, evolution_.getConstant(step->getType(), waits ? 1 : iterations_ahead));
-    SCEVExpander expander(evolution_, "ahead");
+    const SCEV* distance = known_.evolution.getMulExpr(
+        step, known_.evolution.getConstant(step->getType(), waits ? 1 : iterations_ahead));
+    SCEVExpander expander(known_.evolution, "ahead");
     return expander.isSafeToExpandAt(distance, &access)
                ? expander.expandCodeFor(distance, step->getType(), &access)
                : nullptr;
   }
 
 private:
-  TargetLibraryInfoImpl libraries_;
-  TargetLibraryInfo library_;
-  AssumptionCache assumptions_;
-  ScalarEvolution evolution_;
+  evolution_facts known_;
 };
 
 void prefetch(Instruction& access, Value* distance) {

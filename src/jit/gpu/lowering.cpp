@@ -24,8 +24,6 @@ constexpr unsigned looped_group_size = 256;
 /// The runtime picks no larger group for a range kernel.
 constexpr unsigned range_group_limit = 256;
 constexpr unsigned group_limit = 1024;
-/// With the launch block, this is what a kernel's parameters can hold on every driver.
-constexpr unsigned greatest_closure = 3968;
 
 /// With no bytes, the memory whose size the launch gives.
 void define_memory(llvm::Function& body, builtin base, const char* name, std::uint64_t bytes) {
@@ -45,6 +43,12 @@ void define_memory(llvm::Function& body, builtin base, const char* name, std::ui
 }
 
 } // namespace
+
+void internalise(kernel& subject) {
+  for (llvm::GlobalObject& object : subject.module.global_objects())
+    if (!object.isDeclaration() && &object != subject.body && !object.hasAppendingLinkage())
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+}
 
 void define_local_memory(kernel& subject) {
   const std::uint32_t bytes = subject.traits.static_local_bytes;

@@ -15,12 +15,18 @@ namespace falx::jit::gpu {
 /// LLVM's numbers, which are the same for both.
 enum address_space : unsigned { generic_space = 0, global_space = 1, shared_space = 3 };
 
+/// With the launch block, this is what a kernel's parameters can hold on every driver.
+inline constexpr unsigned greatest_closure = 3968;
+
 enum class grid_value { thread_index, block_size, block_index, grid_size };
 /// Gives an i32.
 using grid_reader = llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, grid_value, unsigned)>;
 
 /// Lowers ids and sizes, and keeps the threads that lie beyond the range from running.
 void lower_grid(kernel&, grid_reader);
+
+/// Makes all that the module defines private to it, but for the body and LLVM's own lists.
+void internalise(kernel&);
 
 /// Makes variables of the local accessors' memory and the group's own.
 void define_local_memory(kernel&);

@@ -46,9 +46,9 @@ void keep_only_lines(llvm::Module& module) {
   units->addOperand(unit);
 }
 
-/// A kernel's parameters may take 4 KiB.
+/// The pointer and its alignment take room from the closure.
 bool has_room_for_stamp(const kernel& subject) {
-  return abi::max_alignment + subject.image.closure_size + 2 * sizeof(void*) <= 4096;
+  return subject.image.closure_size + 2 * sizeof(void*) <= gpu::greatest_closure;
 }
 
 void add_pointer_parameter(kernel& subject) {

@@ -54,7 +54,7 @@ bool is_collective(const llvm::Instruction& instruction) {
 void for_each_loop(kernel& subject,
                    llvm::function_ref<void(llvm::Loop&, llvm::ScalarEvolution&)> visit) {
   loop_facts known(*subject.body);
-  for (llvm::Loop* loop : known.loops.getLoopsInPreorder()) visit(*loop, known.evolution);
+  for (llvm::Loop* loop : known.loops.getLoopsInPreorder()) visit(*loop, known.values.evolution);
 }
 
 void mark_to_unroll(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {

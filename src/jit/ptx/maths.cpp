@@ -5,6 +5,7 @@
 #include "jit/core/maths.hpp"
 
 #include "jit/core/bitcode.hpp"
+#include "jit/gpu/lowering.hpp"
 #include "jit/ptx/passes.hpp"
 #include "support/error.hpp"
 
@@ -144,9 +145,7 @@ void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
               std::as_bytes(std::span((*file)->getBufferStart(), (*file)->getBufferSize())));
   answer_questions(subject.module, sm);
   for (llvm::Function& function : subject.module) mark_table_loads(function);
-  for (llvm::GlobalObject& object : subject.module.global_objects())
-    if (!object.isDeclaration() && &object != subject.body && !object.hasAppendingLinkage())
-      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  gpu::internalise(subject);
 }
 
 } // namespace falx::jit::ptx

@@ -42,9 +42,10 @@ void sink(llvm::StoreInst& store, llvm::AAResults& overlaps) {
 void sink_stores_below_loads(kernel& subject) {
   llvm::Function& body = *subject.body;
   loop_facts known(body);
-  llvm::BasicAAResult by_address(body.getDataLayout(), body, known.library, known.assumptions);
+  llvm::BasicAAResult by_address(body.getDataLayout(), body, known.values.library,
+                                 known.values.assumptions);
   llvm::ScopedNoAliasAAResult by_allocation;
-  llvm::AAResults overlaps(known.library);
+  llvm::AAResults overlaps(known.values.library);
   overlaps.addAAResult(by_address);
   overlaps.addAAResult(by_allocation);
 

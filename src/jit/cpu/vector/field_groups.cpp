@@ -1,13 +1,10 @@
 #include "jit/cpu/vector/field_groups.hpp"
 
+#include "jit/core/loop_facts.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Module.h>
 
 namespace falx::jit::cpu {
 
@@ -25,9 +22,7 @@ std::int64_t field_size(const Instruction& access) {
 class group_finder {
 public:
   group_finder(spmd::control_flow& flow, const spmd::divergence& shapes)
-      : shapes_(shapes), libraries_(flow.function().getParent()->getTargetTriple()),
-        library_(libraries_), assumptions_(flow.function()),
-        evolution_(flow.function(), library_, assumptions_, flow.dominators(), flow.loops()) {}
+      : shapes_(shapes), known_(flow.function(), flow.dominators(), flow.loops()) {}
 
   field_group starting_at(Instruction& first, std::int64_t step,
                           function_ref<bool(Instruction&)> is_taken) {
@@ -55,9 +50,9 @@ private:
     if (!isa<LoadInst, StoreInst>(other) || step_of(other, shapes_) != step ||
         field_size(other) != field_size(first))
       return std::nullopt;
-    const std::optional<APInt> bytes = evolution_.computeConstantDifference(
-        evolution_.getSCEV(getLoadStorePointerOperand(&other)),
-        evolution_.getSCEV(getLoadStorePointerOperand(&first)));
+    const std::optional<APInt> bytes = known_.evolution.computeConstantDifference(
+        known_.evolution.getSCEV(getLoadStorePointerOperand(&other)),
+        known_.evolution.getSCEV(getLoadStorePointerOperand(&first)));
     if (!bytes || bytes->getSExtValue() % field_size(first) != 0) return std::nullopt;
     const std::int64_t index = bytes->getSExtValue() / field_size(first);
     const bool fits = index > group.highest - step && index < group.lowest + step;
@@ -75,10 +70,7 @@ private:
   }
 
   const spmd::divergence& shapes_;
-  TargetLibraryInfoImpl libraries_;
-  TargetLibraryInfo library_;
-  AssumptionCache assumptions_;
-  ScalarEvolution evolution_;
+  evolution_facts known_;
 };
 
 } // namespace
