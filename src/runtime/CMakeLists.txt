@@ -11,5 +11,7 @@ add_library(falx SHARED)
 target_link_libraries(falx PUBLIC falx_headers PRIVATE falx_runtime)
 # Programs hold the runtime's objects until they end, so dlclose must not unload it.
 target_link_options(falx PRIVATE LINKER:--no-undefined LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
-set_target_properties(falx PROPERTIES SOVERSION 0)
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+target_link_options(falx PRIVATE "LINKER:--version-script=${exports}")
+set_target_properties(falx PROPERTIES SOVERSION 0 LINK_DEPENDS "${exports}")
 falx_ship(falx lib)

@@ -153,13 +153,6 @@ TEST_F(linking, finds_external_functions_wherever_the_linker_does) {
   must({path("opener"), path("libanswer.so")}, 42);
 }
 
-TEST_F(linking, runs_what_each_release_compiled) {
-  for (const char* release : {"0.1.0"}) {
-    must({falx(), input(std::string("../released/") + release + ".o")});
-    EXPECT_EQ(must({path("a.out")}), "first 21, sum 6048\n") << release;
-  }
-}
-
 class package : public workshop {
 protected:
   void pack(const std::string& generator) {

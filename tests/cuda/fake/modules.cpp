@@ -33,12 +33,13 @@ struct known_kernel {
 
 std::vector<known_kernel> known_kernels() {
   constexpr std::size_t block = sizeof(falx::abi::launch_block);
-  return {{"add",
-           {block, 12},
-           [](const arguments& given, std::size_t) {
-             add(read<int*>(given[1]), read<int>(given[1], 8),
-                 read<falx::abi::launch_block>(given[0]).global_size[0]);
-           }},
+  const auto add_to_range = [](const arguments& given, std::size_t) {
+    add(read<int*>(given[1]), read<int>(given[1], 8),
+        read<falx::abi::launch_block>(given[0]).global_size[0]);
+  };
+  return {{"add", {block, 12}, add_to_range},
+          // As the releases shipped it, with the launch block that their PTX declares.
+          {"_ZN4falx3addEv", {96, 12}, add_to_range},
           {"stamp_and_add",
            {block, 12, 8},
            [](const arguments& given, std::size_t) {

@@ -1,0 +1,94 @@
+"""What each release compiled must link and run with the library in FALX_PREFIX."""
+
+import fnmatch
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PREFIX = Path(os.environ["FALX_PREFIX"])
+RELEASES = sorted(path.parent for path in HERE.glob("*/exports.txt"))
+PRINTED = "stream ff 1.5\nprintf 7 text 2.5\nall parts passed\n"
+
+
+def symbols(*arguments):
+    listing = subprocess.check_output(["nm", "--just-symbols", *arguments], text=True)
+    return set(listing.split())
+
+
+def listed(path):
+    return {line for line in path.read_text().splitlines() if line and not line.startswith("#")}
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.assertTrue(RELEASES)
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def must(self, *command, **settings):
+        result = subprocess.run(command, cwd=self.folder, env=os.environ | settings, text=True,
+                                capture_output=True, timeout=600)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result
+
+    def link_and_run(self, *arguments):
+        self.must(PREFIX / "bin/falx++", *arguments, "-o", "program")
+        result = self.must("./program", ONEAPI_DEVICE_SELECTOR="native_cpu:*")
+        self.assertEqual((result.stdout, result.stderr), (PRINTED, ""))
+
+
+class Exports(InFolder):
+    def setUp(self):
+        super().setUp()
+        self.exported = symbols("--dynamic", "--defined-only", PREFIX / "lib/libfalx.so")
+        self.released = set().union(*(listed(each / "exports.txt") for each in RELEASES))
+
+    def test_no_released_symbol_has_gone(self):
+        self.assertEqual(self.released - self.exported, set())
+
+    def test_every_other_symbol_is_listed(self):
+        unlisted = self.exported - self.released
+        for pattern in listed(HERE / "unreleased_exports.txt"):
+            self.assertTrue(fnmatch.filter(self.exported, pattern), f"{pattern} is not exported")
+            unlisted -= set(fnmatch.filter(unlisted, pattern))
+        self.assertEqual(unlisted, set(), "if these are meant, add them to unreleased_exports.txt")
+
+    def test_the_objects_use_nine_in_ten_of_each_releases_symbols(self):
+        used = symbols("--undefined-only", *HERE.glob("*/*.o"))
+        for release in RELEASES:
+            exports = listed(release / "exports.txt")
+            self.assertLessEqual(len(exports - used), len(exports) / 10, exports - used)
+
+
+class Objects(InFolder):
+    def test_link_and_run(self):
+        for release in RELEASES:
+            with self.subTest(release.name):
+                self.link_and_run(*sorted(release.glob("*.o")))
+
+
+class ShippedKernels(InFolder):
+    def run_without_the_jit(self, device, printed):
+        library = self.folder / "lib"
+        shutil.copytree(PREFIX / "lib", library, symlinks=True,
+                        ignore=shutil.ignore_patterns("libfalx_*"))
+        for release in RELEASES:
+            with self.subTest(release.name):
+                copy = shutil.copytree(release, self.folder / release.name)
+                (copy / "shipped.falx").chmod(0o755)
+                result = self.must(copy / "shipped", ONEAPI_DEVICE_SELECTOR=device, FALX_CACHE="0",
+                                   LD_LIBRARY_PATH=f"{library}:{PREFIX}/tests/fake-cuda")
+                self.assertEqual(result.stdout, printed)
+
+    def test_run_on_the_cpu(self):
+        self.run_without_the_jit("native_cpu:*", "added 3 1\nfirst 14, sum 46351, power 733\n")
+
+    def test_load_on_the_fake_cuda_driver(self):
+        self.run_without_the_jit("cuda:0", "added 3 1\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
