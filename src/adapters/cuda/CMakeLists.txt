@@ -1,2 +1,2 @@
 falx_sources(sources)
-falx_adapter(cuda SOURCES ${sources} USES falx_adapter_gpu)
+falx_adapter(cuda SOURCES ${sources} USES falx_adapter_cuda_hip)

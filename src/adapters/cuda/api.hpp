@@ -2,7 +2,7 @@
 // are `int`, and device addresses are pointers. A test compares all of it with cuda.h.
 #pragma once
 
-#include "adapters/gpu/handles.hpp"
+#include "adapters/cuda_hip/handles.hpp"
 
 #include <array>
 #include <cstddef>
@@ -188,14 +188,14 @@
 
 namespace falx::adapter::cuda {
 
-using gpu::context_handle;
-using gpu::event_handle;
-using gpu::executable_handle;
-using gpu::function_handle;
-using gpu::graph_handle;
-using gpu::module_handle;
-using gpu::node_handle;
-using gpu::stream_handle;
+using cuda_hip::context_handle;
+using cuda_hip::event_handle;
+using cuda_hip::executable_handle;
+using cuda_hip::function_handle;
+using cuda_hip::graph_handle;
+using cuda_hip::module_handle;
+using cuda_hip::node_handle;
+using cuda_hip::stream_handle;
 using link_handle = struct opaque_link*;
 using device_uuid = std::array<std::uint8_t, 16>;
 

@@ -1,18 +1,18 @@
 // The binding's devices and contexts.
 #include "adapters/common/backend.hpp"
 #include "adapters/cuda/library.hpp"
-#include "adapters/gpu/driver.hpp"
-#include "adapters/gpu/platform.hpp"
+#include "adapters/cuda_hip/driver.hpp"
+#include "adapters/cuda_hip/platform.hpp"
 
 namespace falx::adapter {
 
 const ur_backend_t backend_id = UR_BACKEND_CUDA;
 
-std::unique_ptr<backend> open_backend() { return gpu::open_backend(); }
+std::unique_ptr<backend> open_backend() { return cuda_hip::open_backend(); }
 
 } // namespace falx::adapter
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace cuda;
 
@@ -137,4 +137,4 @@ void set_peer_access(context_handle peer, bool enabled) {
     cuCtxDisablePeerAccess(peer);
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

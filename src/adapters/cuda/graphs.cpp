@@ -1,15 +1,15 @@
 // The binding's graphs.
 #include "adapters/cuda/library.hpp"
 #include "adapters/cuda/parameters.hpp"
-#include "adapters/gpu/graph.hpp"
+#include "adapters/cuda_hip/graph.hpp"
 
 std::unique_ptr<falx::adapter::executable>
-falx::adapter::gpu::make_graph(context& owner, device& target, const std::deque<command>& commands,
-                               bool timed) {
+falx::adapter::cuda_hip::make_graph(context& owner, device& target,
+                                    const std::deque<command>& commands, bool timed) {
   return std::make_unique<graph>(owner, target, commands, timed);
 }
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace cuda;
 
@@ -103,4 +103,4 @@ std::string stamp_assembly(bool dependent) {
 )");
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

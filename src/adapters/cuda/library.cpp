@@ -100,7 +100,7 @@ void start_driver() {
 #undef FALX_BIND
 
   if (const int result = cuInit.attempt(0); result != CUDA_SUCCESS)
-    throw unavailable(gpu::call_failure(cuInit.name, result).what(), remedy_for_init(result));
+    throw unavailable(cuda_hip::call_failure(cuInit.name, result).what(), remedy_for_init(result));
   if (const int version = driver_version(); version < oldest_version)
     throw unavailable(concat("NVIDIA's driver offers CUDA ", version / 1000, ", and 12 is needed"),
                       install_driver);
@@ -108,7 +108,7 @@ void start_driver() {
 
 } // namespace falx::adapter::cuda
 
-falx::adapter::failure falx::adapter::gpu::call_failure(const char* call, int result) {
+falx::adapter::failure falx::adapter::cuda_hip::call_failure(const char* call, int result) {
   using namespace cuda;
   if (result == absent_function) result = CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
   std::string text = concat(call, " failed with ");

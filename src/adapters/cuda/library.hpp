@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adapters/cuda/api.hpp"
-#include "adapters/gpu/driver_function.hpp"
+#include "adapters/cuda_hip/driver_function.hpp"
 
 namespace falx::adapter::cuda {
 
@@ -11,7 +11,7 @@ void start_driver();
 /// As in 12040 for CUDA 12.4.
 int driver_version();
 
-#define FALX_DEFINE(name, ...) inline constinit gpu::driver_function<__VA_ARGS__> name{#name};
+#define FALX_DEFINE(name, ...) inline constinit cuda_hip::driver_function<__VA_ARGS__> name{#name};
 FALX_CUDA_FUNCTIONS(FALX_DEFINE)
 #undef FALX_DEFINE
 

@@ -1,9 +1,9 @@
 // The binding's allocations, copies and fills.
 #include "adapters/cuda/library.hpp"
 #include "adapters/cuda/parameters.hpp"
-#include "adapters/gpu/driver.hpp"
+#include "adapters/cuda_hip/driver.hpp"
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace cuda;
 
@@ -117,4 +117,4 @@ void hint(stream_handle stream, int device, const hint_operation& range) noexcep
       cuMemAdvise_v2.attempt(range.address, range.size, known.advice, {known.place, device});
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

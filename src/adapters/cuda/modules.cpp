@@ -1,12 +1,12 @@
 // The binding's programs: PTX becomes a cubin, and a cubin becomes a module.
 #include "adapters/cuda/library.hpp"
-#include "adapters/gpu/driver.hpp"
+#include "adapters/cuda_hip/driver.hpp"
 #include "support/exit_handlers.hpp"
 
 #include <atomic>
 #include <memory>
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace cuda;
 
@@ -132,4 +132,4 @@ std::uint32_t groups_per_unit(function_handle function, std::uint32_t group_size
   return groups;
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

@@ -1,8 +1,8 @@
 // The binding's streams, events and launches.
 #include "adapters/cuda/library.hpp"
-#include "adapters/gpu/driver.hpp"
+#include "adapters/cuda_hip/driver.hpp"
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace cuda;
 
@@ -66,4 +66,4 @@ void launch(stream_handle stream, const kernel_launch& call) {
   cuLaunchKernelEx(&config, call.function, call.arguments, nullptr);
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

@@ -2,7 +2,7 @@
 // A test compares it with the headers of any HIP from 5.2 on.
 #pragma once
 
-#include "adapters/gpu/handles.hpp"
+#include "adapters/cuda_hip/handles.hpp"
 
 #include <array>
 #include <cstddef>
@@ -127,10 +127,10 @@
 
 namespace falx::adapter::hip {
 
-using gpu::event_handle;
-using gpu::function_handle;
-using gpu::module_handle;
-using gpu::stream_handle;
+using cuda_hip::event_handle;
+using cuda_hip::function_handle;
+using cuda_hip::module_handle;
+using cuda_hip::stream_handle;
 using device_uuid = std::array<std::uint8_t, 16>;
 
 #define FALX_DEFINE(name, value) inline constexpr int name = value;

@@ -1,23 +1,24 @@
 // The binding's devices. HIP has no contexts worth the name: a thread has a current device, and a
 // context's handle here is that device's number plus one.
 #include "adapters/common/backend.hpp"
-#include "adapters/gpu/graph.hpp"
-#include "adapters/gpu/platform.hpp"
+#include "adapters/cuda_hip/graph.hpp"
+#include "adapters/cuda_hip/platform.hpp"
 #include "adapters/hip/library.hpp"
 
 namespace falx::adapter {
 
 const ur_backend_t backend_id = UR_BACKEND_HIP;
 
-std::unique_ptr<backend> open_backend() { return gpu::open_backend(); }
+std::unique_ptr<backend> open_backend() { return cuda_hip::open_backend(); }
 
-std::unique_ptr<executable> gpu::make_graph(context&, device&, const std::deque<command>&, bool) {
+std::unique_ptr<executable> cuda_hip::make_graph(context&, device&, const std::deque<command>&,
+                                                 bool) {
   return nullptr;
 }
 
 } // namespace falx::adapter
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace hip;
 
@@ -148,4 +149,4 @@ void set_peer_access(context_handle peer, bool enabled) {
     hipDeviceDisablePeerAccess(device_of(peer));
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

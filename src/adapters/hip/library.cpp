@@ -18,7 +18,7 @@ ur_result_t code_for(int result) {
   case hipErrorInvalidImage:
   case hipErrorInvalidKernelFile:
   case hipErrorNoBinaryForGpu: return UR_RESULT_ERROR_INVALID_BINARY;
-  case gpu::absent_function:
+  case cuda_hip::absent_function:
   case hipErrorPeerAccessUnsupported:
   case hipErrorNotSupported: return UR_RESULT_ERROR_UNSUPPORTED_FEATURE;
   case hipErrorPeerAccessAlreadyEnabled:
@@ -74,7 +74,7 @@ void start_driver() {
 
 } // namespace hip
 
-failure gpu::call_failure(const char* call, int result) {
+failure cuda_hip::call_failure(const char* call, int result) {
   const char* name = result == absent_function ? "no such function; update ROCm"
                      : hip::error_name         ? hip::error_name(result)
                                                : "an error";

@@ -1,8 +1,8 @@
 // The binding's allocations, copies and fills.
-#include "adapters/gpu/driver.hpp"
+#include "adapters/cuda_hip/driver.hpp"
 #include "adapters/hip/library.hpp"
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace hip;
 
@@ -80,4 +80,4 @@ void hint(stream_handle stream, int device, const hint_operation& range) noexcep
   if (range.advice == 0) hipMemPrefetchAsync.attempt(range.address, range.size, device, stream);
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

@@ -1,8 +1,8 @@
 // The binding's streams, events, modules and launches.
-#include "adapters/gpu/driver.hpp"
+#include "adapters/cuda_hip/driver.hpp"
 #include "adapters/hip/library.hpp"
 
-namespace falx::adapter::gpu::driver {
+namespace falx::adapter::cuda_hip::driver {
 
 using namespace hip;
 
@@ -110,4 +110,4 @@ void launch(stream_handle stream, const kernel_launch& call) {
                         shape.local_bytes, stream, call.arguments, nullptr);
 }
 
-} // namespace falx::adapter::gpu::driver
+} // namespace falx::adapter::cuda_hip::driver

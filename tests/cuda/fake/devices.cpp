@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-struct falx::adapter::gpu::opaque_context {
+struct falx::adapter::cuda_hip::opaque_context {
   int references = 0;
   bool reaches_peer = false;
   counted* alive = nullptr;
@@ -13,7 +13,7 @@ struct falx::adapter::gpu::opaque_context {
 namespace {
 
 constexpr int device_count = 2;
-falx::adapter::gpu::opaque_context contexts[device_count];
+falx::adapter::cuda_hip::opaque_context contexts[device_count];
 thread_local context_handle current = nullptr;
 
 constexpr std::pair<int, int> attributes[] = {

@@ -4,7 +4,7 @@
 #include <queue>
 #include <span>
 
-struct falx::adapter::gpu::opaque_node {
+struct falx::adapter::cuda_hip::opaque_node {
   std::size_t index;
   work run;
   bool is_kernel;
@@ -12,11 +12,11 @@ struct falx::adapter::gpu::opaque_node {
   std::vector<std::size_t> successors;
 };
 
-struct falx::adapter::gpu::opaque_graph : counted {
+struct falx::adapter::cuda_hip::opaque_graph : counted {
   std::deque<opaque_node> nodes;
 };
 
-struct falx::adapter::gpu::opaque_executable : opaque_graph {};
+struct falx::adapter::cuda_hip::opaque_executable : opaque_graph {};
 
 namespace {
 
@@ -41,7 +41,7 @@ work prepare(const kernel_node& kernel) {
 } // namespace
 
 int cuGraphCreate(graph_handle* graph, unsigned) {
-  return call(__func__, [&] { *graph = new falx::adapter::gpu::opaque_graph; });
+  return call(__func__, [&] { *graph = new falx::adapter::cuda_hip::opaque_graph; });
 }
 
 int cuGraphDestroy(graph_handle graph) {
@@ -85,7 +85,7 @@ int cuGraphAddDependencies_v2(graph_handle, const node_handle* from, const node_
 int cuGraphInstantiateWithFlags(executable_handle* executable, graph_handle graph,
                                 unsigned long long) {
   return call(__func__, [&] {
-    *executable = new falx::adapter::gpu::opaque_executable;
+    *executable = new falx::adapter::cuda_hip::opaque_executable;
     (*executable)->nodes = graph->nodes;
   });
 }

@@ -63,12 +63,12 @@ constexpr int max_threads = 512;
 
 } // namespace
 
-struct falx::adapter::gpu::opaque_function : known_kernel {
+struct falx::adapter::cuda_hip::opaque_function : known_kernel {
   int device = current_device();
   int dynamic_local_bytes = 48 << 10;
 };
 
-struct falx::adapter::gpu::opaque_module : counted {
+struct falx::adapter::cuda_hip::opaque_module : counted {
   std::deque<opaque_function> functions;
 };
 
@@ -130,7 +130,7 @@ int cuModuleLoadData(module_handle* loaded, const void* image) {
   return call(__func__, [&] {
     const std::string text = static_cast<const char*>(image);
     require(text.starts_with(elf_magic), CUDA_ERROR_INVALID_IMAGE);
-    *loaded = new falx::adapter::gpu::opaque_module;
+    *loaded = new falx::adapter::cuda_hip::opaque_module;
     for (const known_kernel& known : known_kernels())
       if (text.find(".entry " + known.name + "(") != text.npos)
         (*loaded)->functions.push_back({known});

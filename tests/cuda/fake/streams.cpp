@@ -37,12 +37,12 @@ struct timeline {
 
 } // namespace
 
-struct falx::adapter::gpu::opaque_stream : counted {
+struct falx::adapter::cuda_hip::opaque_stream : counted {
   int device = current_device();
   std::shared_ptr<timeline> line = std::make_shared<timeline>();
 };
 
-struct falx::adapter::gpu::opaque_event : counted {
+struct falx::adapter::cuda_hip::opaque_event : counted {
   int device = current_device();
   bool timed = false;
   std::shared_ptr<timeline> line = std::make_shared<timeline>();
@@ -88,7 +88,8 @@ std::uint64_t device_time() {
 } // namespace falx::test::fake_cuda
 
 int cuStreamCreateWithPriority(stream_handle* stream, unsigned, int) {
-  return call(__func__, [&] { streams().insert(*stream = new falx::adapter::gpu::opaque_stream); });
+  return call(__func__,
+              [&] { streams().insert(*stream = new falx::adapter::cuda_hip::opaque_stream); });
 }
 
 int cuStreamDestroy_v2(stream_handle stream) {
@@ -119,7 +120,7 @@ int cuStreamWaitEvent(stream_handle stream, event_handle event, unsigned) {
 
 int cuEventCreate(event_handle* event, unsigned flags) {
   return call(__func__, [&] {
-    *event = new falx::adapter::gpu::opaque_event;
+    *event = new falx::adapter::cuda_hip::opaque_event;
     (*event)->timed = !(flags & CU_EVENT_DISABLE_TIMING);
   });
 }
