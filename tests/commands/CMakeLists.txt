@@ -1,4 +1,5 @@
-falx_test(commands_test SYCL SOURCES queue_test.cpp buffer_test.cpp extension_test.cpp)
+falx_test(commands_test SYCL SOURCES queue_test.cpp buffer_test.cpp extension_test.cpp
+                                     native_command_test.cpp)
 
 # The fake driver's GPUs copy memory but run no kernel. Beside the CPU they exercise transfers
 # between devices and queues with several streams.

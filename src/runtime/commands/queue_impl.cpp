@@ -35,6 +35,15 @@ ur_queue_flags_t flags_of(const sycl::property_list& properties) {
   return flags;
 }
 
+/// Such a command may add work to the queue's native object, which is its first stream.
+bool calls_program(const command_group& group) {
+  if (const auto* graph = static_cast<const executable*>(group.submitted_graph.get()))
+    return graph->shape().segments.size() > 1 ||
+           (graph->shape().steps.size() == 1 && graph->shape().steps.front().stands_alone());
+  return std::holds_alternative<host_action>(group.work.what) ||
+         std::holds_alternative<native_action>(group.work.what);
+}
+
 } // namespace
 
 queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
@@ -141,7 +150,7 @@ sycl::event queue_impl::order(command_group& group, fence_list& earlier, const L
   else if (!gate_.known_finished())
     earlier.push_back(gate_);
 
-  stream& on = choose_stream(earlier);
+  stream& on = calls_program(group) ? first_stream() : choose_stream(earlier);
   ref<timing> times;
   fence end = launch(on, times);
   if (group.barrier == barrier_kind::after_all) held_.clear();
