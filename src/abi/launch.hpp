@@ -27,6 +27,9 @@ enum launch_flag : std::uint32_t {
   /// It takes a third argument, a pointer. Unless that is null, it stores the device's timer there
   /// once that wait is over.
   stamps_its_start = 1U << 1,
+  /// Its static local memory is too large to declare. The launch's local memory starts with it,
+  /// rounded up to max_alignment, and `local_bytes` counts it.
+  variables_in_launch_memory = 1U << 2,
 };
 
 /// Axis 0 varies fastest: it is SYCL's last dimension. Unused axes have size 1.

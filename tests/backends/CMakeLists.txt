@@ -23,6 +23,8 @@ foreach(driver pocl pocl_svm intel_opencl level_zero level_zero_v2)
 endforeach()
 # The tests left out have many kernels, which PoCL is slow to compile.
 falx_test_on(pocl kernel_api_test --gtest_filter=-on/reductions.*:on/work_items.*)
+falx_register_test(limits_on_pocl "${CMAKE_CURRENT_SOURCE_DIR}/on_driver.sh" "${PROJECT_BINARY_DIR}"
+  pocl "${PROJECT_BINARY_DIR}/tests/bin/platform_test" --gtest_filter=on/limits.*)
 falx_test_on(intel_opencl backends_test --gtest_filter=*awkward*)
 falx_test_on(level_zero backends_test)
 falx_test_on(level_zero_v2 backends_test --gtest_filter=*immediate_list/*:*three_bytes*)

@@ -74,6 +74,46 @@ TEST_F(cuda_graph, a_chain_is_one_launch_whose_kernels_overlap) {
   EXPECT_EQ(count("dependent edges"), 9);
 }
 
+TEST_F(cuda_graph, each_node_keeps_its_own_large_closure) {
+  ur_queue_handle_t queue = make_queue();
+  int* const values = make_ints(4);
+  large_closure closure{{values, 1}};
+  ur_falx_command_t command = adding(values, 0);
+  command.hKernel = kernel("add_from_memory");
+  command.pData = &closure;
+  command.dataSize = sizeof closure;
+  create();
+  const std::uint32_t first = append(command);
+  closure.amount = 10;
+  append(command, {first});
+  ok(urCommandBufferFinalizeExp(graph));
+  replay(queue);
+  closure.amount = 100;
+  ok(urFalxCommandBufferUpdate(graph, first, &command));
+  replay(queue);
+  EXPECT_EQ(read(queue, values, 4), std::vector(4, 121));
+  EXPECT_EQ(count("cuGraphInstantiateWithFlags"), 1);
+}
+
+TEST_F(cuda_graph, code_stays_loaded_while_a_node_names_it) {
+  ur_queue_handle_t queue = make_queue();
+  int* const values = make_ints(4);
+  create();
+  const std::uint32_t only = append(adding(values, 1));
+  ok(urCommandBufferFinalizeExp(graph));
+  for (int round = 0; round < 4; ++round) {
+    release_code();
+    replay(queue);
+    const ur_falx_command_t with_new_code = adding(values, 1);
+    ok(urFalxCommandBufferUpdate(graph, only, &with_new_code));
+  }
+  release_code();
+  EXPECT_EQ(read(queue, values, 4), std::vector(4, 4));
+  EXPECT_EQ(count("cuModuleUnload"), 3) << "the first and the last are still named";
+  create();
+  EXPECT_EQ(count("cuModuleUnload"), 5);
+}
+
 TEST_F(cuda_graph, an_update_is_made_in_place_where_that_is_safe) {
   ur_queue_handle_t queue = make_queue();
   int* const values = make_ints(4);

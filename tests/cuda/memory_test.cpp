@@ -55,6 +55,32 @@ TEST_F(cuda_memory, a_freed_block_is_reused_only_after_the_work_before_it) {
   EXPECT_EQ(count("cuMemAlloc_v2"), 2);
 }
 
+TEST_F(cuda_memory, a_free_asks_only_the_queues_that_may_have_work) {
+  int* const values = make_ints(4);
+  std::vector<ur_queue_handle_t> queues(50);
+  for (ur_queue_handle_t& queue : queues) {
+    add(queue = make_queue(), values, 1);
+    ok(urQueueFinish(queue));
+  }
+  for (int round = 0; round < 10; ++round) ok(urUSMFree(context, make_ints(100)));
+  EXPECT_EQ(count("cuStreamQuery"), queues.size());
+
+  int* const used = make_ints(100);
+  fake_cuda::stall(true);
+  add(queues[7], used, 1);
+  ok(urUSMFree(context, used));
+  EXPECT_EQ(count("cuStreamQuery"), queues.size() + 1);
+  EXPECT_NE(make_ints(100), used);
+}
+
+TEST_F(cuda_memory, the_largest_allocation_fits_beside_the_drivers_own) {
+  std::uint64_t limit = 0;
+  ok(urDeviceGetInfo(devices[0], UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit, nullptr));
+  EXPECT_GT(limit, fake_cuda::memory_bytes / 2);
+  make_ints(fake_cuda::memory_bytes / 8 / sizeof(int));
+  ok(allocate_shared(context, limit + 4096));
+}
+
 TEST_F(cuda_memory, kept_blocks_are_given_back_when_memory_runs_out) {
   ok(urUSMFree(context, make_ints(1 << 20)));
   EXPECT_EQ(count("cuMemFree_v2"), 0);

@@ -1,5 +1,7 @@
 #include "cuda/on_fake_gpu.hpp"
 
+#include <utility>
+
 namespace falx::test {
 namespace {
 
@@ -35,14 +37,14 @@ void on_fake_gpu::SetUp() {
 void on_fake_gpu::TearDown() {
   for (ur_event_handle_t event : events_)
     if (event) ok(urEventRelease(event));
-  for (const auto& [name, made] : kernels_) ok(urKernelRelease(made));
-  for (ur_program_handle_t program : programs_) ok(urProgramRelease(program));
+  release_code();
   for (ur_queue_handle_t queue : queues_) ok(urQueueRelease(queue));
   ok(urContextRelease(context));
   current_adapter = nullptr;
   ok(urAdapterRelease(adapter));
   ok(urLoaderTearDown());
   EXPECT_EQ(fake_cuda::live_objects(), 0);
+  EXPECT_EQ(fake_cuda::count("unloads of code in use"), 0);
 }
 
 std::string on_fake_gpu::last_error() const { return reason(); }
@@ -69,6 +71,11 @@ ur_kernel_handle_t on_fake_gpu::kernel(const char* name) {
     ok(urKernelCreate(program, name, &kernels_[name]));
   }
   return kernels_[name];
+}
+
+void on_fake_gpu::release_code() {
+  for (const auto& [name, made] : std::exchange(kernels_, {})) ok(urKernelRelease(made));
+  for (ur_program_handle_t program : std::exchange(programs_, {})) ok(urProgramRelease(program));
 }
 
 ur_event_handle_t* on_fake_gpu::new_event() { return &events_.emplace_back(); }

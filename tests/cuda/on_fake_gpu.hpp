@@ -26,6 +26,10 @@ protected:
     int amount;
   };
 
+  struct large_closure : add_closure {
+    char rest[5000] = {};
+  };
+
   void SetUp() override;
   void TearDown() override;
 
@@ -34,6 +38,8 @@ protected:
   ur_program_handle_t make_program(std::string_view binary);
   /// One of the fake driver's kernels.
   ur_kernel_handle_t kernel(const char* name);
+  /// Every kernel and program so far.
+  void release_code();
   /// Room for an event.
   ur_event_handle_t* new_event();
   /// Zeroed, in device memory.

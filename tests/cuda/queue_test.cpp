@@ -137,6 +137,31 @@ TEST_F(cuda_queue, the_native_stream_holds_all_the_queues_work) {
   ok(urQueueRelease(adopted));
 }
 
+TEST_F(cuda_queue, large_closures_go_through_memory_without_a_wait) {
+  ur_queue_handle_t queue = make_queue(out_of_order);
+  int* const values = make_ints(4);
+  const abi::launch_block block = one_group(4);
+  for (int amount = 1; amount <= 10; ++amount) {
+    const large_closure closure{{values, amount}};
+    ok(urFalxEnqueueKernel(queue, kernel("add_from_memory"), &block, &closure, sizeof closure, 0,
+                           nullptr, nullptr));
+  }
+  EXPECT_EQ(count("host waits"), 0);
+  ok(urQueueFinish(queue));
+  EXPECT_EQ(read(queue, values, 4), std::vector(4, 55));
+}
+
+TEST_F(cuda_queue, released_code_is_unloaded_after_its_launches) {
+  ur_queue_handle_t queue = make_queue();
+  int* const values = make_ints(4);
+  for (int round = 1; round <= 3; ++round) {
+    add(queue, values, 1);
+    release_code();
+    EXPECT_EQ(count("cuModuleUnload"), round);
+  }
+  EXPECT_EQ(read(queue, values, 4), std::vector(4, 3));
+}
+
 TEST_F(cuda_queue, an_adopted_stream_finds_its_device) {
   ur_queue_handle_t second = nullptr;
   ur_queue_handle_t adopted = nullptr;

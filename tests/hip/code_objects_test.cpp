@@ -1,4 +1,5 @@
 // Compiles the kernels of the other tests for AMD's GPUs, and reads each code object's metadata.
+#include "abi/gpu_kernel.hpp"
 #include "abi/launch.hpp"
 #include "harness/process.hpp"
 #include "jit/request.hpp"
@@ -50,7 +51,8 @@ protected:
       EXPECT_FALSE(compiled) << "the card has no such sub-groups";
       return;
     }
-    if (!compiled && contains(failure, "stack frame size")) {
+    if (!compiled &&
+        (contains(failure, "stack frame size") || contains(failure, "private memory"))) {
       std::cout << kernel.display_name << " has more private memory than " << card.name << '\n';
       return;
     }
@@ -63,7 +65,11 @@ protected:
                                    concat(".wavefront_size: ", card.lanes, '\n'),
                                    concat(".symbol: ", result.entry_name, ".kd\n"),
                                    concat(".size: ", sizeof(abi::launch_block), '\n'),
-                                   concat(".size: ", std::max(kernel.closure_size, 1U), '\n'),
+                                   concat(".size: ",
+                                          kernel.closure_size > abi::gpu::small_closure_bytes
+                                              ? sizeof(void*)
+                                              : std::max(kernel.closure_size, 1U),
+                                          '\n'),
                                    ".uses_dynamic_stack: false"};
     if (const auto [x, y, z] = result.traits.local_size; x != 0)
       parts.push_back(concat(".max_flat_workgroup_size: ", x * y * z, '\n'));

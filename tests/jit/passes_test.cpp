@@ -231,8 +231,6 @@ TEST_F(ptx, refusals_name_their_cause) {
   EXPECT_HAS(refusal_of("%x = load float, ptr %in\n%y = call float @sinf(float %x)\n"
                         "store float %y, ptr %out"),
              "FALX_LIBDEVICE");
-  image.closure_size = 5000;
-  EXPECT_HAS(refusal_of(copy), "captures 5000 bytes");
   request.options.arch = "sm_50";
   EXPECT_HAS(refusal_of(copy), "from sm_70 on");
 }

@@ -1,4 +1,4 @@
-falx_test(platform_test SYCL SOURCES platform_test.cpp usm_test.cpp)
+falx_test(platform_test SYCL SOURCES platform_test.cpp usm_test.cpp limits_test.cpp)
 
 # The same tests of devices, with the fake driver's GPUs beside the CPU.
 falx_register_test(platform_on_fake_gpus platform_test --gtest_filter=*devices*)

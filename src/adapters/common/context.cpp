@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <exception>
 
 namespace falx::adapter {
 
@@ -66,24 +67,16 @@ void context::free(void* address) {
 }
 
 void context::finish() {
-  std::vector<ref<queue>> living;
-  {
-    const std::lock_guard lock(mutex_);
-    living.reserve(queues_.size());
-    for (queue* member : queues_)
-      if (member->try_retain()) living.push_back(ref<queue>::adopt(member));
-  }
-  for (const ref<queue>& member : living) member->finish();
-}
-
-void context::add_queue(queue& made) {
-  const std::lock_guard lock(mutex_);
-  if (std::find(queues_.begin(), queues_.end(), &made) == queues_.end()) queues_.push_back(&made);
-}
-
-void context::remove_queue(queue& dying) noexcept {
-  const std::lock_guard lock(mutex_);
-  std::erase(queues_, &dying);
+  std::exception_ptr first_failure;
+  busy.visit([&](queue& each) {
+    try {
+      each.finish();
+    } catch (...) {
+      if (!first_failure) first_failure = std::current_exception();
+    }
+    return true;
+  });
+  if (first_failure) std::rethrow_exception(first_failure);
 }
 
 void context::add_deleter(ur_context_extended_deleter_t deleter, void* data) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/common/allocations.hpp"
+#include "adapters/common/busy_queues.hpp"
 #include "adapters/common/device.hpp"
 
 #include <deque>
@@ -47,10 +48,8 @@ public:
   void free(void* address);
   const allocation_table& allocations() const { return allocations_; }
 
-  /// Waits for everything that has been enqueued on its queues.
+  /// Waits for everything that has been enqueued on its queues, even if one of them fails.
   void finish();
-  void add_queue(queue& made);
-  void remove_queue(queue& dying) noexcept;
 
   void add_deleter(ur_context_extended_deleter_t deleter, void* data);
   /// Whether the device, or one that it was partitioned from, is a member.
@@ -59,6 +58,7 @@ public:
   const std::vector<ref<device>> devices;
   /// Kernels read ordinary host memory at full speed, so buffers need no copy of it.
   const bool uses_host_memory;
+  busy_queues busy;
 
 protected:
   /// Returns null or throws when memory has run out.
@@ -72,7 +72,6 @@ protected:
 private:
   allocation_table allocations_;
   std::mutex mutex_;
-  std::vector<queue*> queues_;
   std::vector<std::pair<ur_context_extended_deleter_t, void*>> deleters_;
 };
 

@@ -29,6 +29,12 @@ void program::require_built() const {
     throw failure(UR_RESULT_ERROR_INVALID_PROGRAM_EXECUTABLE, "the program has not been built");
 }
 
+std::size_t program::index_of(const device& target) const {
+  for (std::size_t index = 0; index < devices.size(); ++index)
+    if (devices[index].get() == &target) return index;
+  throw failure(UR_RESULT_ERROR_INVALID_DEVICE, "the program was not built for this device");
+}
+
 std::vector<std::string> program::kernel_names() {
   throw failure(UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION, "this device cannot list kernels");
 }

@@ -20,6 +20,8 @@ public:
   void build(const char* options);
   /// Throws unless the program has been built.
   void require_built() const;
+  /// The place of `target` in `devices`. Throws if the program is not for it.
+  std::size_t index_of(const device& target) const;
 
   /// Throws UR_RESULT_ERROR_INVALID_KERNEL_NAME. These four are called only once it is built.
   virtual ref<kernel> make_kernel(const char* name) = 0;

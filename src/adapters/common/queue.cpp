@@ -16,9 +16,12 @@ ref<event> queue::run_native(ur_exp_enqueue_native_command_function_t, void*, co
 }
 
 void queue::destroy() noexcept {
+  if (std::exchange(has_ended_, true)) return delete this;
+  // It lives on while it finishes: that may take an event, and others must wait for it too.
+  retain();
   log_if_it_fails([&] { finish(); });
-  home->remove_queue(*this);
-  delete this;
+  home->busy.forget(*this);
+  release();
 }
 
 } // namespace falx::adapter

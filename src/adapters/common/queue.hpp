@@ -42,18 +42,23 @@ public:
   virtual void flush() {}
   virtual bool idle() = 0;
 
+  /// Runs `enqueue`, which gives this queue work, and tells the context.
+  template <class Enqueue> ref<event> give_work(const Enqueue& enqueue);
+
   bool profiles() const { return (flags & UR_QUEUE_FLAG_PROFILING_ENABLE) != 0; }
   event_watcher& watcher() { return *watcher_; }
 
   const ref<context> home;
   const ref<device> target;
   const ur_queue_flags_t flags;
+  busy_queues::badge badge;
 
 protected:
   void destroy() noexcept override;
 
 private:
   std::shared_ptr<event_watcher> watcher_;
+  bool has_ended_ = false;
 };
 
 class event : public object<ur_event_handle_t_> {
@@ -81,5 +86,15 @@ public:
 private:
   const ref<context> adopted_by_;
 };
+
+template <class Enqueue> ref<event> queue::give_work(const Enqueue& enqueue) try {
+  ref<event> done = enqueue();
+  home->busy.note_work(*this);
+  return done;
+} catch (...) {
+  // A part of the work may have gone to the device.
+  home->busy.note_work(*this);
+  throw;
+}
 
 } // namespace falx::adapter

@@ -1,6 +1,7 @@
 #include "adapters/cuda_hip/allocator.hpp"
 
 #include "adapters/common/backend.hpp"
+#include "adapters/cuda_hip/queue.hpp"
 
 #include <algorithm>
 
@@ -24,8 +25,8 @@ bool has_room_for_managed(device& owner, std::size_t size) {
 
 } // namespace
 
-allocator::allocator(device& first_device, memory_kind shared_kind)
-    : first_device_(first_device), shared_kind_(shared_kind),
+allocator::allocator(device& first_device, memory_kind shared_kind, busy_queues& users)
+    : first_device_(first_device), shared_kind_(shared_kind), users_(users),
       spare_limit_(std::min(first_device.facts.memory_bytes / 16, max_spare_bytes)),
       spare_(spare_limit_) {}
 
@@ -45,27 +46,23 @@ void* allocator::allocate(const allocation& request) {
 }
 
 void allocator::free(const allocation& block) noexcept {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_, std::defer_lock);
   try {
-    if (parked_.size() == max_parked_blocks || parked_bytes_ + block.size > spare_limit_)
-      collect_parked();
-    if (is_reusable(block) && parked_.size() < max_parked_blocks &&
-        parked_bytes_ + block.size <= spare_limit_)
-      return park(block);
+    if (is_reusable(block)) {
+      // Not under the lock, since a queue that goes meanwhile frees memory of its own.
+      std::vector<marker> last_uses = mark_unfinished_work();
+      lock.lock();
+      const auto has_room = [&] {
+        return parked_.size() < max_parked_blocks && parked_bytes_ + block.size <= spare_limit_;
+      };
+      if (!has_room()) collect_parked();
+      if (has_room()) return park(block, std::move(last_uses));
+    }
   } catch (const failure& lost) {
     log_line(UR_LOGGER_LEVEL_WARN, lost.what());
   }
+  if (!lock) lock.lock();
   give_to_driver(block);
-}
-
-void allocator::watch(stream_set& streams) {
-  const std::scoped_lock lock(mutex_);
-  watched_.push_back(&streams);
-}
-
-void allocator::forget(stream_set& streams) noexcept {
-  const std::scoped_lock lock(mutex_);
-  std::erase(watched_, &streams);
 }
 
 memory_kind allocator::kind_of(const allocation& block) const {
@@ -115,13 +112,13 @@ void allocator::give_to_driver(const allocation& block) noexcept {
   if (kind != memory_kind::pinned) owner.allocated_bytes -= driver_bytes(block);
 }
 
-void allocator::park(const allocation& block) {
-  std::vector<marker> last_uses;
-  for (stream_set* streams : watched_) {
-    const auto scope = streams->home.enter();
-    for (stream_handle stream : streams->busy())
-      last_uses.push_back(streams->home.primary()->markers.record(stream));
-  }
+std::vector<marker> allocator::mark_unfinished_work() {
+  std::vector<marker> ends;
+  users_.visit([&](adapter::queue& each) { return !static_cast<queue&>(each).mark_ends(ends); });
+  return ends;
+}
+
+void allocator::park(const allocation& block, std::vector<marker> last_uses) {
   if (last_uses.empty()) {
     if (!spare_.keep(block)) give_to_driver(block);
     return;
@@ -136,7 +133,7 @@ void allocator::collect_parked() {
   // Those freed later wait for the same work, and more.
   while (!parked_.empty() && std::ranges::all_of(parked_.front().last_uses, finished)) {
     const allocation block = parked_.front().block;
-    parked_.erase(parked_.begin());
+    parked_.pop_front();
     parked_bytes_ -= block.size;
     if (!spare_.keep(block)) give_to_driver(block);
   }

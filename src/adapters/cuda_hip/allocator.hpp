@@ -1,8 +1,10 @@
 #pragma once
 
 #include "adapters/common/allocations.hpp"
-#include "adapters/cuda_hip/stream_set.hpp"
+#include "adapters/common/busy_queues.hpp"
+#include "adapters/cuda_hip/device.hpp"
 
+#include <deque>
 #include <unordered_map>
 
 namespace falx::adapter::cuda_hip {
@@ -15,16 +17,12 @@ namespace falx::adapter::cuda_hip {
 class allocator {
 public:
   /// Host memory is pinned through the context of `first_device`.
-  allocator(device& first_device, driver::memory_kind shared_kind);
+  allocator(device& first_device, driver::memory_kind shared_kind, busy_queues& users);
   ~allocator();
 
   /// Null when memory has run out.
   void* allocate(const allocation& request);
   void free(const allocation& block) noexcept;
-
-  /// The streams whose work may use this memory.
-  void watch(stream_set& streams);
-  void forget(stream_set& streams) noexcept;
 
 private:
   struct parked_block {
@@ -38,18 +36,19 @@ private:
   std::size_t driver_bytes(const allocation& block) const;
   void* take_from_driver(const allocation& request);
   void give_to_driver(const allocation& block) noexcept;
-  void park(const allocation& block);
+  std::vector<marker> mark_unfinished_work();
+  void park(const allocation& block, std::vector<marker> last_uses);
   void collect_parked();
   void release_spare_blocks() noexcept;
 
   device& first_device_;
   const driver::memory_kind shared_kind_;
+  busy_queues& users_;
   const std::size_t spare_limit_;
   std::mutex mutex_;
   block_cache spare_;
-  std::vector<parked_block> parked_;
+  std::deque<parked_block> parked_;
   std::size_t parked_bytes_ = 0;
-  std::vector<stream_set*> watched_;
   /// What the driver returned, for each block that had to be aligned further.
   std::unordered_map<void*, void*> unaligned_;
 };

@@ -7,7 +7,7 @@
 namespace falx::adapter::cuda_hip {
 
 context::context(std::span<adapter::device* const> members, driver::memory_kind shared_kind)
-    : adapter::context(members), memory_(first_device(), shared_kind) {}
+    : adapter::context(members), memory_(first_device(), shared_kind, busy) {}
 
 ref<adapter::queue> context::make_queue(adapter::device& target, ur_queue_flags_t flags) {
   return make<queue>(*this, as_gpu(target), flags);

@@ -47,8 +47,12 @@ bool describe_identity(const device& subject, ur_device_info_t query, const answ
 bool describe_memory(device& subject, ur_device_info_t query, const answer& out) {
   const driver::device_facts& facts = subject.facts;
   switch (query) {
-  case UR_DEVICE_INFO_GLOBAL_MEM_SIZE:
-  case UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE: return out.as<std::uint64_t>(facts.memory_bytes);
+  case UR_DEVICE_INFO_GLOBAL_MEM_SIZE: return out.as<std::uint64_t>(facts.memory_bytes);
+  case UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE: {
+    // The driver keeps a part for its context, code and threads' stacks, and for any display.
+    const std::size_t kept = std::min(facts.memory_bytes / 4, std::size_t{2} << 30);
+    return out.as<std::uint64_t>(facts.memory_bytes - kept);
+  }
   case UR_DEVICE_INFO_GLOBAL_MEM_FREE: {
     const auto scope = subject.enter();
     return out.as<std::uint64_t>(driver::free_memory());

@@ -10,7 +10,7 @@
 namespace falx::adapter::cuda_hip {
 
 graph::graph(context& owner, device& target, const std::deque<command>& commands, bool timed)
-    : context_(owner), device_(target), builder_(target), kernels_(commands.size()) {
+    : context_(owner), device_(target), kernels_(commands.size()), builder_(target) {
   if (timed) {
     plan_ = std::make_shared<const stamp_plan>(commands);
     stamps_.emplace(
@@ -47,12 +47,25 @@ void graph::add_commands(const std::deque<command>& commands) {
 
 node_handle graph::add_operation(driver::node_list after, const command& source) {
   const any_operation& operation = source.operation();
-  if (const auto* launch = std::get_if<launch_operation>(&operation))
-    return kernels_[source.index] =
-               builder_.add(after, prepared_launch(device_, *launch, stamp_of(source)).call);
+  if (const auto* launch = std::get_if<launch_operation>(&operation)) {
+    kernel_node& node = kernels_[source.index];
+    node.code = node.first_code = ref(launch->code);
+    const prepared_launch prepared(device_, *launch, store_closure(node, *launch),
+                                   stamp_of(source));
+    return node.handle = builder_.add(after, prepared.call);
+  }
   if (const auto* box = std::get_if<copy_operation>(&operation)) return builder_.add(after, *box);
   if (const auto* rows = std::get_if<fill_operation>(&operation)) return builder_.add(after, *rows);
   return builder_.add(after); // A driver's graph has no node for a hint.
+}
+
+const void* graph::store_closure(kernel_node& node, const launch_operation& launch) {
+  if (!has_large_closure(launch)) return nullptr;
+  stream_set uploader(device_, 0);
+  const void* address =
+      node.closure.store(context_.memory(), device_, uploader.ordered().stream, launch.closure);
+  uploader.wait();
+  return address;
 }
 
 std::uint64_t* graph::address_of(std::size_t slot) const {
@@ -88,13 +101,15 @@ ref<adapter::event> graph::enqueue(adapter::queue& on, const submission& order) 
 
 bool graph::update(const command& changed) {
   const auto* launch = std::get_if<launch_operation>(&changed.operation());
-  node_handle node = kernels_[changed.index];
-  if (!launch || !node || (stamp_of(changed) && !can_stamp(changed))) return false;
+  kernel_node& node = kernels_[changed.index];
+  if (!launch || !node.handle || (stamp_of(changed) && !can_stamp(changed))) return false;
   const auto scope = device_.enter();
-  const prepared_launch prepared(device_, *launch, stamp_of(changed));
-  if (builder_.starts_early(node) && prepared.call.mode != driver::launch_mode::dependent)
+  const prepared_launch prepared(device_, *launch, store_closure(node, *launch), stamp_of(changed));
+  if (builder_.starts_early(node.handle) && prepared.call.mode != driver::launch_mode::dependent)
     return false;
-  return driver::update(executable_, node, prepared.call);
+  if (!driver::update(executable_, node.handle, prepared.call)) return false;
+  node.code = ref(launch->code);
+  return true;
 }
 
 } // namespace falx::adapter::cuda_hip

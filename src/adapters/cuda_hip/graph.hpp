@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/common/executable.hpp"
+#include "adapters/cuda_hip/closure_memory.hpp"
 #include "adapters/cuda_hip/context.hpp"
 #include "adapters/cuda_hip/graph_builder.hpp"
 
@@ -24,6 +25,14 @@ public:
   bool update(const command& changed) override;
 
 private:
+  struct kernel_node {
+    node_handle handle = nullptr;
+    /// The driver's graph names the first for good, and its executable the second.
+    ref<adapter::kernel> first_code;
+    ref<adapter::kernel> code;
+    closure_memory closure;
+  };
+
   void add_commands(const std::deque<command>& commands);
   node_handle add_operation(driver::node_list after, const command& source);
   node_handle add_stamp(driver::node_list after, std::size_t slot);
@@ -31,11 +40,14 @@ private:
   /// Null unless the kernel is to store the timer.
   std::uint64_t* stamp_of(const command& kernel) const;
 
+  /// Null unless the launch has a large closure.
+  const void* store_closure(kernel_node& node, const launch_operation& launch);
+
   context& context_;
   device& device_;
+  /// One for each command, and empty unless that is a kernel.
+  std::vector<kernel_node> kernels_;
   graph_builder builder_;
-  /// For each command, its node if it is a kernel.
-  std::vector<node_handle> kernels_;
   /// Both are empty unless the graph is timed.
   std::shared_ptr<const stamp_plan> plan_;
   std::optional<scoped_block> stamps_;

@@ -5,6 +5,9 @@
 namespace falx::adapter::cuda_hip {
 namespace {
 
+/// A driver sets this much aside for each thread when it starts, and more only at a launch.
+constexpr std::uint32_t usual_stack_bytes = 1024;
+
 /// The size that keeps most work-items resident. Of equals, a middling one wins: large groups leave
 /// units idle at the end of a launch, and small ones are slow to start.
 std::size_t best_group_size(const device_function& function) {
@@ -77,7 +80,7 @@ kernel::kernel(program& owner, const char* kernel_name) : adapter::kernel(owner,
 }
 
 device_function& kernel::on(const adapter::device& target) {
-  return functions_[static_cast<const program&>(*home).index_of(target)];
+  return functions_[home->index_of(target)];
 }
 
 kernel_facts kernel::facts(adapter::device& target) {
@@ -107,26 +110,38 @@ ur_native_handle_t kernel::native() {
 }
 
 prepared_launch::prepared_launch(device& target, const launch_operation& operation,
-                                 std::uint64_t* stamp)
-    : stamp_(stamp),
+                                 const void* large_closure, std::uint64_t* stamp)
+    : code_(*operation.code), function_(static_cast<kernel*>(operation.code)->on(target)),
+      large_closure_(large_closure), stamp_(stamp),
       arguments_{operation.block, operation.closure.data(), static_cast<const void*>(&stamp_)} {
-  device_function& function = static_cast<kernel*>(operation.code)->on(target);
-  check_shape(function, operation.code->name, *operation.block);
-  call = {function.handle, operation.block, arguments_.data(), driver::launch_mode::plain};
+  check_shape(function_, code_.name, *operation.block);
+  call = {function_.handle, operation.block, arguments_.data(), driver::launch_mode::plain};
   if (target.facts.dependent_launch && (operation.block->flags & abi::waits_in_code))
     call.mode = driver::launch_mode::dependent;
   if (operation.standard)
-    pass_each_argument(function, operation);
+    pass_each_argument(operation);
+  else if (large_closure)
+    arguments_[1] = static_cast<const void*>(&large_closure_);
   else if (operation.closure.empty())
     arguments_[1] = operation.block; // The driver reads a placeholder even so.
 }
 
-void prepared_launch::pass_each_argument(const device_function& function,
-                                         const launch_operation& operation) {
+void prepared_launch::start(stream_handle stream) const try {
+  driver::launch(stream, call);
+} catch (const failure& cause) {
+  const std::uint32_t bytes = function_.facts.private_bytes;
+  if (bytes <= usual_stack_bytes || cause.code == UR_RESULT_ERROR_DEVICE_LOST) throw;
+  failure explained(cause.code, cause.what(), "; ", code_.name, " needs ", bytes,
+                    " bytes of private memory for every work-item that the device can run at once");
+  explained.driver_code = cause.driver_code;
+  throw failure(explained);
+}
+
+void prepared_launch::pass_each_argument(const launch_operation& operation) {
   const standard_launch& standard = *operation.standard;
   if (standard.global_offset != std::array<std::size_t, 3>{}) unsupported("a global offset");
   const std::span<const std::uint32_t> offsets = standard.argument_offsets;
-  if (const auto& sizes = function.parameter_sizes()) {
+  if (const auto& sizes = function_.parameter_sizes()) {
     if (offsets.size() < sizes->size())
       throw failure(UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX, operation.code->name, " takes ",
                     sizes->size(), " arguments, and ", offsets.size(), " were set");

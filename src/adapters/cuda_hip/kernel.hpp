@@ -48,17 +48,24 @@ private:
 /// into the operation. The device's context must be current.
 class prepared_launch {
 public:
-  /// `stamp` is for a kernel that has abi::stamps_its_start.
-  prepared_launch(device& target, const launch_operation& operation,
+  /// `large_closure` is the device's copy, if the operation needs one. `stamp` is for a kernel that
+  /// has abi::stamps_its_start.
+  prepared_launch(device& target, const launch_operation& operation, const void* large_closure,
                   std::uint64_t* stamp = nullptr);
   prepared_launch(const prepared_launch&) = delete;
   prepared_launch& operator=(const prepared_launch&) = delete;
 
+  /// Where the driver refuses, the error tells of the kernel's private memory.
+  void start(stream_handle stream) const;
+
   driver::kernel_launch call;
 
 private:
-  void pass_each_argument(const device_function& function, const launch_operation& operation);
+  void pass_each_argument(const launch_operation& operation);
 
+  const adapter::kernel& code_;
+  device_function& function_;
+  const void* large_closure_;
   std::uint64_t* stamp_;
   /// The driver reads only as many as the kernel takes.
   std::array<const void*, 3> arguments_;

@@ -33,12 +33,6 @@ void program::load() {
   }
 }
 
-std::size_t program::index_of(const adapter::device& target) const {
-  for (std::size_t index = 0; index < devices.size(); ++index)
-    if (devices[index].get() == &target) return index;
-  throw failure(UR_RESULT_ERROR_INVALID_DEVICE, "the program was not built for this device");
-}
-
 function_handle program::find_function(adapter::device& target, const char* name) const {
   module_handle loaded = modules_[index_of(target)];
   const auto scope = as_gpu(target).enter();

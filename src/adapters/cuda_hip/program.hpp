@@ -20,8 +20,6 @@ public:
   /// The module of the first device.
   ur_native_handle_t native() override;
 
-  /// The place of `target` in `devices`. Throws if the program is not for it.
-  std::size_t index_of(const adapter::device& target) const;
   /// Null if there is no such kernel.
   function_handle find_function(adapter::device& target, const char* name) const;
 

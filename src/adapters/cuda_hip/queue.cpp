@@ -29,18 +29,12 @@ constexpr ur_queue_flags_t default_stream_flags =
 
 queue::queue(context& owner, device& target_device, ur_queue_flags_t queue_flags)
     : adapter::queue(owner, target_device, queue_flags), device_(target_device),
-      streams_(target_device, queue_flags), exposed_(queue_flags & default_stream_flags) {
-  owner.memory().watch(streams_);
-}
+      streams_(target_device, queue_flags), exposed_(queue_flags & default_stream_flags) {}
 
 queue::queue(context& owner, device& target_device, ur_queue_flags_t queue_flags,
              stream_handle adopted, bool owned)
     : adapter::queue(owner, target_device, queue_flags), device_(target_device),
-      streams_(target_device, adopted, owned), exposed_(true) {
-  owner.memory().watch(streams_);
-}
-
-queue::~queue() { static_cast<context&>(*home).memory().forget(streams_); }
+      streams_(target_device, adopted, owned), exposed_(true) {}
 
 stream_place queue::choose_place(const submission& order) {
   if (!streams_.spreads() || !is_independent(order)) return streams_.ordered();
@@ -89,8 +83,13 @@ void queue::copy_on(stream_handle stream, const copy_operation& box) {
 
 ref<adapter::event> queue::launch(const launch_operation& operation, const submission& order) {
   return submit(order, [&](stream_handle stream) {
-    const prepared_launch prepared(device_, operation);
-    driver::launch(stream, prepared.call);
+    if (!has_large_closure(operation))
+      return prepared_launch(device_, operation, nullptr).start(stream);
+    // No other thread's closure may come between this one and its kernel.
+    const std::scoped_lock lock(streams_.mutex);
+    const void* closure = closures_[stream].store(static_cast<context&>(*home).memory(), device_,
+                                                  stream, operation.closure);
+    prepared_launch(device_, operation, closure).start(stream);
   });
 }
 
@@ -132,6 +131,13 @@ void queue::finish() {
   const auto scope = device_.enter();
   streams_.wait();
   device_.family().pageable_copies.deliver();
+}
+
+bool queue::mark_ends(std::vector<marker>& ends) {
+  const auto scope = device_.enter();
+  const std::vector<stream_handle> streams = streams_.busy();
+  for (stream_handle stream : streams) ends.push_back(device_.primary()->markers.record(stream));
+  return !streams.empty();
 }
 
 bool queue::idle() {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "adapters/cuda_hip/closure_memory.hpp"
 #include "adapters/cuda_hip/event.hpp"
 #include "adapters/cuda_hip/stream_set.hpp"
 
 #include <functional>
+#include <map>
 
 namespace falx::adapter::cuda_hip {
 
@@ -14,7 +16,6 @@ public:
   queue(context& owner, device& target_device, ur_queue_flags_t queue_flags);
   queue(context& owner, device& target_device, ur_queue_flags_t queue_flags, stream_handle adopted,
         bool owned);
-  ~queue() override;
 
   ref<adapter::event> launch(const launch_operation&, const submission&) override;
   ref<adapter::event> copy(const copy_operation&, const submission&) override;
@@ -28,6 +29,8 @@ public:
   void finish() override;
   bool idle() override;
   ur_native_handle_t native() override;
+  /// Appends a marker behind each stream's unfinished work. False if there is none.
+  bool mark_ends(std::vector<marker>& ends);
 
 private:
   stream_place choose_place(const submission& order);
@@ -38,6 +41,7 @@ private:
 
   device& device_;
   stream_set streams_;
+  std::map<stream_handle, closure_memory> closures_;
   /// Others know the stream, and may wait for it without telling this queue.
   std::atomic<bool> exposed_;
 };

@@ -1,22 +1,17 @@
 #include "adapters/level_zero/driver.hpp"
 
 #include "abi/launch.hpp"
-#include "adapters/common/failure.hpp"
+#include "adapters/spirv/errors.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace falx::adapter::level_zero {
 namespace {
 
-struct known_error {
-  ze_result_t status;
-  const char* name;
-  ur_result_t result;
-};
-
 #define FALX_MAPPED(status, result)                                                                \
-  known_error { ZE_RESULT_ERROR_##status, "ZE_RESULT_ERROR_" #status, UR_RESULT_ERROR_##result }
+  spirv::known_error {                                                                             \
+    ZE_RESULT_ERROR_##status, "ZE_RESULT_ERROR_" #status, UR_RESULT_ERROR_##result                 \
+  }
 #define FALX_ALIKE(status) FALX_MAPPED(status, status)
 constexpr std::array known_errors{
     FALX_ALIKE(DEVICE_LOST),
@@ -38,14 +33,7 @@ constexpr std::array known_errors{
 } // namespace
 
 void check(ze_result_t status, const char* call) {
-  if (status == ZE_RESULT_SUCCESS) return;
-  const auto* known = std::ranges::find(known_errors, status, &known_error::status);
-  failure cause = known != known_errors.end()
-                      ? failure(known->result, call, " failed with ", known->name)
-                      : failure(UR_RESULT_ERROR_ADAPTER_SPECIFIC, call, " failed with error ",
-                                std::uint32_t{status});
-  cause.driver_code = status;
-  throw failure(cause);
+  if (status != ZE_RESULT_SUCCESS) spirv::fail_call(call, status, known_errors);
 }
 
 std::shared_ptr<void> allocate_visible(ze_context_handle_t context, std::size_t size) {

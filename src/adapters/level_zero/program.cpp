@@ -107,15 +107,12 @@ kernel::kernel(program& owner, const char* kernel_name,
                 ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
     const auto& target = static_cast<device&>(*owner.devices[forms_.size()]);
     const kernel_facts found = read_facts(handle.get(), target);
-    forms_.push_back({&target, std::move(handle), found});
+    forms_.push_back({std::move(handle), found});
   }
 }
 
 kernel::form& kernel::form_for(const adapter::device& target) {
-  const auto found = std::ranges::find(forms_, &target, &form::target);
-  if (found == forms_.end())
-    throw failure(UR_RESULT_ERROR_INVALID_DEVICE, "the program is not for this device");
-  return *found;
+  return forms_[home->index_of(target)];
 }
 
 void kernel::append(ze_command_list_handle_t list, const adapter::device& target,

@@ -40,7 +40,6 @@ public:
 
 private:
   struct form {
-    const adapter::device* target;
     owned<ze_kernel_handle_t> handle;
     kernel_facts facts;
     std::array<std::size_t, 3> offset{};

@@ -1,21 +1,14 @@
 #include "adapters/opencl/driver.hpp"
 
-#include "adapters/common/failure.hpp"
+#include "adapters/spirv/errors.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace falx::adapter::opencl {
 namespace {
 
-struct known_error {
-  cl_int status;
-  const char* name;
-  ur_result_t result;
-};
-
 #define FALX_MAPPED(status, result)                                                                \
-  known_error { CL_##status, "CL_" #status, UR_RESULT_ERROR_##result }
+  spirv::known_error { CL_##status, "CL_" #status, UR_RESULT_ERROR_##result }
 #define FALX_ALIKE(status) FALX_MAPPED(status, status)
 constexpr std::array known_errors{
     FALX_ALIKE(DEVICE_NOT_AVAILABLE),
@@ -51,14 +44,7 @@ constexpr std::array known_errors{
 } // namespace
 
 void check(cl_int status, const char* call) {
-  if (status == CL_SUCCESS) return;
-  const auto* known = std::ranges::find(known_errors, status, &known_error::status);
-  failure cause =
-      known != known_errors.end()
-          ? failure(known->result, call, " failed with ", known->name)
-          : failure(UR_RESULT_ERROR_ADAPTER_SPECIFIC, call, " failed with error ", status);
-  cause.driver_code = status;
-  throw failure(cause);
+  if (status != CL_SUCCESS) spirv::fail_call(call, status, known_errors);
 }
 
 } // namespace falx::adapter::opencl

@@ -1,6 +1,8 @@
 #include "adapters/opencl/program.hpp"
 #include "adapters/spirv/launch.hpp"
 
+#include <pthread.h>
+
 namespace falx::adapter::opencl {
 namespace {
 
@@ -28,41 +30,66 @@ struct argument_setter {
   owned<cl_mem> closure;
 };
 
+/// PoCL keeps the private memory of a whole group on a thread's stack, and does not look whether it
+/// fits. Other drivers report what they cannot hold.
+std::size_t private_bytes_of_group(const adapter::device& target) {
+  if (target.type != UR_DEVICE_TYPE_CPU || target.home.name != "Portable Computing Language")
+    return SIZE_MAX;
+  std::size_t stack_bytes = 0;
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &stack_bytes);
+  pthread_attr_destroy(&defaults);
+  return stack_bytes - stack_bytes / 8;
+}
+
+failure too_much_private_memory(const std::string& kernel, const adapter::device& target,
+                                std::size_t items) {
+  return failure(UR_RESULT_ERROR_OUT_OF_RESOURCES, "the kernel needs ",
+                 items * abi::spirv::private_bytes_in(kernel),
+                 " bytes of private memory for a work-group of ", items, ", and the limit is ",
+                 private_bytes_of_group(target));
+}
+
 } // namespace
 
 kernel::kernel(program& owner, std::string kernel_name, std::vector<owned<cl_kernel>> handles)
-    : adapter::kernel(owner, std::move(kernel_name)), context_(static_cast<context&>(*owner.home)),
-      handles_(std::move(handles)) {
-  for (const auto& handle : handles_) context_.memory.expose(handle.get(), {});
-  // Once arguments are set, the driver counts their local memory with the kernel's own.
-  for (const ref<adapter::device>& target : owner.devices) {
-    const auto own = ask<cl_ulong>(clGetKernelWorkGroupInfo, handle_for(*target), id_of(*target),
-                                   CL_KERNEL_LOCAL_MEM_SIZE);
-    const auto all = static_cast<device&>(*target).get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
-    rooms_to_pad_.push_back(all - std::min(all, own));
+    : adapter::kernel(owner, std::move(kernel_name)), context_(static_cast<context&>(*owner.home)) {
+  const std::size_t private_bytes = std::max<std::size_t>(abi::spirv::private_bytes_in(name), 1);
+  for (owned<cl_kernel>& handle : handles) {
+    auto& target = static_cast<device&>(*owner.devices[forms_.size()]);
+    context_.memory.expose(handle.get(), {});
+    // Once arguments are set, the driver counts their local memory with the kernel's own.
+    const auto own =
+        ask<cl_ulong>(clGetKernelWorkGroupInfo, handle.get(), target.id, CL_KERNEL_LOCAL_MEM_SIZE);
+    const auto all = target.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+    const std::size_t most_items = private_bytes_of_group(target) / private_bytes;
+    if (most_items == 0) throw too_much_private_memory(name, target, 1);
+    forms_.push_back({std::move(handle), all - std::min(all, own), most_items});
   }
 }
 
-cl_kernel kernel::handle_for(const adapter::device& target) const {
-  return handles_[static_cast<program&>(*home).index_of(target)].get();
+const kernel::form& kernel::form_for(const adapter::device& target) const {
+  return forms_[home->index_of(target)];
 }
 
 kernel_facts kernel::facts(adapter::device& target) {
+  const form& chosen = form_for(target);
   const auto get = [&]<class Answer>(cl_kernel_work_group_info query, Answer) {
-    return ask<Answer>(clGetKernelWorkGroupInfo, handle_for(target), id_of(target), query);
+    return ask<Answer>(clGetKernelWorkGroupInfo, chosen.handle.get(), id_of(target), query);
   };
   const auto& subject = static_cast<device&>(target);
-  kernel_facts found{.max_group_size = get(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}),
-                     .preferred_group_multiple =
-                         get(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, std::size_t{}),
-                     .required_group_size = get(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, extent{}),
-                     .local_bytes = get(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{}),
-                     .private_bytes = get(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{})};
+  kernel_facts found{
+      .max_group_size = std::min(get(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}), chosen.most_items),
+      .preferred_group_multiple = get(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, std::size_t{}),
+      .required_group_size = get(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, extent{}),
+      .local_bytes = get(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{}),
+      .private_bytes = get(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{})};
   found.best_group_size =
       std::min<std::size_t>(found.max_group_size, target.type == UR_DEVICE_TYPE_CPU ? 1024 : 256);
   if (subject.sub_group_sizes().back() > 1) {
     std::size_t size = 0;
-    FALX_CL(clGetKernelSubGroupInfo, handle_for(target), subject.id,
+    FALX_CL(clGetKernelSubGroupInfo, chosen.handle.get(), subject.id,
             CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof found.max_group_size,
             &found.max_group_size, sizeof size, &size, nullptr);
     found.sub_group_size = size;
@@ -78,11 +105,13 @@ void kernel::enqueue(cl_command_queue queue, const adapter::device& target,
   const extent local = spirv::group_size_of(operation);
   const extent global{local[0] * block.grid[0], local[1] * block.grid[1], local[2] * block.grid[2]};
 
-  auto* const handle = handle_for(target);
+  const form& chosen = form_for(target);
+  if (const std::size_t items = local[0] * local[1] * local[2]; items > chosen.most_items)
+    throw too_much_private_memory(name, target, items);
+  auto* const handle = chosen.handle.get();
   const std::lock_guard lock(mutex_);
   argument_setter setter{context_, handle};
-  spirv::set_arguments(operation, setter,
-                       rooms_to_pad_[static_cast<program&>(*home).index_of(target)]);
+  spirv::set_arguments(operation, setter, chosen.room_to_pad);
   if (context_.memory.needs_block_list()) context_.memory.expose(handle, context_.blocks());
   FALX_CL(clEnqueueNDRangeKernel, queue, handle, global.size(),
           standard ? standard->global_offset.data() : nullptr, global.data(), local.data(),

@@ -1,8 +1,6 @@
 #include "adapters/opencl/program.hpp"
 #include "adapters/spirv/launch.hpp"
 
-#include <algorithm>
-
 namespace falx::adapter::opencl {
 namespace {
 
@@ -59,13 +57,6 @@ void program::load() {
 ur_native_handle_t program::native() {
   require_built();
   return to_native(handles_.front().get());
-}
-
-std::size_t program::index_of(const adapter::device& target) const {
-  const auto found = std::ranges::find(devices, &target, &ref<adapter::device>::get);
-  if (found == devices.end())
-    throw failure(UR_RESULT_ERROR_INVALID_DEVICE, "the program is not for this device");
-  return found - devices.begin();
 }
 
 ref<adapter::kernel> program::make_kernel(const char* name) {

@@ -19,9 +19,6 @@ public:
   std::vector<std::string> kernel_names() override;
   ref<adapter::kernel> adopt_kernel(ur_native_handle_t native, bool given) override;
 
-  /// The position in `devices`.
-  std::size_t index_of(const adapter::device& target) const;
-
 private:
   void load() override;
 
@@ -33,19 +30,26 @@ public:
   /// A handle for each of the program's devices.
   kernel(program& owner, std::string kernel_name, std::vector<owned<cl_kernel>> handles);
 
-  ur_native_handle_t native() override { return to_native(handles_.front().get()); }
+  ur_native_handle_t native() override { return to_native(forms_.front().handle.get()); }
   kernel_facts facts(adapter::device& target) override;
 
   void enqueue(cl_command_queue queue, const adapter::device& target, const launch_operation&,
                ordering);
 
 private:
-  cl_kernel handle_for(const adapter::device& target) const;
+  /// The kernel on one device.
+  struct form {
+    owned<cl_kernel> handle;
+    /// The local memory that is left for the arguments.
+    std::size_t room_to_pad;
+    /// The largest group whose private memory the device can hold.
+    std::size_t most_items;
+  };
+
+  const form& form_for(const adapter::device& target) const;
 
   context& context_;
-  const std::vector<owned<cl_kernel>> handles_;
-  /// For each device, the local memory that is left for the arguments.
-  std::vector<std::size_t> rooms_to_pad_;
+  std::vector<form> forms_;
   /// An OpenCL kernel holds its arguments until it is enqueued.
   std::mutex mutex_;
 };

@@ -131,9 +131,11 @@ void make_entry(kernel& subject) {
   move_constants(subject.module);
 
   llvm::Type* argument = llvm::PointerType::get(context, llvm::AMDGPUAS::CONSTANT_ADDRESS);
+  const bool is_large = gpu::has_large_closure(subject);
+  llvm::Type* closure = is_large ? llvm::PointerType::get(context, gpu::global_space) : argument;
   subject.entry_name = gpu::symbol_for(subject);
   llvm::Function& entry = *llvm::Function::Create(
-      llvm::FunctionType::get(body.getReturnType(), {argument, argument}, false),
+      llvm::FunctionType::get(body.getReturnType(), {argument, closure}, false),
       llvm::Function::ExternalLinkage, subject.entry_name, subject.module);
   entry.setCallingConv(llvm::CallingConv::AMDGPU_KERNEL);
   entry.setVisibility(llvm::GlobalValue::ProtectedVisibility);
@@ -147,8 +149,11 @@ void make_entry(kernel& subject) {
   llvm::IRBuilder<> code(&entry.front(), entry.front().begin());
   for (llvm::Argument& each : entry.args()) {
     llvm::Argument& old = *body.getArg(each.getArgNo());
-    each.addAttr(llvm::Attribute::getWithByRefType(
-        context, llvm::ArrayType::get(code.getInt8Ty(), sizes[each.getArgNo()])));
+    if (each.getType() == argument)
+      each.addAttr(llvm::Attribute::getWithByRefType(
+          context, llvm::ArrayType::get(code.getInt8Ty(), sizes[each.getArgNo()])));
+    else
+      each.addAttr(llvm::Attribute::NoAlias);
     each.addAttr(llvm::Attribute::getWithAlignment(context, old.getParamAlign().valueOrOne()));
     old.replaceAllUsesWith(code.CreateAddrSpaceCast(&each, old.getType()));
   }

@@ -3,6 +3,7 @@
 #include "jit/core/llvm_passes.hpp"
 #include "jit/cpu/link.hpp"
 #include "jit/gpu/lowering.hpp"
+#include "jit/gpu/memory_limits.hpp"
 #include "support/error.hpp"
 
 #include <llvm/IR/Module.h>
@@ -59,6 +60,7 @@ public:
     llvm::Module& module = subject.module;
     module.setTargetTriple(triple);
     module.setDataLayout(machine_->createDataLayout());
+    gpu::move_group_variables(subject, 64 << 10);
     lower_builtins(subject);
     make_entry(subject);
     link_maths(subject, options_.maths_library,
@@ -67,6 +69,9 @@ public:
     verify(module, "lowering for AMDGPU");
 
     run_passes(module, machine_.get(), "function(infer-address-spaces),default<O3>");
+    gpu::check_private_memory(subject, isa_.Major >= 12   ? 2 << 20
+                                       : isa_.Major >= 10 ? 256 << 10
+                                                          : 128 << 10);
     dump(subject, "amdgpu.ll");
     return cpu::link_shared_object(generate_code(module, *machine_, output::object));
   }

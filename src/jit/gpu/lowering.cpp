@@ -4,9 +4,10 @@
 //          %y = the two halves of %x, each through the target's shuffle
 #include "jit/gpu/lowering.hpp"
 
+#include "abi/gpu_kernel.hpp"
 #include "abi/launch.hpp"
-#include "jit/coarsen/coarsen.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/gpu/memory_limits.hpp"
 #include "support/error.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -51,11 +52,9 @@ void internalise(kernel& subject) {
 }
 
 void define_local_memory(kernel& subject) {
-  const std::uint32_t bytes = subject.traits.static_local_bytes;
-  const std::uint32_t others = (subject.traits.groups_per_block - 1) * coarsen::local_stride(bytes);
   define_memory(*subject.body, builtin::local_base, "local_accessors", 0);
   define_memory(*subject.body, builtin::static_local_base, "group_variables",
-                std::max(1U, bytes + others));
+                std::max(1U, declared_local_bytes(subject)));
 }
 
 void lower_shuffles(
@@ -76,15 +75,16 @@ void lower_shuffles(
 }
 
 void choose_sizes(kernel& subject, unsigned sub_group_size) {
-  if (subject.image.closure_size > greatest_closure)
-    throw error("it captures ", subject.image.closure_size, " bytes, and the limit is ",
-                greatest_closure, ". Put large data in USM or a buffer.");
   if (const unsigned size = subject.image.required_sub_group_size;
       size != 0 && size != sub_group_size)
     throw error("it needs sub-groups of ", size, ", and the target's have ", sub_group_size);
   subject.traits.sub_group_size = sub_group_size;
   if (subject.image.kind == image::kind::looped)
     subject.facts.shape.local_size = {looped_group_size, 1, 1};
+}
+
+bool has_large_closure(const kernel& subject) {
+  return subject.image.closure_size > abi::gpu::small_closure_bytes;
 }
 
 unsigned greatest_block(const kernel& subject) {

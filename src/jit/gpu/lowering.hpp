@@ -15,9 +15,6 @@ namespace falx::jit::gpu {
 /// LLVM's numbers, which are the same for both.
 enum address_space : unsigned { generic_space = 0, global_space = 1, shared_space = 3 };
 
-/// With the launch block, this is what a kernel's parameters can hold on every driver.
-inline constexpr unsigned greatest_closure = 3968;
-
 enum class grid_value { thread_index, block_size, block_index, grid_size };
 /// Gives an i32.
 using grid_reader = llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, grid_value, unsigned)>;
@@ -36,8 +33,11 @@ void lower_shuffles(
     kernel&,
     llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Value*, llvm::Value*)> shuffle);
 
-/// Sets a looped kernel's group size, and refuses a closure that no launch could pass.
+/// Sets a looped kernel's group size, and refuses sub-groups of another size.
 void choose_sizes(kernel&, unsigned sub_group_size);
+
+/// Whether the closure comes in global memory. See abi/gpu_kernel.hpp.
+bool has_large_closure(const kernel&);
 
 /// The most threads that a block of this kernel can have.
 unsigned greatest_block(const kernel&);

@@ -4,6 +4,7 @@
 //              "nvvm.reqntid"="256,1,1" {
 //            call void @llvm.nvvm.griddepcontrol.wait()
 //            if (%stamp && this is the first thread) store globaltimer, %stamp
+#include "abi/gpu_kernel.hpp"
 #include "abi/launch.hpp"
 #include "jit/gpu/lowering.hpp"
 #include "jit/ptx/passes.hpp"
@@ -48,7 +49,8 @@ void keep_only_lines(llvm::Module& module) {
 
 /// The pointer and its alignment take room from the closure.
 bool has_room_for_stamp(const kernel& subject) {
-  return subject.image.closure_size + 2 * sizeof(void*) <= gpu::greatest_closure;
+  return gpu::has_large_closure(subject) ||
+         subject.image.closure_size + 2 * sizeof(void*) <= abi::gpu::small_closure_bytes;
 }
 
 void add_pointer_parameter(kernel& subject) {
@@ -100,7 +102,8 @@ void make_entry(kernel& subject, bool waits) {
   state_group_size(entry, subject);
 
   const std::size_t sizes[] = {sizeof(abi::launch_block), std::max(1U, subject.image.closure_size)};
-  for (llvm::Argument& argument : llvm::drop_end(entry.args(), stamps)) {
+  for (llvm::Argument& argument :
+       llvm::drop_end(entry.args(), stamps + gpu::has_large_closure(subject))) {
     argument.addAttr(llvm::Attribute::getWithByValType(
         context, llvm::ArrayType::get(llvm::Type::getInt8Ty(context), sizes[argument.getArgNo()])));
     // Without this, taking its address would copy it for each thread.

@@ -2,6 +2,7 @@
 #include "jit/coarsen/coarsen.hpp"
 #include "jit/core/llvm_passes.hpp"
 #include "jit/gpu/lowering.hpp"
+#include "jit/gpu/memory_limits.hpp"
 #include "jit/ptx/passes.hpp"
 #include "support/error.hpp"
 
@@ -17,6 +18,8 @@ namespace {
 /// The first with PTX's memory model, on which atomics and fences rest.
 constexpr unsigned oldest_sm = 70;
 constexpr unsigned first_sm_with_dependent_launch = 90;
+constexpr std::uint32_t most_declared_local_bytes = 48 << 10;
+constexpr std::uint32_t most_private_bytes = 512 << 10;
 
 const llvm::Triple triple("nvptx64-nvidia-cuda");
 
@@ -72,6 +75,7 @@ public:
     mark_loops_to_unroll(subject);
     run_passes(subject.module, machine_.get(), "function(loop(loop-unroll-full),sroa<modify-cfg>)");
     shift_by_powers_of_two(subject);
+    gpu::move_group_variables(subject, most_declared_local_bytes);
     lower_atomics(subject);
     lower_builtins(subject);
     link_maths(subject, options_.maths_library, sm_);
@@ -82,6 +86,7 @@ public:
     test_counters_after_their_step(subject);
     sink_stores_below_loads(subject);
     zero_skipped_loads(subject);
+    gpu::check_private_memory(subject, most_private_bytes);
     dump(subject, "nvvm.ll");
     std::vector<std::byte> code = generate_code(subject.module, *machine_, output::assembly);
     dump(subject, "ptx", {reinterpret_cast<const char*>(code.data()), code.size()});

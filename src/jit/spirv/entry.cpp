@@ -5,6 +5,7 @@
 //            ...
 #include "abi/spirv_kernel.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/gpu/memory_limits.hpp"
 #include "jit/spirv/passes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -25,9 +26,10 @@ llvm::Value* gather_words(llvm::IRBuilderBase& code, llvm::Argument* first, std:
   return copy;
 }
 
+/// Its size is rounded up, so that memory that the driver puts behind it is aligned too.
 llvm::Value* make_static_local(llvm::Module& module, std::uint32_t bytes) {
-  auto* type =
-      llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), std::max(bytes, 1U));
+  auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()),
+                                    llvm::alignTo(std::max(bytes, 1U), abi::max_alignment));
   auto* variable = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
                                             llvm::UndefValue::get(type), "group_variables", nullptr,
                                             llvm::GlobalValue::NotThreadLocal, local);
@@ -68,7 +70,7 @@ void locate_pointers(kernel& subject) {
             launch, code.getInt64(offsetof(abi::launch_block, local_bytes)));
         test(call(code, builtin::local_base), code.CreateLoad(code.getInt32Ty(), local_bytes), 1);
         test(call(code, builtin::static_local_base),
-             code.getInt32(subject.traits.static_local_bytes), 1);
+             code.getInt32(gpu::declared_local_bytes(subject)), 1);
         for (llvm::AllocaInst* variable : variables)
           test(variable,
                code.getInt64(*variable->getAllocationSize(subject.module.getDataLayout())), 2);
@@ -111,7 +113,7 @@ void make_entry(kernel& subject) {
     });
   };
   bind(builtin::local_base, aligned_if_padded(code, entry->getArg(0), launch));
-  bind(builtin::static_local_base, make_static_local(module, subject.traits.static_local_bytes));
+  bind(builtin::static_local_base, make_static_local(module, gpu::declared_local_bytes(subject)));
 }
 
 } // namespace falx::jit::spirv

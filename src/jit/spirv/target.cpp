@@ -1,6 +1,7 @@
 // Devices whose driver compiles SPIR-V.
 #include "abi/spirv_kernel.hpp"
 #include "jit/core/llvm_passes.hpp"
+#include "jit/gpu/memory_limits.hpp"
 #include "jit/spirv/passes.hpp"
 #include "support/error.hpp"
 
@@ -12,6 +13,11 @@
 
 namespace falx::jit::spirv {
 namespace {
+
+/// Half of what every device has. A kernel that declares all of it has no room for its parameter.
+constexpr std::uint32_t most_declared_local_bytes = 16 << 10;
+/// Less fits any stack, even in the largest group.
+constexpr std::uint64_t least_named_private_bytes = 256;
 
 /// Gives the optimiser the host's layout of data, and no costs: the driver knows those.
 class neutral_machine final : public llvm::TargetMachine {
@@ -49,8 +55,9 @@ public:
   std::vector<std::byte> emit(kernel& subject) override {
     execution_modes modes{subject.facts.shape.local_size};
     if (is_cpu_ && subject.traits.sub_group_size > 1) replace_sub_group_barriers(*subject.body);
-    if (lower_grid(subject)) {
-      subject.entry_name += abi::spirv::flat_suffix;
+    gpu::move_group_variables(subject, most_declared_local_bytes);
+    const bool is_flat = lower_grid(subject);
+    if (is_flat) {
       const auto [x, y, z] = modes.local_size;
       modes = {{x * y * z, 1, 1}, subject.traits.sub_group_size};
     }
@@ -59,6 +66,10 @@ public:
                "function(sroa<modify-cfg>,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,"
                "lower-constant-intrinsics),globaldce");
     legalise(*subject.body);
+    if (const std::uint64_t bytes = gpu::private_bytes(subject); bytes >= least_named_private_bytes)
+      subject.entry_name += concat(abi::spirv::private_infix, bytes);
+    if (is_flat) subject.entry_name += abi::spirv::flat_suffix;
+    subject.body->setName(subject.entry_name);
     dump(subject, "legal.ll");
     const std::vector<std::uint32_t> words = write_module(*subject.body, modes);
     const std::span<const std::byte> code = std::as_bytes(std::span(words));

@@ -126,12 +126,15 @@ std::uint8_t geometry::max_coarsening() const {
 
 abi::launch_block geometry::block_for(const variant& code) const {
   const abi::kernel_traits& traits = code.code.traits;
-  check_local_bytes(local_bytes_ + traits.static_local_bytes);
+  std::size_t local_bytes = local_bytes_;
+  if ((traits.launch_flags & abi::variables_in_launch_memory) != 0)
+    local_bytes += divide_up(traits.static_local_bytes, abi::max_alignment) * abi::max_alignment;
+  check_local_bytes(std::max(local_bytes, local_bytes_ + traits.static_local_bytes));
   abi::launch_block block{.global_size = {1, 1, 1},
                           .group_count = {1, 1, 1},
                           .local_size = {1, 1, 1},
                           .grid = {1, 1, 1},
-                          .local_bytes = static_cast<std::uint32_t>(local_bytes_),
+                          .local_bytes = static_cast<std::uint32_t>(local_bytes),
                           .flags = traits.launch_flags,
                           .report = code.report};
   if (image_.kind == image::kind::single_task) return block;

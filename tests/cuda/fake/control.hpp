@@ -7,6 +7,7 @@
 // A module is text with a ".entry NAME" for each kernel, and NAME must be one of the fake's own:
 //   add(launch_block, {int* to; int amount})    to[i] += amount, for each work-item i
 //   add_arguments(int* to, int amount)          the same, with separate arguments
+//   add_from_memory(launch_block, closure*)     the same, with a pointer to the closure
 //   fault(launch_block, {})                     loses the device
 #pragma once
 
@@ -20,7 +21,7 @@ inline constexpr std::size_t memory_bytes = std::size_t{1} << 30;
 inline constexpr std::size_t local_bytes = 100 << 10;
 
 /// How often a driver function has been called, or one of these has happened: "host waits" (a call
-/// had to run pending work), "dependent launches", "dependent edges".
+/// had to run pending work), "dependent launches", "dependent edges", "unloads of code in use".
 std::size_t count(const std::string& what);
 /// The contexts, allocations, streams, events, modules and graphs that exist.
 std::size_t live_objects();

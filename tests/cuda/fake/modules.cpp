@@ -47,6 +47,13 @@ std::vector<known_kernel> known_kernels() {
              add(read<int*>(given[1]), read<int>(given[1], 8),
                  read<falx::abi::launch_block>(given[0]).global_size[0]);
            }},
+          {"add_from_memory",
+           {block, 8},
+           [](const arguments& given, std::size_t threads) {
+             const std::byte* first = reach(read<void*>(given[1]), 12);
+             const std::vector closure(first, first + 12);
+             add(read<int*>(closure), read<int>(closure, 8), threads);
+           }},
           {"add_arguments",
            {8, 4},
            [](const arguments& given, std::size_t threads) {
@@ -66,6 +73,8 @@ constexpr int max_threads = 512;
 struct falx::adapter::cuda_hip::opaque_function : known_kernel {
   int device = current_device();
   int dynamic_local_bytes = 48 << 10;
+  /// Each launch and graph node that names the function holds a copy.
+  std::shared_ptr<int> users = std::make_shared<int>();
 };
 
 struct falx::adapter::cuda_hip::opaque_module : counted {
@@ -90,7 +99,7 @@ work falx::test::fake_cuda::prepare_launch(function_handle function, const unsig
     const auto* first = static_cast<const std::byte*>(values[copied.size()]);
     copied.emplace_back(first, first + size);
   }
-  return [run = function->run, copied, threads] { run(copied, threads); };
+  return [run = function->run, user = function->users, copied, threads] { run(copied, threads); };
 }
 
 int cuLinkCreate_v2(unsigned count, int* options, void** values, link_handle* link) {
@@ -138,7 +147,11 @@ int cuModuleLoadData(module_handle* loaded, const void* image) {
 }
 
 int cuModuleUnload(module_handle loaded) {
-  return call(__func__, [&] { delete loaded; });
+  return call(__func__, [&] {
+    for (const auto& function : loaded->functions)
+      if (function.users.use_count() > 1) note("unloads of code in use");
+    delete loaded;
+  });
 }
 
 int cuModuleGetFunction(function_handle* function, module_handle loaded, const char* name) {

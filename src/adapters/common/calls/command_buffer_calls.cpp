@@ -30,7 +30,7 @@ bool describe(command_buffer& subject, ur_exp_command_buffer_info_t query, answe
 }
 
 void enqueue(queue& on, command_buffer& subject, ordering order) {
-  ref<event> done = subject.enqueue(on, order.waits);
+  ref<event> done = on.give_work([&] { return subject.enqueue(on, order.waits); });
   if (order.signal) *order.signal = done.detach();
 }
 

@@ -42,7 +42,17 @@ void get_devices(platform& subject, ur_device_type_t type, std::uint32_t room,
   if (count) *count = found;
 }
 
+/// Less than the device gives at once, which leaves room to align a block and for a gap round it.
+std::uint64_t largest_allocation(device& subject) {
+  constexpr std::uint64_t headroom = 64 << 10;
+  std::uint64_t limit = 0;
+  subject.describe(UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE, {sizeof limit, &limit, nullptr});
+  return limit - std::min(limit, headroom);
+}
+
 bool device_info(device& subject, ur_device_info_t query, answer out) {
+  if (query == UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE)
+    return out.as<std::uint64_t>(largest_allocation(subject));
   return subject.describe(query, out) || describe_by_default(subject, query, out);
 }
 

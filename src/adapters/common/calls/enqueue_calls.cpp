@@ -31,7 +31,8 @@ ref<event> start(queue& on, const hint_operation& hint, const submission& order)
 template <class Operation>
 void enqueue(queue& on, ur_command_t type, const Operation& operation, ordering order,
              bool blocking = false) {
-  ref<event> done = start(on, operation, {type, order.waits, blocking || order.signal});
+  ref<event> done = on.give_work(
+      [&] { return start(on, operation, {type, order.waits, blocking || order.signal}); });
   if (blocking) done->wait();
   if (order.signal) *order.signal = done.detach();
 }
@@ -79,8 +80,10 @@ void record_time(queue& on, bool blocking, ordering order) {
 
 void run_native(queue& on, ur_exp_enqueue_native_command_function_t function, void* data,
                 std::uint32_t, const ur_mem_handle_t*, const void*, ordering order) {
-  ref<event> done = on.run_native(
-      function, data, {UR_COMMAND_ENQUEUE_NATIVE_EXP, order.waits, order.signal != nullptr});
+  ref<event> done = on.give_work([&] {
+    return on.run_native(function, data,
+                         {UR_COMMAND_ENQUEUE_NATIVE_EXP, order.waits, order.signal != nullptr});
+  });
   if (order.signal) *order.signal = done.detach();
 }
 

@@ -5,11 +5,6 @@
 namespace falx::adapter::calls {
 namespace {
 
-void hand_out(ref<queue> made, ur_queue_handle_t* out) {
-  made->home->add_queue(*made);
-  *out = made.detach();
-}
-
 void create_queue(context& owner, device& target, const ur_queue_properties_t* properties,
                   ur_queue_handle_t* out) {
   const ur_queue_flags_t flags = properties ? properties->flags : 0;
@@ -21,7 +16,9 @@ void create_queue(context& owner, device& target, const ur_queue_properties_t* p
     throw failure(UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES, "the flags contradict each other");
   if (flags & (UR_QUEUE_FLAG_ON_DEVICE | UR_QUEUE_FLAG_ON_DEVICE_DEFAULT))
     throw failure(UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES, "kernels cannot have queues");
-  hand_out(owner.make_queue(target, flags), out);
+  ref<queue> made = owner.make_queue(target, flags);
+  if (flags & UR_QUEUE_FLAG_USE_DEFAULT_STREAM) owner.busy.note_exposed(*made);
+  *out = made.detach();
 }
 
 void adopt_queue(ur_native_handle_t native, context& owner, device* target,
@@ -33,10 +30,13 @@ void adopt_queue(ur_native_handle_t native, context& owner, device* target,
       flags = static_cast<const ur_queue_properties_t*>(link)->flags;
     link = extension->pNext;
   }
-  hand_out(owner.adopt_queue(native, target, flags, owns_native(properties)), out);
+  ref<queue> made = owner.adopt_queue(native, target, flags, owns_native(properties));
+  owner.busy.note_exposed(*made);
+  *out = made.detach();
 }
 
 void queue_native_handle(queue& subject, ur_queue_native_desc_t*, ur_native_handle_t* out) {
+  subject.home->busy.note_exposed(subject);
   *out = subject.native();
 }
 

@@ -1,0 +1,20 @@
+// What a kernel does about local and private memory that is more than its device can declare.
+#pragma once
+
+#include "jit/core/target.hpp"
+
+namespace falx::jit::gpu {
+
+/// If the group's variables take more than `limit`, they go to the memory that the launch gives.
+void move_group_variables(kernel&, std::uint32_t limit);
+
+/// The static local memory that the code must declare for itself.
+std::uint32_t declared_local_bytes(const kernel&);
+
+/// Throws if a private variable takes more than `limit`.
+void check_private_memory(const kernel&, std::uint64_t limit);
+
+/// What a work-item's private variables take together.
+std::uint64_t private_bytes(const kernel&);
+
+} // namespace falx::jit::gpu
