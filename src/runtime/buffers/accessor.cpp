@@ -1,5 +1,5 @@
 #include "runtime/buffers/host_access.hpp"
-#include "runtime/commands/command_group.hpp"
+#include "runtime/queues/command_group.hpp"
 
 #include <sycl/handler.hpp>
 

@@ -1,8 +1,8 @@
 #include "runtime/buffers/buffer_impl.hpp"
 
 #include "runtime/buffers/host_access.hpp"
-#include "runtime/commands/schedule.hpp"
 #include "runtime/scheduler/host_pool.hpp"
+#include "runtime/scheduler/schedule.hpp"
 
 #include <algorithm>
 #include <cstring>

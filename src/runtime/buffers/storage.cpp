@@ -1,6 +1,6 @@
 #include "runtime/buffers/storage.hpp"
 
-#include "runtime/commands/schedule.hpp"
+#include "runtime/scheduler/schedule.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/scheduler/access_history.hpp"
-#include "runtime/scheduler/device_memory.hpp"
+#include "runtime/usm/device_memory.hpp"
 
 #include <sycl/detail/buffer_base.hpp>
 

@@ -1,6 +1,6 @@
 #include "runtime/commands/action.hpp"
 
-#include "runtime/globals/device_globals.hpp"
+#include "runtime/usm/device_globals.hpp"
 
 #include <algorithm>
 #include <bit>

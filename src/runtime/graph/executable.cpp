@@ -1,6 +1,6 @@
 #include "runtime/graph/executable.hpp"
 
-#include "runtime/trace/timeline.hpp"
+#include "runtime/scheduler/timeline.hpp"
 
 #include <algorithm>
 

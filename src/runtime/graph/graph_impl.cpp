@@ -1,7 +1,7 @@
 #include "runtime/graph/graph_impl.hpp"
 
-#include "runtime/commands/event_impl.hpp"
 #include "runtime/graph/executable.hpp"
+#include "runtime/queues/event_impl.hpp"
 
 #include <algorithm>
 #include <unordered_set>

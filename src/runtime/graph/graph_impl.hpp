@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/commands/queue_impl.hpp"
 #include "runtime/graph/graph_timing.hpp"
+#include "runtime/queues/queue_impl.hpp"
 
 #include <unordered_map>
 

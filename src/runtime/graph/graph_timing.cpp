@@ -1,6 +1,6 @@
 #include "runtime/graph/graph_timing.hpp"
 
-#include "runtime/commands/event_impl.hpp"
+#include "runtime/queues/event_impl.hpp"
 
 #include <algorithm>
 

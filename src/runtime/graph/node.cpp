@@ -1,7 +1,7 @@
 #include "runtime/graph/node.hpp"
 
-#include "runtime/commands/event_impl.hpp"
 #include "runtime/graph/executable.hpp"
+#include "runtime/queues/event_impl.hpp"
 #include "support/immortal.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The nodes of a modifiable graph. graph_mutex() guards all of this.
 #pragma once
 
-#include "runtime/commands/command_group.hpp"
+#include "runtime/queues/command_group.hpp"
 
 #include <sycl/ext/oneapi/experimental/graph_node.hpp>
 

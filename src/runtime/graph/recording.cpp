@@ -1,8 +1,8 @@
 // Queues whose submissions become nodes.
 #include "runtime/graph/recording.hpp"
 
-#include "runtime/commands/event_impl.hpp"
 #include "runtime/graph/graph_impl.hpp"
+#include "runtime/queues/event_impl.hpp"
 
 #include <sycl/ext/oneapi/experimental/graph.hpp>
 

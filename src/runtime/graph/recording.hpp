@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/commands/queue_impl.hpp"
+#include "runtime/queues/queue_impl.hpp"
 
 namespace falx::runtime {
 

@@ -1,7 +1,7 @@
 // The native objects behind SYCL's.
-#include "runtime/commands/event_impl.hpp"
-#include "runtime/commands/queue_impl.hpp"
 #include "runtime/interop/backend_check.hpp"
+#include "runtime/queues/event_impl.hpp"
+#include "runtime/queues/queue_impl.hpp"
 
 #include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>

@@ -1,8 +1,8 @@
 // SYCL objects around native ones.
-#include "runtime/commands/event_impl.hpp"
-#include "runtime/commands/queue_impl.hpp"
 #include "runtime/interop/backend_check.hpp"
 #include "runtime/platform/inventory.hpp"
+#include "runtime/queues/event_impl.hpp"
+#include "runtime/queues/queue_impl.hpp"
 
 #include <sycl/interop.hpp>
 

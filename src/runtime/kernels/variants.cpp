@@ -5,7 +5,7 @@
 
 #include "runtime/check/check.hpp"
 #include "runtime/kernels/jit_library.hpp"
-#include "runtime/kernels/reports.hpp"
+#include "runtime/printing/reports.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/platform/allocation_table.hpp"
 #include "runtime/platform/device_impl.hpp"
-#include "runtime/usm/allocation_table.hpp"
 
 #include <sycl/context.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/errors.hpp"
-#include "runtime/ur/calls.hpp"
+#include "runtime/platform/ur_calls.hpp"
 
 #include <sycl/backend.hpp>
 

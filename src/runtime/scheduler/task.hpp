@@ -1,7 +1,7 @@
 // What UR cannot order: work on the host, and the commands that must be held back behind it.
 #pragma once
 
-#include "runtime/scheduler/stream.hpp"
+#include "runtime/streams/stream.hpp"
 
 #include <memory_resource>
 

@@ -1,4 +1,4 @@
-#include "runtime/commands/queue_impl.hpp"
+#include "runtime/queues/queue_impl.hpp"
 
 #include <sycl/queue.hpp>
 

@@ -1,4 +1,4 @@
-#include "runtime/usm/allocation_table.hpp"
+#include "runtime/platform/allocation_table.hpp"
 
 namespace falx::runtime {
 

@@ -1,5 +1,5 @@
 // A command group's use of a bundle, or of a sycl::kernel.
-#include "runtime/bundles/use_bundle.hpp"
+#include "runtime/queues/use_bundle.hpp"
 
 #include "runtime/bundles/bundle_impl.hpp"
 

@@ -1,8 +1,8 @@
-#include "runtime/kernels/reports.hpp"
+#include "runtime/printing/reports.hpp"
 
 #include "runtime/kernels/format.hpp"
 #include "runtime/kernels/launch.hpp"
-#include "runtime/stream/stream_output.hpp"
+#include "runtime/printing/stream_output.hpp"
 #include "support/log.hpp"
 
 #include <bit>

@@ -1,7 +1,7 @@
-#include "runtime/commands/schedule.hpp"
+#include "runtime/scheduler/schedule.hpp"
 
 #include "runtime/scheduler/host_pool.hpp"
-#include "runtime/trace/timeline.hpp"
+#include "runtime/scheduler/timeline.hpp"
 
 #include <algorithm>
 

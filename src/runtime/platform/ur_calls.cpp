@@ -1,4 +1,4 @@
-#include "runtime/ur/calls.hpp"
+#include "runtime/platform/ur_calls.hpp"
 
 #include "runtime/platform/device_impl.hpp"
 

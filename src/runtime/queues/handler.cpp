@@ -1,6 +1,6 @@
 #include "runtime/check/check.hpp"
 #include "runtime/commands/box.hpp"
-#include "runtime/commands/command_group.hpp"
+#include "runtime/queues/command_group.hpp"
 
 #include <sycl/handler.hpp>
 

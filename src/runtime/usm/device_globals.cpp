@@ -1,7 +1,7 @@
-#include "runtime/globals/device_globals.hpp"
+#include "runtime/usm/device_globals.hpp"
 
 #include "runtime/check/check.hpp"
-#include "runtime/commands/command_group.hpp"
+#include "runtime/queues/command_group.hpp"
 
 #include <sycl/handler.hpp>
 

@@ -1,4 +1,4 @@
-#include "runtime/trace/timeline.hpp"
+#include "runtime/scheduler/timeline.hpp"
 
 #include "runtime/graph/graph_timing.hpp"
 #include "runtime/platform/shutdown.hpp"

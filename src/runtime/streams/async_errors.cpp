@@ -1,4 +1,4 @@
-#include "runtime/scheduler/async_errors.hpp"
+#include "runtime/streams/async_errors.hpp"
 
 #include "support/log.hpp"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/platform/context_impl.hpp"
-#include "runtime/scheduler/async_errors.hpp"
+#include "runtime/streams/async_errors.hpp"
 
 #include <deque>
 #include <span>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/buffers/accessor_impl.hpp"
-#include "runtime/commands/schedule.hpp"
+#include "runtime/scheduler/schedule.hpp"
 
 #include <sycl/event.hpp>
 

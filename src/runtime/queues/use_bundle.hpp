@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/commands/command_group.hpp"
+#include "runtime/queues/command_group.hpp"
 
 namespace falx::runtime {
 

@@ -1,4 +1,4 @@
-#include "runtime/stream/stream_output.hpp"
+#include "runtime/printing/stream_output.hpp"
 
 #include <sycl/detail/export.hpp>
 

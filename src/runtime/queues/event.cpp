@@ -1,4 +1,4 @@
-#include "runtime/commands/event_impl.hpp"
+#include "runtime/queues/event_impl.hpp"
 
 #include <sycl/device.hpp>
 

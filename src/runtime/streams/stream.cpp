@@ -1,7 +1,7 @@
-#include "runtime/scheduler/stream.hpp"
+#include "runtime/streams/stream.hpp"
 
 #include "runtime/kernels/launch.hpp"
-#include "runtime/scheduler/device_memory.hpp"
+#include "runtime/usm/device_memory.hpp"
 
 #include <algorithm>
 #include <bit>

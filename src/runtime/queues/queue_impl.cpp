@@ -1,9 +1,9 @@
-#include "runtime/commands/queue_impl.hpp"
+#include "runtime/queues/queue_impl.hpp"
 
 #include "runtime/buffers/buffer_use.hpp"
-#include "runtime/commands/event_impl.hpp"
 #include "runtime/graph/executable.hpp"
 #include "runtime/graph/recording.hpp"
+#include "runtime/queues/event_impl.hpp"
 #include "runtime/trace/span.hpp"
 
 #include <sycl/queue.hpp>

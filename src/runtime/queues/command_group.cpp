@@ -1,7 +1,7 @@
-#include "runtime/commands/command_group.hpp"
+#include "runtime/queues/command_group.hpp"
 
-#include "runtime/bundles/use_bundle.hpp"
 #include "runtime/check/check.hpp"
+#include "runtime/queues/use_bundle.hpp"
 
 #include <sycl/handler.hpp>
 
