@@ -1,5 +1,5 @@
 llvm_map_components_to_libnames(back_end amdgpucodegen)
 
 falx_sources(sources)
-# The CPU's target has the linker, and NVIDIA's lends its machine to the shared passes.
-falx_room(falx_jit_amdgpu SOURCES ${sources} USES falx_jit_gpu falx_jit_cpu falx_jit_ptx ${back_end})
+# NVIDIA's target lends its machine to the shared passes.
+falx_room(falx_jit_amdgpu SOURCES ${sources} USES falx_jit_gpu falx_jit_elf falx_jit_ptx ${back_end})

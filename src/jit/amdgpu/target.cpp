@@ -1,7 +1,7 @@
 // AMD GPUs. The result is a linked code object.
 #include "jit/amdgpu/passes.hpp"
 #include "jit/core/llvm_passes.hpp"
-#include "jit/cpu/link.hpp"
+#include "jit/elf/link.hpp"
 #include "jit/gpu/lowering.hpp"
 #include "jit/gpu/memory_limits.hpp"
 #include "support/error.hpp"
@@ -73,7 +73,7 @@ public:
                                        : isa_.Major >= 10 ? 256 << 10
                                                           : 128 << 10);
     dump(subject, "amdgpu.ll");
-    return cpu::link_shared_object(generate_code(module, *machine_, output::object));
+    return elf::link_shared_object(generate_code(module, *machine_, output::object));
   }
 
 private:

@@ -7,9 +7,9 @@
 #include "jit/cpu/entry.hpp"
 #include "jit/cpu/finish.hpp"
 #include "jit/cpu/lanes.hpp"
-#include "jit/cpu/link.hpp"
 #include "jit/cpu/maths.hpp"
 #include "jit/cpu/streaming.hpp"
+#include "jit/elf/link.hpp"
 #include "support/log.hpp"
 
 #include <llvm/Analysis/CFG.h>
@@ -139,8 +139,8 @@ public:
     }
     bind_library_maths(what.module);
     dump(what, "x86.ll");
-    return link_shared_object(generate_code(what.module, *machine_, output::object),
-                              is_checked(what));
+    return elf::link_shared_object(generate_code(what.module, *machine_, output::object),
+                                   is_checked(what));
   }
 
 private:

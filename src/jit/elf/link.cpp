@@ -1,4 +1,4 @@
-#include "jit/cpu/link.hpp"
+#include "jit/elf/link.hpp"
 
 #include "support/error.hpp"
 
@@ -19,7 +19,7 @@
 
 LLD_HAS_DRIVER(elf)
 
-namespace falx::jit::cpu {
+namespace falx::jit::elf {
 namespace {
 
 /// A file that has a path but is in no folder.
@@ -144,4 +144,4 @@ std::vector<std::byte> link_shared_object(std::span<const std::byte> object, boo
   return output.finish();
 }
 
-} // namespace falx::jit::cpu
+} // namespace falx::jit::elf
