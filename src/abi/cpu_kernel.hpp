@@ -8,7 +8,8 @@ namespace falx::abi {
 /// Runs the units `first` to `last`, exclusive, counted with axis 0 fastest. A unit is a work-group
 /// if the kernel is `grouped`, and else a work-item of `global_size`. Any split is correct.
 /// `workspace` belongs to the calling thread, is aligned to max_alignment, holds workspace_bytes()
-/// and need not be initialised.
+/// and need not be initialised. The local accessors' part of it starts a page. `closure` is aligned
+/// as any type of its size can need, up to a page.
 using cpu_entry = void(const launch_block* launch, const void* closure, std::uint64_t first,
                        std::uint64_t last, void* workspace);
 
@@ -26,15 +27,26 @@ struct cpu_kernel {
   cpu_entry* run;
 };
 
+/// The program's .stack_sizes section, as LLVM writes it, tells how much stack its kernels need.
+/// Without one, the adapter reads their code. A frame that is larger than this touches the stack at
+/// such steps, so a guard of this size stops it.
+inline constexpr std::uint64_t stack_probe_bytes = 64 << 10;
+
+inline constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
+  return (value + step - 1) / step * step;
+}
+
+/// Where in the workspace the local accessors start.
+inline constexpr std::uint64_t accessors_offset(const cpu_kernel& kernel) {
+  return round_up(kernel.static_local_bytes, max_alignment);
+}
+
 inline constexpr std::uint64_t workspace_bytes(const cpu_kernel& kernel,
                                                const launch_block& launch) {
-  const auto round_up = [](std::uint64_t value, std::uint64_t step) {
-    return (value + step - 1) / step * step;
-  };
   const std::uint64_t items =
       round_up(launch.local_size[0], kernel.lanes) * launch.local_size[1] * launch.local_size[2];
-  return round_up(kernel.static_local_bytes, max_alignment) +
-         round_up(launch.local_bytes, max_alignment) + items * kernel.item_bytes;
+  return accessors_offset(kernel) + round_up(launch.local_bytes, max_alignment) +
+         items * kernel.item_bytes;
 }
 
 } // namespace falx::abi

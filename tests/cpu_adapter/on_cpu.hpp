@@ -29,8 +29,7 @@ protected:
     ASSERT_UR(urDeviceGet(platform, UR_DEVICE_TYPE_CPU, 1, &device, nullptr));
     ASSERT_UR(urContextCreate(1, &device, nullptr, &context));
     ASSERT_UR(urQueueCreate(context, device, nullptr, &queue));
-    std::ifstream file(KERNELS, std::ios::binary);
-    binary.assign(std::istreambuf_iterator<char>(file), {});
+    binary = read_file(KERNELS);
     ASSERT_UR(build(binary.size(), program));
     ASSERT_UR(urKernelCreate(program, "scale", &scale));
   }
@@ -42,6 +41,11 @@ protected:
     EXPECT_UR(urContextRelease(context));
     EXPECT_UR(urAdapterRelease(adapter));
     EXPECT_UR(urLoaderTearDown());
+  }
+
+  static std::vector<std::uint8_t> read_file(const char* path) {
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
   }
 
   /// From the first `size` bytes of the binary.

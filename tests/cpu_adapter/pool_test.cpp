@@ -1,13 +1,14 @@
 // Teams and streams, with C++ functions for kernels.
 #include "adapters/cpu/commands/plan.hpp"
 #include "adapters/cpu/commands/stream.hpp"
+#include "adapters/cpu/commands/stream_list.hpp"
 
 #include <gtest/gtest.h>
 
 #include <sys/wait.h>
-#include <xmmintrin.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <cstring>
 #include <deque>
 #include <functional>
@@ -263,14 +264,42 @@ TEST(pool, shares_a_kernel_that_has_become_slow) {
 }
 
 TEST(pool, runs_kernels_in_the_default_float_mode_and_leaves_the_callers_alone) {
-  const unsigned original = _mm_getcsr();
-  _mm_setcsr(original | _MM_FLUSH_ZERO_ON | _MM_ROUND_UP);
+  std::fenv_t original;
+  std::fegetenv(&original);
+  std::feclearexcept(FE_ALL_EXCEPT);
+  std::fesetround(FE_UPWARD);
+  feenableexcept(FE_OVERFLOW);
+  // No other test has five seats, so the workers start in this thread's mode.
   for (int round = 0; round < 20; ++round)
-    launcher(team_of(4)).launch(64, [](auto, auto) {
-      EXPECT_EQ(_mm_getcsr() & (_MM_FLUSH_ZERO_MASK | _MM_ROUND_MASK), 0);
+    launcher(team_of(5)).launch(64, [](auto, auto) {
+      const volatile float tiny = 1e-20F;
+      EXPECT_TRUE(1 + tiny == 1);
+      EXPECT_EQ(std::fegetround(), FE_TONEAREST);
+      EXPECT_EQ(fegetexcept(), 0);
+      std::feraiseexcept(FE_OVERFLOW | FE_INVALID);
     });
-  EXPECT_EQ(_MM_GET_ROUNDING_MODE(), _MM_ROUND_UP);
-  _mm_setcsr(original);
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  EXPECT_EQ(fegetexcept(), FE_OVERFLOW);
+  EXPECT_EQ(std::fetestexcept(FE_OVERFLOW | FE_INVALID), 0);
+  std::fesetenv(&original);
+}
+
+TEST(stream_list, knows_the_streams_that_have_work_left) {
+  launcher idle(team_of(2)), busy(team_of(2));
+  stream_list streams;
+  streams.add(idle.line);
+  const stream_list::member member = streams.add(busy.line);
+  for (int round = 0; round < 2; ++round) {
+    std::atomic<bool> may_end = false;
+    const milestone end = busy.once([&] { eventually([&] { return may_end.load(); }); });
+    streams.note_push(member);
+    const std::vector<milestone> pending = streams.pending();
+    may_end = true;
+    busy.finish();
+    ASSERT_EQ(pending.size(), 1);
+    EXPECT_EQ(pending[0].ticket, end.ticket);
+    EXPECT_TRUE(streams.pending().empty());
+  }
 }
 
 TEST(pool, goes_to_sleep_when_idle) {

@@ -8,7 +8,6 @@
 #include "adapters/cpu/queue.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace falx::cpu {
 namespace {
@@ -23,7 +22,14 @@ std::size_t real_size(const allocation& block) {
   return is_large(block) ? adapter::block_cache::size_class(block.size) : block.size;
 }
 
+bool all_reached(const std::vector<milestone>& users) {
+  return std::ranges::all_of(users, &milestone::reached);
+}
+
 } // namespace
+
+context::context(std::span<adapter::device* const> members, std::uint64_t memory_bytes)
+    : adapter::context(members), memory_bytes_(memory_bytes) {}
 
 context::~context() {
   reclaim(0);
@@ -46,14 +52,25 @@ context::make_executable(adapter::device&, const std::deque<adapter::command>& c
   return std::make_unique<executable>(commands, timed);
 }
 
-void context::add_stream(stream& line) {
-  const std::lock_guard lock(mutex_);
-  streams_.push_back(&line);
+void context::retire(std::unique_ptr<loaded_code> code) noexcept {
+  // If this fails the code stays loaded, since it may be running.
+  adapter::log_if_it_fails([&, kept = code.release()] {
+    std::vector<milestone> users = streams.pending();
+    {
+      const std::lock_guard lock(mutex_);
+      retired_code_.emplace_back(nullptr, std::move(users)).code.reset(kept);
+    }
+    unload_retired_code();
+  });
 }
 
-void context::remove_stream(stream& line) {
+void context::unload_retired_code() {
+  // It dies after the lock, since unloading takes the dynamic loader's.
+  std::list<retired_code> finished;
   const std::lock_guard lock(mutex_);
-  std::erase(streams_, &line);
+  while (!retired_code_.empty() && all_reached(retired_code_.front().users))
+    finished.splice(finished.end(), retired_code_, retired_code_.begin());
+  has_retired_code_ = !retired_code_.empty();
 }
 
 void* context::allocate_block(const allocation& request) {
@@ -68,11 +85,9 @@ void* context::allocate_block(const allocation& request) {
 
 void context::free_block(const allocation& block) noexcept {
   adapter::log_if_it_fails([&] {
+    std::vector<milestone> users = streams.pending();
     {
       const std::lock_guard lock(mutex_);
-      std::vector<milestone> users;
-      for (stream* line : streams_)
-        if (const milestone end = line->end(); !end.reached()) users.push_back(end);
       retired_.push_back({block, std::move(users)});
       retired_bytes_ += block.size;
     }
@@ -82,10 +97,7 @@ void context::free_block(const allocation& block) noexcept {
 
 void context::reclaim(std::size_t allowed_bytes) {
   for (std::unique_lock lock(mutex_); !retired_.empty(); lock.lock()) {
-    const auto& users = retired_.front().users;
-    if (retired_bytes_ <= allowed_bytes &&
-        !std::all_of(users.begin(), users.end(), std::mem_fn(&milestone::reached)))
-      return;
+    if (retired_bytes_ <= allowed_bytes && !all_reached(retired_.front().users)) return;
     const retired_block oldest = std::move(retired_.front());
     retired_.pop_front();
     retired_bytes_ -= oldest.block.size;

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "adapters/common/context.hpp"
-#include "adapters/cpu/commands/stream.hpp"
+#include "adapters/cpu/commands/stream_list.hpp"
 
 #include <deque>
 
 namespace falx::cpu {
 
+struct loaded_code;
+
 class context final : public adapter::context {
 public:
-  context(std::span<adapter::device* const> members, std::uint64_t memory_bytes)
-      : adapter::context(members), memory_bytes_(memory_bytes) {}
+  context(std::span<adapter::device* const> members, std::uint64_t memory_bytes);
   ~context() override;
 
   adapter::ref<adapter::queue> make_queue(adapter::device& target, ur_queue_flags_t flags) override;
@@ -21,8 +22,14 @@ public:
                                                        const std::deque<adapter::command>& commands,
                                                        bool timed) override;
 
-  void add_stream(stream& line);
-  void remove_stream(stream& line);
+  /// Unloads the code once the commands that have been enqueued so far have finished.
+  void retire(std::unique_ptr<loaded_code> code) noexcept;
+  /// For a thread that has just waited.
+  void unload_finished_code() {
+    if (has_retired_code_.load(std::memory_order_relaxed)) unload_retired_code();
+  }
+
+  stream_list streams;
 
 private:
   /// Freed, but commands that were enqueued before may still use it.
@@ -31,6 +38,12 @@ private:
     std::vector<milestone> users;
   };
 
+  struct retired_code {
+    std::unique_ptr<loaded_code> code;
+    std::vector<milestone> users;
+  };
+
+  void unload_retired_code();
   void* allocate_block(const adapter::allocation& request) override;
   void free_block(const adapter::allocation& block) noexcept override;
   /// Frees the retired blocks that nothing uses, waiting for more while over `allowed_bytes`
@@ -43,9 +56,10 @@ private:
   /// Large blocks only, for each of which the system would clear every page again.
   adapter::block_cache cache_{256 << 20};
   std::mutex mutex_;
-  std::vector<stream*> streams_;
   std::deque<retired_block> retired_;
   std::size_t retired_bytes_ = 0;
+  std::list<retired_code> retired_code_;
+  std::atomic<bool> has_retired_code_{false};
 };
 
 } // namespace falx::cpu

@@ -1,6 +1,7 @@
 #include "adapters/cpu/device.hpp"
 
 #include "adapters/cpu/partition.hpp"
+#include "support/processor.hpp"
 
 #include <sys/sysinfo.h>
 
@@ -11,15 +12,6 @@ namespace {
 
 using adapter::answer;
 
-std::uint32_t vector_bytes() {
-  return __builtin_cpu_supports("avx512f") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16;
-}
-
-/// The maker's PCI id.
-std::uint32_t vendor_id() {
-  return __builtin_cpu_is("intel") ? 0x8086 : __builtin_cpu_is("amd") ? 0x1022 : 0;
-}
-
 std::uint64_t free_bytes() {
   struct sysinfo system{};
   sysinfo(&system);
@@ -28,7 +20,7 @@ std::uint64_t free_bytes() {
 
 bool describe_vectors(ur_device_info_t query, const answer& out) {
   const auto lanes_of = [&](std::uint32_t bytes) {
-    return out.as<std::uint32_t>(vector_bytes() / bytes);
+    return out.as<std::uint32_t>(processor::vector_bytes() / bytes);
   };
   switch (query) {
   case UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_CHAR:
@@ -84,7 +76,7 @@ bool device::describe(ur_device_info_t query, const answer& out) {
   switch (query) {
   case UR_DEVICE_INFO_NAME: return out.text(machine.model);
   case UR_DEVICE_INFO_VENDOR: return out.text(machine.vendor);
-  case UR_DEVICE_INFO_VENDOR_ID: return out.as<std::uint32_t>(vendor_id());
+  case UR_DEVICE_INFO_VENDOR_ID: return out.as<std::uint32_t>(processor::vendor_id());
   case UR_DEVICE_INFO_MAX_COMPUTE_UNITS: return out.as<std::uint32_t>(units.size());
   case UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY: {
     static const std::uint32_t megahertz = clock_megahertz();

@@ -1,5 +1,7 @@
 #include "adapters/cpu/event.hpp"
 
+#include "adapters/cpu/queue.hpp"
+
 namespace falx::cpu {
 namespace {
 
@@ -44,10 +46,7 @@ ur_event_status_t event::status() {
   return end.line->poll(end.ticket) ? UR_EVENT_STATUS_COMPLETE : UR_EVENT_STATUS_SUBMITTED;
 }
 
-void event::wait() {
-  end.line->wait(end.ticket);
-  end.line->report_failure();
-}
+void event::wait() { static_cast<queue&>(*source).wait(end); }
 
 std::uint64_t event::time(ur_profiling_info_t moment) {
   if (moment == UR_PROFILING_INFO_COMMAND_QUEUED || moment == UR_PROFILING_INFO_COMMAND_SUBMIT)

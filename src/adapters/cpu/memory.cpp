@@ -1,6 +1,6 @@
 #include "adapters/cpu/memory.hpp"
 
-#include "abi/launch.hpp"
+#include "abi/cpu_kernel.hpp"
 
 #include <sys/mman.h>
 
@@ -12,9 +12,7 @@
 namespace falx::cpu {
 namespace {
 
-std::size_t round_up(std::size_t value, std::size_t step) {
-  return (value + step - 1) / step * step;
-}
+using abi::round_up;
 
 /// In huge pages, arrays that all began on a boundary would compete for the same cache sets, and
 /// loads from one would wait for stores to another. So successive blocks start at different
@@ -38,8 +36,9 @@ void* allocate_memory(std::size_t size, std::size_t alignment) {
   const std::size_t offset = next_offset(alignment);
   const std::size_t length = round_up(offset + size, page_bytes);
   const std::size_t slack = std::max(alignment, huge_page_bytes);
-  void* const mapping =
-      mmap(nullptr, length + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  // Rounded up, the largest block is more than the machine has, which Linux refuses to reserve.
+  void* const mapping = mmap(nullptr, length + slack, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) return nullptr;
   const auto mapped = reinterpret_cast<std::uintptr_t>(mapping);
   const std::uintptr_t start = round_up(mapped, slack);

@@ -1,5 +1,6 @@
 #include "adapters/cpu/program.hpp"
 
+#include "adapters/cpu/context.hpp"
 #include "adapters/cpu/device.hpp"
 
 #include <algorithm>
@@ -16,10 +17,17 @@ bool is_kernel(const elf_symbol& symbol) {
 } // namespace
 
 void program::load() {
-  symbols_ = exported_symbols(binaries.front());
-  histories_ = std::vector<pace>(symbols_.size());
+  elf_file file(binaries.front());
+  symbols_ = std::move(file.symbols);
+  frame_bytes_ = file.frame_bytes;
   const std::vector<std::string> names = kernel_names();
-  binary_.emplace(binaries.front(), names.empty() ? "falx" : names.front());
+  code_.reset(new loaded_code{std::vector<pace>(symbols_.size()),
+                              {binaries.front(), names.empty() ? "falx" : names.front()}});
+}
+
+void program::destroy() noexcept {
+  if (code_) static_cast<context&>(*home).retire(std::move(code_));
+  delete this;
 }
 
 std::size_t program::index_of(std::string_view name) const {
@@ -39,17 +47,17 @@ adapter::ref<adapter::kernel> program::make_kernel(const char* name) {
   const std::size_t index = index_of(name);
   if (index == symbols_.size() || !is_kernel(symbols_[index]))
     throw failure(UR_RESULT_ERROR_INVALID_KERNEL_NAME, "the program has no kernel ", name);
-  const auto* code = binary_->find<const abi::cpu_kernel>(name);
+  const auto* code = code_->binary.find<const abi::cpu_kernel>(name);
   if (!code || code->abi_version != abi::version || code->lanes == 0 || !code->run)
     throw failure(UR_RESULT_ERROR_INVALID_BINARY, name, " was not compiled for this release");
-  return adapter::make<kernel>(*this, name, *code, histories_[index]);
+  return adapter::make<kernel>(*this, name, *code, code_->histories[index], frame_bytes_);
 }
 
 std::span<std::byte> program::global_variable(adapter::device&, const char* name) {
   const std::size_t index = index_of(name);
   if (index == symbols_.size() || symbols_[index].is_function)
     throw failure(UR_RESULT_ERROR_INVALID_VALUE, "the program has no variable ", name);
-  return {binary_->find<std::byte>(name), symbols_[index].size};
+  return {code_->binary.find<std::byte>(name), symbols_[index].size};
 }
 
 void* program::function_address(adapter::device&, const char* name) {
@@ -57,7 +65,7 @@ void* program::function_address(adapter::device&, const char* name) {
     throw failure(UR_RESULT_ERROR_INVALID_KERNEL_NAME, "the program has no function ", name);
   if (!symbols_[index_of(name)].is_function)
     throw failure(UR_RESULT_ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE, name, " cannot be called");
-  return binary_->find<void>(name);
+  return code_->binary.find<void>(name);
 }
 
 adapter::kernel_facts kernel::facts(adapter::device&) {
@@ -86,7 +94,7 @@ launch_task prepare_launch(const adapter::launch_operation& operation) {
       __builtin_mul_overflow(items, block.global_size[2], &items))
     throw failure(UR_RESULT_ERROR_INVALID_WORK_ITEM_SIZE,
                   "a launch has fewer than 2^64 work-items");
-  return {&subject.code, &subject.history, operation.closure, block};
+  return {&subject.code, &subject.history, operation.closure, block, subject.frame_bytes};
 }
 
 } // namespace falx::cpu

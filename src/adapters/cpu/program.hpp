@@ -2,12 +2,21 @@
 
 #include "adapters/common/program.hpp"
 #include "adapters/cpu/commands/task.hpp"
-#include "adapters/cpu/elf_symbols.hpp"
+#include "adapters/cpu/elf_file.hpp"
 #include "adapters/cpu/loaded_binary.hpp"
 
 namespace falx::cpu {
 
-/// All CPU devices run the same code, so the first binary serves every one.
+/// What a launch in flight uses of its program, and may so outlast it.
+struct loaded_code {
+  /// One for each symbol.
+  std::vector<pace> histories;
+  loaded_binary binary;
+};
+
+/// All CPU devices run the same code, so the first binary serves every one. Its last release does
+/// not wait: the context unloads the code once the commands that were enqueued before have
+/// finished.
 class program final : public adapter::program {
 public:
   using adapter::program::program;
@@ -19,24 +28,27 @@ public:
 
 private:
   void load() override;
+  void destroy() noexcept override;
   /// symbols_.size() if there is none of that name.
   std::size_t index_of(std::string_view name) const;
 
   std::vector<elf_symbol> symbols_;
-  /// One for each symbol. A launch in flight may outlast its kernel, but not its program.
-  std::vector<pace> histories_;
-  std::optional<loaded_binary> binary_;
+  std::uint64_t frame_bytes_ = 0;
+  std::unique_ptr<loaded_code> code_;
 };
 
 class kernel final : public adapter::kernel {
 public:
-  kernel(program& owner, std::string kernel_name, const abi::cpu_kernel& entry, pace& own_history)
-      : adapter::kernel(owner, std::move(kernel_name)), code(entry), history(own_history) {}
+  kernel(program& owner, std::string kernel_name, const abi::cpu_kernel& entry, pace& own_history,
+         std::uint64_t frames)
+      : adapter::kernel(owner, std::move(kernel_name)), code(entry), history(own_history),
+        frame_bytes(frames) {}
 
   adapter::kernel_facts facts(adapter::device& target) override;
 
   const abi::cpu_kernel& code;
   pace& history;
+  const std::uint64_t frame_bytes;
 };
 
 /// Throws if the CPU cannot run the launch. The task points to the operation's closure.

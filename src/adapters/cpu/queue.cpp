@@ -13,13 +13,11 @@ using adapter::ref;
 using adapter::submission;
 
 queue::queue(context& owner, device& target_device, ur_queue_flags_t queue_flags)
-    : adapter::queue(owner, target_device, queue_flags),
-      line_(stream::acquire(team::of(target_device.units))) {
-  owner.add_stream(line_);
-}
+    : adapter::queue(owner, target_device, queue_flags), owner_(owner),
+      line_(stream::acquire(team::of(target_device.units))), member_(owner.streams.add(line_)) {}
 
 queue::~queue() {
-  static_cast<context&>(*home).remove_stream(line_);
+  owner_.streams.remove(member_);
   line_.recycle();
 }
 
@@ -38,8 +36,11 @@ ref<adapter::event> queue::fill(const adapter::fill_operation& operation, const 
 
 ref<adapter::event> queue::mark(const submission& order) { return submit({}, order); }
 
-void queue::finish() {
-  line_.wait(line_.end().ticket);
+void queue::finish() { wait(line_.end()); }
+
+void queue::wait(milestone end) {
+  line_.wait(end.ticket);
+  owner_.unload_finished_code();
   line_.report_failure();
 }
 
@@ -62,6 +63,7 @@ ref<adapter::event> queue::submit(const task& action, const submission& order,
   const bool adds_nothing =
       std::holds_alternative<std::monostate>(action) && after.empty() && !times;
   const milestone end = adds_nothing ? line_.end() : line_.push(action, after, std::move(times));
+  if (!adds_nothing) owner_.streams.note_push(member_);
   if (done) done->end = end;
   return done;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "adapters/common/queue.hpp"
-#include "adapters/cpu/commands/stream.hpp"
+#include "adapters/cpu/commands/stream_list.hpp"
 
 namespace falx::cpu {
 
@@ -28,8 +28,13 @@ public:
   adapter::ref<adapter::event> submit(const task& action, const adapter::submission& order,
                                       std::shared_ptr<timing> times = {});
 
+  /// Helps to run the commands up to one of its own. Throws if one has failed to run.
+  void wait(milestone end);
+
 private:
+  context& owner_;
   stream& line_;
+  const stream_list::member member_;
 };
 
 } // namespace falx::cpu

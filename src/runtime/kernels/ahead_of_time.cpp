@@ -6,6 +6,7 @@
 #include "runtime/kernels/jit_library.hpp"
 #include "runtime/kernels/signature.hpp"
 #include "support/error.hpp"
+#include "support/processor.hpp"
 
 #include <filesystem>
 
@@ -15,8 +16,6 @@
 namespace falx::runtime {
 namespace {
 
-constexpr std::array<std::string_view, 4> cpu_levels{"x86-64", "x86-64-v2", "x86-64-v3",
-                                                     "x86-64-v4"};
 constexpr std::uint64_t oldest_sm = 70;
 constexpr std::uint64_t newest_sm = 999;
 
@@ -35,12 +34,12 @@ jit::request request_for(std::string_view target) {
     if (parts[0] == "hip" && parts[1].starts_with("gfx"))
       return {.isa = jit::isa::amdgpu, .options = {.arch = std::string(parts[1])}};
     if ((parts[0] == "cpu" || parts[0] == "native_cpu") &&
-        std::ranges::count(cpu_levels, parts[1]) != 0)
+        std::ranges::count(processor::levels(), parts[1]) != 0)
       return {.isa = jit::isa::x86_64, .options = {.arch = std::string(parts[1])}};
   }
   throw setting_error("--target", target,
                       concat("cuda:sm_", oldest_sm, " or later, hip:gfx90a or the like, or cpu:",
-                             join(cpu_levels, ", cpu:")));
+                             join(processor::levels(), ", cpu:")));
 }
 
 /// Those whose code the request's device runs, the best first.
@@ -50,9 +49,8 @@ std::vector<std::string> usable_architectures(const jit::request& request) {
     for (std::uint64_t sm = std::min(sm_of(request.options.arch), newest_sm); sm >= oldest_sm; --sm)
       names.push_back(concat("sm_", sm));
   } else if (request.isa == jit::isa::x86_64 && request.options.arch.empty()) {
-    const int levels = 1 + __builtin_cpu_supports("x86-64-v2") +
-                       __builtin_cpu_supports("x86-64-v3") + __builtin_cpu_supports("x86-64-v4");
-    names.assign(cpu_levels.rend() - levels, cpu_levels.rend());
+    const auto levels = processor::supported_levels();
+    names.assign(levels.rbegin(), levels.rend());
   } else {
     names.push_back(request.options.arch);
   }

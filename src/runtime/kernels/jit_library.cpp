@@ -6,12 +6,12 @@
 #include "support/error.hpp"
 #include "support/exit_handlers.hpp"
 #include "support/log.hpp"
+#include "support/processor.hpp"
 #include "support/settings.hpp"
 #include "support/shared_library.hpp"
 
 #include <atomic>
 
-#include <cpuid.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -31,19 +31,6 @@ std::string find_in_toolkit(const char* file_setting,
   for (const std::string& toolkit : toolkits)
     if (access((toolkit + file).c_str(), R_OK) == 0) return toolkit + file;
   return {};
-}
-
-/// The model and its instruction sets. A home folder may be shared by unlike machines.
-cache::key identify_cpu() {
-  cache::key_builder key;
-  constexpr std::pair<unsigned, unsigned> leaves[] = {{1, 0}, {7, 0}, {7, 1}, {0x8000'0001, 0}};
-  for (const auto [leaf, part] : leaves) {
-    std::array<unsigned, 4> words{};
-    __get_cpuid_count(leaf, part, &words[0], &words[1], &words[2], &words[3]);
-    if (leaf == 1) words[1] = 0; // It tells which core is asking.
-    key.add(words);
-  }
-  return key.finish();
 }
 
 std::array<char, 32> read_build_id() {
@@ -109,7 +96,8 @@ void describe_compiler(const jit::request& request, cache::key_builder& key) {
   if (request.isa == jit::isa::x86_64) key.add(wanted_check_level() != check_level::off);
   for (const char* name : jit::code_settings) key.add_text(settings::text(name).value_or(""));
   if (request.isa == jit::isa::x86_64 && options.arch.empty()) {
-    static const cache::key cpu = identify_cpu();
+    // A home folder may be shared by unlike machines.
+    static const auto cpu = processor::fingerprint();
     key.add(cpu);
   }
   if (!options.maths_library.empty()) {

@@ -3,8 +3,10 @@
 #include "adapters/cpu/commands/plan.hpp"
 #include "adapters/cpu/memory.hpp"
 #include "adapters/cpu/pool/team.hpp"
+#include "adapters/cpu/pool/threads.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace falx::cpu {
@@ -19,12 +21,20 @@ template <class Task> auto payload_of(Task& subject) {
   return launch ? &launch->closure : fill ? &fill->pattern : nullptr;
 }
 
+/// No type is aligned to more than its size.
+std::size_t alignment_for(std::size_t bytes) {
+  return std::clamp<std::size_t>(std::bit_floor(bytes), abi::max_alignment, page_bytes);
+}
+
 void run_kernel(const void* data, std::uint64_t first, std::uint64_t last, seat& runner) noexcept {
   const auto& launch = *static_cast<const launch_task*>(data);
-  const std::size_t bytes = abi::workspace_bytes(*launch.code, launch.block);
-  if (void* workspace = runner.workspace(std::max<std::size_t>(bytes, 1)))
-    launch.code->run(&launch.block, launch.closure.data(), first, last, workspace);
-  else
+  const abi::cpu_kernel& code = *launch.code;
+  void* const memory = runner.workspace.reserve(abi::workspace_bytes(code, launch.block),
+                                                abi::accessors_offset(code));
+  const auto call = [&] { code.run(&launch.block, launch.closure.data(), first, last, memory); };
+  if (memory && launch.frame_bytes <= largest_ordinary_frame)
+    call();
+  else if (!memory || !runner.side_stack.run(launch.frame_bytes, call))
     runner.current.owner->starved = true;
 }
 
@@ -129,11 +139,12 @@ void run(std::monostate, seat&) {}
 
 std::size_t payload_bytes(const task& subject) {
   const auto* payload = payload_of(subject);
-  return payload ? payload->size() : 0;
+  return payload ? payload->size() + alignment_for(payload->size()) - abi::max_alignment : 0;
 }
 
 void move_payload(task& subject, std::byte* storage) {
   if (auto* payload = payload_of(subject)) {
+    storage += -reinterpret_cast<std::uintptr_t>(storage) & (alignment_for(payload->size()) - 1);
     std::copy(payload->begin(), payload->end(), storage);
     *payload = {storage, payload->size()};
   }

@@ -16,6 +16,8 @@ struct launch_task {
   pace* history;
   std::span<const std::byte> closure;
   abi::launch_block block;
+  /// Of stack.
+  std::uint64_t frame_bytes = 0;
 };
 
 class plan;
@@ -29,9 +31,9 @@ struct replay_task {
 using task = std::variant<std::monostate, launch_task, adapter::copy_operation,
                           adapter::fill_operation, replay_task>;
 
-/// The size of the closure or pattern that a task points to.
+/// The room that a copy of the task's closure or pattern takes, with what aligning it may skip.
 std::size_t payload_bytes(const task& subject);
-/// Copies that to `storage`, which is aligned to abi::max_alignment, and points the task there.
+/// Makes that copy in `storage`, which is aligned to abi::max_alignment, and points the task there.
 void move_payload(task& subject, std::byte* storage);
 
 void perform(const task& subject, seat& runner) noexcept;

@@ -97,7 +97,7 @@ topology discover_topology(std::optional<std::uint64_t> threads, const cgroup_li
   hwloc_topology_t machine = owner.get();
   hwloc_obj_t root = hwloc_get_root_obj(machine);
 
-  topology found{.model = package_info(machine, "CPUModel", "x86-64 CPU"),
+  topology found{.model = package_info(machine, "CPUModel", "CPU"),
                  .vendor = package_info(machine, "CPUVendor", "unknown"),
                  .memory_bytes =
                      std::min(root->total_memory, limits.memory_bytes.value_or(UINT64_MAX)),

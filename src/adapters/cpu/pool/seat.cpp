@@ -1,10 +1,8 @@
 #include "adapters/cpu/pool/seat.hpp"
 
-#include "abi/launch.hpp"
 #include "adapters/cpu/pool/team.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 namespace falx::cpu {
@@ -163,13 +161,6 @@ void seat::join(job& shared) {
   home.step_away(*this);
   work_on(shared, start, [] {});
   if (depth_ == 0) home.step_back(*this);
-}
-
-void* seat::grow_workspace(std::size_t bytes) noexcept {
-  const std::size_t rounded = std::bit_ceil(std::max<std::size_t>(bytes, 4096));
-  workspace_.reset(std::aligned_alloc(abi::max_alignment, rounded));
-  workspace_bytes_ = workspace_ ? rounded : 0;
-  return workspace_.get();
 }
 
 void seat::reset_after_fork() {

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "adapters/cpu/pool/job.hpp"
+#include "adapters/cpu/pool/kernel_memory.hpp"
 
 #include <array>
-#include <cstdlib>
-#include <memory>
 
 namespace falx::cpu {
 
@@ -41,11 +40,6 @@ public:
   /// same owner up to that ticket. False if there was none.
   bool help(std::uint32_t& seen, const purpose* limit = nullptr);
 
-  /// Memory aligned to abi::max_alignment, valid until the next call. Null if there is none left.
-  void* workspace(std::size_t bytes) noexcept {
-    return bytes <= workspace_bytes_ ? workspace_.get() : grow_workspace(bytes);
-  }
-
   void reset_after_fork();
 
   team& home;
@@ -54,13 +48,10 @@ public:
   /// Where its worker may run, ascending.
   const std::vector<unsigned> cpus;
   alignas(cache_line) purpose current;
+  cpu::workspace workspace;
+  cpu::side_stack side_stack;
 
 private:
-  struct freer {
-    void operator()(void* block) const { std::free(block); }
-  };
-
-  void* grow_workspace(std::size_t bytes) noexcept;
   void run_alone(const work& what, pace& history, float items_per_unit);
   void share(const work& what, pace& history, float items_per_unit);
   /// Returns the number of units that it ran.
@@ -68,8 +59,6 @@ private:
   void join(job& shared);
   void wait_for_helpers(job& shared);
 
-  std::unique_ptr<void, freer> workspace_;
-  std::size_t workspace_bytes_ = 0;
   /// The work that this seat has shared since it last saw the guest's seat taken.
   float unattended_ticks_ = 0;
   std::size_t depth_ = 0;

@@ -182,7 +182,7 @@ bool team::may_take_posts(const seat& chair) const {
 }
 
 void team::run_worker(place& own) {
-  enter_kernel_float_mode();
+  processor::enter_default_float_mode();
   const bool stands_in = is_guest_seat(own.chair);
   for (;;) {
     pass_on_wake_ups();
@@ -229,7 +229,7 @@ guest::guest(team& host)
 
 guest::~guest() {
   if (!chair_) return;
-  restore_float_mode(own_float_mode_);
+  processor::restore_float_mode(own_float_mode_);
   host_.free_guest_seat();
 }
 
@@ -239,7 +239,7 @@ seat* guest::sit() {
   if (host_.guest_seat_wanted_.load(std::memory_order_relaxed) == seated)
     host_.guest_seat_wanted_.store(!seated, std::memory_order_relaxed);
   if (!seated) return nullptr;
-  own_float_mode_ = enter_kernel_float_mode();
+  own_float_mode_ = processor::enter_default_float_mode();
   return chair_ = &host_.at(host_.guest_index_);
 }
 

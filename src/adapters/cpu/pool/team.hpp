@@ -116,7 +116,7 @@ private:
   team& host_;
   bool welcome_;
   seat* chair_ = nullptr;
-  unsigned own_float_mode_ = 0;
+  processor::float_mode own_float_mode_ = 0;
 };
 
 } // namespace falx::cpu

@@ -1,9 +1,10 @@
 #include "adapters/cpu/pool/threads.hpp"
 
+#include "abi/cpu_kernel.hpp"
+
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 #include <algorithm>
 #include <csignal>
@@ -16,6 +17,7 @@ namespace falx::cpu {
 namespace {
 
 constexpr std::size_t worker_stack_bytes = 16 << 20;
+/// The main thread's arguments and environment may take 2 MiB of it unseen.
 constexpr std::size_t guest_stack_bytes = 6 << 20;
 
 struct stack_range {
@@ -52,6 +54,7 @@ bool start_thread(std::span<const unsigned> cpus, void* (*body)(void*), void* ar
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, worker_stack_bytes);
+  pthread_attr_setguardsize(&attributes, abi::stack_probe_bytes);
   pthread_attr_setsigmask_np(&attributes, &blocked);
   pthread_t thread{};
   const bool started = pthread_create(&thread, &attributes, body, argument) == 0;
@@ -70,16 +73,6 @@ bool has_stack_for_kernels() {
   // A fibre's stack lies elsewhere, and its size is not known.
   const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   return here <= stack.high && here >= stack.low + guest_stack_bytes;
-}
-
-unsigned enter_kernel_float_mode() {
-  const unsigned mode = _mm_getcsr();
-  if ((mode & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
-  return mode;
-}
-
-void restore_float_mode(unsigned mode) {
-  if (_mm_getcsr() != mode) _mm_setcsr(mode);
 }
 
 } // namespace falx::cpu

@@ -1,6 +1,8 @@
 // Spinning and sleeping.
 #pragma once
 
+#include "support/processor.hpp"
+
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,10 +17,10 @@ namespace falx::cpu {
 /// Two 64-byte lines, since CPUs fetch them in pairs.
 inline constexpr std::size_t cache_line = 128;
 
-/// Ticks of the time-stamp counter. They only steer choices, so a nominal rate will do.
+/// They only steer choices, so a nominal rate will do.
 using ticks = std::uint64_t;
 inline constexpr ticks microsecond = 2500;
-inline ticks now() { return __builtin_ia32_rdtsc(); }
+inline ticks now() { return processor::ticks(); }
 
 class spinner {
 public:
@@ -26,7 +28,7 @@ public:
 
   /// Pauses for a moment. False once the patience has run out.
   bool spin() {
-    __builtin_ia32_pause();
+    processor::pause();
     return elapsed() < patience_;
   }
   ticks elapsed() const { return now() - start_; }
