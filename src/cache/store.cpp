@@ -43,20 +43,16 @@ void make_folders(const std::string& path) {
   }
 }
 
-std::optional<std::string> absolute_path_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value && *value == '/' ? std::optional<std::string>(value) : std::nullopt;
+std::optional<std::string> if_absolute(const std::string& path) {
+  return path.starts_with('/') ? std::optional(path) : std::nullopt;
 }
 
 std::optional<std::string> configured_folder() {
-  const auto home = absolute_path_in("HOME");
-  if (auto chosen = settings::text("FALX_CACHE_DIR")) {
-    // No shell has expanded a value from the configuration file.
-    if (home && chosen->starts_with("~/")) chosen->replace(0, 1, *home);
-    return chosen;
-  }
-  if (const auto base = absolute_path_in("XDG_CACHE_HOME")) return *base + "/falx";
-  if (home) return *home + "/.cache/falx";
+  if (auto chosen = settings::text("FALX_CACHE_DIR")) return chosen;
+  if (const auto base = if_absolute(settings::text("XDG_CACHE_HOME").value_or("")))
+    return *base + "/falx";
+  if (const char* const variable = std::getenv("HOME"))
+    if (const auto home = if_absolute(variable)) return *home + "/.cache/falx";
   return std::nullopt;
 }
 

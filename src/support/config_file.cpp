@@ -1,6 +1,7 @@
 #include "support/config_file.hpp"
 
 #include "support/error.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -28,11 +29,6 @@ std::string_view value_of(std::string_view written) {
   return trim(without_comment(written));
 }
 
-bool is_name(std::string_view lower) {
-  return !lower.empty() &&
-         lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == lower.npos;
-}
-
 } // namespace
 
 config_values parse_config(std::string_view text, std::string_view path) {
@@ -47,7 +43,7 @@ config_values parse_config(std::string_view text, std::string_view path) {
     if (to_lower(line).starts_with("export ")) line.remove_prefix(7);
     const std::size_t equals = line.find('=');
     const std::string name = to_lower(trim(line.substr(0, equals)));
-    if (equals == line.npos || !is_name(name))
+    if (equals == line.npos || !is_identifier(name))
       throw setting_error(concat(config_file_setting, ", ", path, ":", number), line, "NAME=value");
     values[name] = value_of(line.substr(equals + 1));
   }
@@ -66,6 +62,11 @@ config_values read_config_file(const std::string& path) {
     throw setting_error(config_file_setting, path,
                         concat("a file of at most ", config_file_limit >> 10, " KiB"));
   return parse_config(text, path);
+}
+
+config_values configured_values() {
+  const auto path = text(config_file_setting);
+  return path ? read_config_file(*path) : config_values{};
 }
 
 } // namespace falx::settings

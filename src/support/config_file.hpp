@@ -19,4 +19,7 @@ config_values parse_config(std::string_view text, std::string_view path);
 
 config_values read_config_file(const std::string& path);
 
+/// Empty if no file is named.
+config_values configured_values();
+
 } // namespace falx::settings

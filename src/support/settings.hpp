@@ -11,7 +11,7 @@
 
 namespace falx::settings {
 
-/// The trimmed value. A setting that is empty counts as not set.
+/// The trimmed value; of a path, with the home folder expanded. An empty setting counts as not set.
 std::optional<std::string> text(const char* name);
 
 /// 1, on, true or yes; 0, off, false or no.
@@ -23,5 +23,9 @@ std::optional<std::uint64_t> number(const char* name, std::uint64_t least, std::
 /// The entry of `choices`, which are in lower case, that the value spells in any letter case.
 std::optional<std::string_view> choice(const char* name,
                                        std::initializer_list<std::string_view> choices);
+
+/// "on" or "off" for any of a flag's words, or else as `choice`.
+std::optional<std::string_view> flag_or_choice(const char* name,
+                                               std::initializer_list<std::string_view> choices);
 
 } // namespace falx::settings

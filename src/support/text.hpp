@@ -36,6 +36,10 @@ template <class Range> std::string join(const Range& parts, std::string_view sep
 
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
+std::string to_upper(std::string_view text);
+
+/// Whether it is one or more ASCII letters, digits and underscores.
+bool is_identifier(std::string_view text);
 
 /// The trimmed parts between separators. Empty ones are dropped.
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -2,6 +2,8 @@
 #include "cache/shipped.hpp"
 #include "runtime/kernels/ahead_of_time.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/setting_names.hpp"
 #include "support/version.hpp"
 
 #include <cerrno>
@@ -89,8 +91,9 @@ private:
 };
 
 bool compile_all(const std::vector<std::string>& targets, std::span<char* const> files) {
+  settings::warn_of_unknown_names();
   std::deque<program> programs;
-  for (const char* name : files) programs.emplace_back(name);
+  for (const char* name : files) programs.emplace_back(expand_home(name));
   bool complete = true;
   for (program& each : programs)
     for (const std::string& target : targets) complete &= each.compile(target);

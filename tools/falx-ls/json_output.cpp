@@ -1,12 +1,9 @@
 #include "listing.hpp"
 
+#include "support/json.hpp"
 #include "support/text.hpp"
 
-#include <nlohmann/json.hpp>
-
 namespace falx::ls {
-
-using json = nlohmann::ordered_json;
 
 std::string to_json(const listing& found) {
   json report{{"devices", json::array()},
@@ -29,8 +26,7 @@ std::string to_json(const listing& found) {
     if (is_device) entry["name"] = missing.name;
     report[is_device ? "hidden_devices" : "absent_backends"].push_back(std::move(entry));
   }
-  // A reason may quote a setting, which need not be UTF-8.
-  return report.dump(2, ' ', false, json::error_handler_t::replace);
+  return to_text(report, 2);
 }
 
 } // namespace falx::ls

@@ -1,5 +1,7 @@
 #include "runtime/graph/print.hpp"
 
+#include "support/json.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <fstream>
@@ -12,7 +14,7 @@ namespace {
 /// A quoted label that Graphviz shows as it is, line by line.
 std::string quoted(std::string_view text) {
   std::string out = "\"";
-  for (const char letter : text) {
+  for (const char letter : as_utf8(text)) {
     if (letter == '\n')
       out += "\\n";
     else if (letter == '&')

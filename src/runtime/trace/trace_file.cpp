@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 #include <utility>
 
@@ -15,22 +16,7 @@ namespace {
 
 constexpr std::size_t bytes_between_writes = 1 << 16;
 
-std::string json_string(std::string_view text) {
-  std::string out = "\"";
-  for (const char letter : text) {
-    if (letter >= 0 && letter < ' ') {
-      out.append("\\u00").append(1, "01"[letter / 16]).append(1, "0123456789abcdef"[letter % 16]);
-      continue;
-    }
-    if (letter == '"' || letter == '\\') out += '\\';
-    out += letter;
-  }
-  return out + '"';
-}
-
-std::string microseconds(std::uint64_t nanoseconds) {
-  return concat(nanoseconds / 1000, ".", std::to_string(1000 + nanoseconds % 1000).substr(1));
-}
+double microseconds(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1000; }
 
 } // namespace
 
@@ -48,8 +34,11 @@ unsigned trace_file::row_for(const std::string& track, const slice& what) {
   if (free == rows.end()) {
     const std::string name = rows.empty() ? track : concat(track, " (", rows.size() + 1, ")");
     free = rows.insert(free, {++rows_, 0});
-    write(concat(R"({"ph":"M","name":"thread_name","pid":)", process_, R"(,"tid":)", free->id,
-                 R"(,"args":{"name":)", json_string(name), "}}"));
+    write({{"ph", "M"},
+           {"name", "thread_name"},
+           {"pid", process_},
+           {"tid", free->id},
+           {"args", {{"name", name}}}});
   }
   free->free_from = what.end;
   return free->id;
@@ -57,15 +46,22 @@ unsigned trace_file::row_for(const std::string& track, const slice& what) {
 
 void trace_file::add(const std::string& track, const slice& what) {
   const std::lock_guard lock(mutex_);
-  const unsigned row = row_for(track, what);
-  write(concat(R"({"ph":"X","cat":")", what.category, R"(","name":)", json_string(what.name),
-               R"(,"pid":)", process_, R"(,"tid":)", row, R"(,"ts":)", microseconds(what.start),
-               R"(,"dur":)", microseconds(what.end - what.start),
-               what.bytes != 0 ? concat(R"(,"args":{"bytes":)", what.bytes, "}") : "", "}"));
+  slice_["ph"] = "X";
+  slice_["cat"] = what.category;
+  slice_["name"] = what.name;
+  slice_["pid"] = process_;
+  slice_["tid"] = row_for(track, what);
+  slice_["ts"] = microseconds(what.start);
+  slice_["dur"] = microseconds(what.end - what.start);
+  if (what.bytes != 0)
+    slice_["args"]["bytes"] = what.bytes;
+  else
+    slice_.erase("args");
+  write(slice_);
 }
 
-void trace_file::write(const std::string& entry) {
-  unwritten_.append(separator_).append(entry);
+void trace_file::write(const json& entry) {
+  unwritten_.append(separator_).append(to_text(entry));
   separator_ = ",\n";
   if (unwritten_.size() >= bytes_between_writes) flush();
 }

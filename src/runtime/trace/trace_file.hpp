@@ -1,9 +1,12 @@
 #pragma once
 
+#include "support/json.hpp"
+
 #include <cstdint>
 #include <map>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace falx::runtime::trace {
@@ -35,13 +38,15 @@ private:
   };
 
   unsigned row_for(const std::string& track, const slice& what);
-  void write(const std::string& entry);
+  void write(const json& entry);
   void flush();
 
   const std::string path_;
   const int process_;
   std::mutex mutex_;
   int descriptor_;
+  /// Filled anew for each slice, which costs far less than building one.
+  json slice_ = json::object();
   std::string unwritten_ = "[";
   const char* separator_ = "\n";
   std::map<std::string, std::vector<row>> tracks_;
