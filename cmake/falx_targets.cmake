@@ -41,12 +41,17 @@ function(falx_ship target folder)
   add_dependencies(product ${target})
 endfunction()
 
-# falx_uses_sycl(TARGET): compiles a target's kernels with the plugin and links the runtime, as
-# falx++ does, while its files stay in compile_commands.json.
-function(falx_uses_sycl target)
+# falx_compiles_kernels(TARGET): compiles a target's kernels with the plugin, as falx++ does, while
+# its files stay in compile_commands.json.
+function(falx_compiles_kernels target)
   set(plugin "${PROJECT_BINARY_DIR}/lib/falx/libfalx_plugin.so")
   target_compile_options(${target} PRIVATE "-fplugin=${plugin}" "-fpass-plugin=${plugin}"
                          "-Xclang=-fdepfile-entry=${plugin}")
-  target_link_libraries(${target} PRIVATE falx)
   add_dependencies(${target} product)
+endfunction()
+
+# falx_uses_sycl(TARGET): that, and links the runtime.
+function(falx_uses_sycl target)
+  falx_compiles_kernels(${target})
+  target_link_libraries(${target} PRIVATE falx)
 endfunction()

@@ -1,11 +1,13 @@
 find_package(GTest REQUIRED)
 
 # falx_register_test(NAME COMMAND...): a CTest entry with a kernel cache inside the build folder.
-# Exit status 77 means skipped.
+# Exit status 77 means skipped. Tests that a GoogleTest program skips are listed after the summary.
 function(falx_register_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
     ENVIRONMENT "FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+  set_property(TEST ${name} APPEND PROPERTY
+               ENVIRONMENT "FALX_TEST_SKIPS=${PROJECT_BINARY_DIR}/test-skips/${name}")
 endfunction()
 
 # falx_test(NAME [SYCL] SOURCES file... USES target...): the GoogleTest program tests/bin/NAME.
@@ -18,7 +20,7 @@ function(falx_test name)
   # Unoptimised test code builds in a third of the time; kernels are optimised by the JIT anyway.
   target_compile_options(${name} PRIVATE -O0)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-  target_link_libraries(${name} PRIVATE falx_test_support GTest::gtest_main ${arg_USES})
+  target_link_libraries(${name} PRIVATE falx_test_support falx_test_main ${arg_USES})
   if(arg_SYCL)
     falx_uses_sycl(${name})
   endif()

@@ -58,9 +58,8 @@ function(sanitized_tests name sanitizers)
   set(test ${name}_sanitizer_test)
   falx_test(${test} SOURCES ../cases/ordering_test.cpp USES ${name}_runtime)
   sanitize(${test} ${sanitizers} commands_test graph_test faults_test)
-  set(plugin "${PROJECT_BINARY_DIR}/lib/falx/libfalx_plugin.so")
-  target_compile_options(${test} PRIVATE "-fplugin=${plugin}" "-fpass-plugin=${plugin}")
-  add_dependencies(${test} product ${name}_adapter unloadable_kernels)
+  falx_compiles_kernels(${test})
+  add_dependencies(${test} ${name}_adapter unloadable_kernels)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT
     "UR_ADAPTERS_FORCE_LOAD=${folder}/libur_adapter_native_cpu.so"
     "ASAN_OPTIONS=allocator_may_return_null=1"

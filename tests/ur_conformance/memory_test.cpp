@@ -1,11 +1,11 @@
 // USM and buffers. Each transfer is compared with the same one done by plain loops.
 
-#include "conformance/fixture.hpp"
+#include "ur_conformance/fixture.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace falx::conformance {
+namespace falx::ur_conformance {
 namespace {
 
 constexpr std::array usm_types{UR_USM_TYPE_HOST, UR_USM_TYPE_DEVICE, UR_USM_TYPE_SHARED};
@@ -243,4 +243,4 @@ TEST_P(buffers, follow_their_transfers_from_device_to_device) {
 }
 
 } // namespace
-} // namespace falx::conformance
+} // namespace falx::ur_conformance

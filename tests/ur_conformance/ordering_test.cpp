@@ -1,12 +1,12 @@
 // Queues and events.
 
-#include "conformance/fixture.hpp"
+#include "ur_conformance/fixture.hpp"
 
 #include <array>
 #include <future>
 #include <thread>
 
-namespace falx::conformance {
+namespace falx::ur_conformance {
 namespace {
 
 constexpr std::size_t size = 1 << 18;
@@ -113,4 +113,4 @@ TEST_P(ordering, threads_share_a_queue) {
 }
 
 } // namespace
-} // namespace falx::conformance
+} // namespace falx::ur_conformance

@@ -1,13 +1,13 @@
 // Queries, references, native handles and refusals.
 
-#include "conformance/fixture.hpp"
+#include "ur_conformance/fixture.hpp"
 
 #include <ur_queries.hpp>
 
 #include <array>
 #include <functional>
 
-namespace falx::conformance {
+namespace falx::ur_conformance {
 namespace {
 
 struct query {
@@ -177,4 +177,4 @@ TEST_P(objects, a_feature_that_the_device_lacks_is_unsupported) {
 }
 
 } // namespace
-} // namespace falx::conformance
+} // namespace falx::ur_conformance

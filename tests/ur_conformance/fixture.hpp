@@ -10,7 +10,7 @@
 /// Makes GoogleTest print a result by name.
 void PrintTo(ur_result_t result, std::ostream* out);
 
-namespace falx::conformance {
+namespace falx::ur_conformance {
 
 using bytes = std::vector<std::uint8_t>;
 
@@ -88,7 +88,7 @@ private:
   std::vector<void*> allocations_;
 };
 
-} // namespace falx::conformance
+} // namespace falx::ur_conformance
 
 #define FALX_ADAPTER_SUITE(name)                                                                   \
   class name : public on_adapter {};                                                               \

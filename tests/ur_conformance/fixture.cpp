@@ -1,4 +1,4 @@
-#include "conformance/fixture.hpp"
+#include "ur_conformance/fixture.hpp"
 
 #include <array>
 #include <random>
@@ -15,7 +15,7 @@ const char* name_of(ur_result_t result) {
 
 void PrintTo(ur_result_t result, std::ostream* out) { *out << name_of(result); }
 
-namespace falx::conformance {
+namespace falx::ur_conformance {
 namespace {
 
 template <class Handle, class Function, class... Question>
@@ -146,4 +146,4 @@ bytes on_adapter::read(ur_mem_handle_t buffer) const {
   return contents;
 }
 
-} // namespace falx::conformance
+} // namespace falx::ur_conformance
