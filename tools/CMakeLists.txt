@@ -9,6 +9,12 @@ add_executable(falx-compile falx-compile/main.cpp)
 target_link_libraries(falx-compile PRIVATE falx falx_cache falx_image falx_support)
 falx_ship(falx-compile bin)
 
+# It loads the JIT's library, so that LLVM is linked only once.
+add_executable(falx-opt falx-opt/main.cpp falx-opt/options.cpp)
+target_link_libraries(falx-opt PRIVATE falx_support)
+add_dependencies(falx-opt falx_jit)
+falx_ship(falx-opt bin)
+
 add_library(falx_redirect MODULE falx-run/redirect.c)
 falx_ship(falx_redirect lib/falx)
 configure_file(falx-run/falx-run "${PROJECT_BINARY_DIR}/bin/falx-run" @ONLY)

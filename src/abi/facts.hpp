@@ -16,15 +16,12 @@ struct shape_facts {
   bool narrow = false;
   /// The launch block's grid is not its group_count. Never so where the adapter splits ranges.
   bool folded_grid = false;
-  /// There are as many work-items as a GPU runs at once. A hint: results never depend on it.
-  bool fills_device = false;
-  /// A power of two: a grid that is so much shorter on axis 0 still fills the device. Also a hint.
-  std::uint8_t max_coarsening = 1;
-  /// Hints for a CPU, or 0: a small power of two that no row of a range of several dimensions
-  /// exceeds, and how many times 2^20 work-items the launch has at least.
-  std::uint16_t longest_row = 0;
-  std::uint16_t least_mebi_items = 0;
-  /// What the local accessors take, rounded up to max_alignment. It is known only on a GPU.
+  /// What a local accessor's elements need, if that is more than max_alignment; else 0. The kernel
+  /// then aligns the start of the accessors itself, and the launch block's local_bytes has the
+  /// room.
+  std::uint16_t local_alignment = 0;
+  /// What the local accessors take, rounded up to max_alignment. It is known only where kernels are
+  /// coarsened.
   std::uint32_t local_bytes = 0;
 
   bool operator==(const shape_facts&) const = default;

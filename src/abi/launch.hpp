@@ -15,6 +15,10 @@ inline constexpr const char* cpu_kernel_symbol = "falx_kernel";
 /// A closure, and the start of local memory, are aligned to this.
 inline constexpr std::uint32_t max_alignment = 128;
 
+/// The most that a capture, a private variable or local memory may ask for. A kernel that needs
+/// more than max_alignment aligns its own memory.
+inline constexpr std::uint32_t greatest_alignment = 4096;
+
 /// This many bytes at the start of the scratch memory are zero when a kernel starts. The kernel
 /// leaves them zero.
 inline constexpr std::uint32_t scratch_header_bytes = 128;

@@ -10,7 +10,8 @@ target_link_libraries(falx_llvm_static INTERFACE falx_llvm_headers ${llvm_archiv
 target_link_options(falx_llvm_static INTERFACE LINKER:--exclude-libs,ALL)
 
 falx_sources(sources core)
-falx_room(falx_jit_core SOURCES ${sources} USES falx_abi falx_support falx_common_bitcode falx_llvm_static)
+falx_room(falx_jit_core SOURCES ${sources}
+          USES falx_jit_spmd falx_abi falx_support falx_common_bitcode falx_llvm_static)
 
 file(GLOB parts RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM parts REPLACE /CMakeLists.txt "")

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "abi/facts.hpp"
+#include "abi/hints.hpp"
 #include "image/image.hpp"
+#include "jit/instruction_set.hpp"
+#include "jit/plan.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace falx::jit {
-
-/// The keys of shipped kernels hold these values.
-enum class isa : std::uint8_t { x86_64, ptx, amdgpu, spirv };
 
 struct target_options {
   /// "sm_90" or "znver4". For x86-64, empty means this machine's CPU; FALX_CPU_ARCH sets it.
@@ -18,10 +19,9 @@ struct target_options {
   std::uint32_t driver_version = 0;
   /// The vendor's maths bitcode, or empty if there is none.
   std::string maths_library;
+  /// A CPU is to run the kernel as a GPU does, as a grid of blocks. Other targets always do.
+  bool runs_grid = false;
 };
-
-/// The settings that the JIT reads for itself. Their values are part of every key in the cache.
-inline constexpr const char* code_settings[] = {"FALX_COARSEN", "FALX_CPU_LANES"};
 
 /// The value of a specialization constant, by its symbol in one image's IR.
 struct named_constant {
@@ -36,16 +36,28 @@ struct request {
   std::vector<const image::contents*> libraries;
   std::vector<named_constant> constants;
   abi::facts facts;
-  jit::isa isa = isa::x86_64;
+  abi::hints hints;
+  jit::instruction_set isa = instruction_set::x86_64;
   target_options options;
+  /// Without one, the JIT ranks the plans that meet the demand, and compiles the first.
+  std::optional<jit::plan> plan;
+  jit::demand demand;
+  /// The code is to have the checks of FALX_CHECK. Only a CPU's can.
+  bool checked = false;
   /// The path, up to the suffix, of the files that FALX_DUMP asks for; or empty.
   std::string dump_prefix;
+  /// The passes after which the module is verified and dumped too. "all" stands for every one.
+  std::vector<std::string> watched_passes;
 };
 
 struct compiled_kernel {
   std::vector<std::byte> code; ///< What urProgramCreateWithBinary takes.
   std::string entry_name;
   abi::kernel_traits traits;
+  /// What the code follows: the plan that was given, as far as the kernel allows, or the JIT's own.
+  jit::plan plan;
+  /// If none was given, the others that are worth trying, the most promising first.
+  std::vector<jit::plan> other_plans;
 };
 
 /// False, with the cause in `failure`, if the kernel cannot be compiled. Any number of threads may

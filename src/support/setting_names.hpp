@@ -25,6 +25,7 @@ inline constexpr known_setting known_settings[] = {
     {.name = "FALX_CUDA_SHARED_USM"},
     {.name = "FALX_DEVICE_PER_RANK"},
     {.name = "FALX_DUMP", .is_path = true},
+    {.name = "FALX_DUMP_AFTER"},
     {.name = "FALX_HIP_SHARED_USM"},
     {.name = "FALX_LIBDEVICE", .is_path = true},
     {.name = "FALX_LOG"},

@@ -90,7 +90,7 @@ private:
   jit::request request_for(const image::contents& kernel, const architecture& card) const {
     jit::request request{.image = &kernel,
                          .facts = {.shape = {.local_size = kernel.required_local_size}},
-                         .isa = jit::isa::amdgpu,
+                         .isa = jit::instruction_set::amdgpu,
                          .options = {.arch = card.name, .maths_library = FALX_OCML}};
     std::vector<const image::contents*> users{&kernel};
     for (std::size_t next = 0; next < users.size(); ++next)

@@ -17,7 +17,7 @@ using amdgpu = small_kernel;
 
 class coarsening : public small_kernel {
 protected:
-  coarsening() { request.facts.shape.max_coarsening = 4; }
+  coarsening() { request.hints.max_coarsening = 4; }
 
   unsigned factor_of(std::string_view body) {
     compile(body);
@@ -79,7 +79,7 @@ TEST_F(specialising, the_terms_of_a_real_divisor_are_wanted_on_a_gpu) {
     store float %y, ptr %out_i)";
   compile(scaled);
   EXPECT_EQ(traits.steering_fields, 0b100U);
-  request.isa = jit::isa::x86_64;
+  request.isa = jit::instruction_set::x86_64;
   request.options = {};
   compile(scaled);
   EXPECT_EQ(traits.steering_fields, 0U);
@@ -149,7 +149,7 @@ TEST_F(ptx, the_entry_has_a_readable_name_and_its_group_size) {
 TEST_F(ptx, a_small_launch_starts_early_and_then_trusts_no_memory) {
   EXPECT_HAS(compile(copy), "ld.global.nc");
   EXPECT_EQ(traits.launch_flags, 0U);
-  request.facts.shape.fills_device = false;
+  request.hints.fills_device = false;
   const std::string code = compile(copy);
   EXPECT_LT(code.find("griddepcontrol.wait"), code.find("ld.global"));
   EXPECT_LACKS(code, "ld.global.nc");
@@ -237,7 +237,7 @@ TEST_F(ptx, refusals_name_their_cause) {
 
 TEST_F(amdgpu, a_code_object_states_its_arguments_and_sizes) {
   in_groups_of(256);
-  request.isa = jit::isa::amdgpu;
+  request.isa = jit::instruction_set::amdgpu;
   for (const auto& [arch, lanes] : {std::pair("gfx90a", 64U), {"gfx942", 64}, {"gfx1100", 32}}) {
     request.options.arch = arch;
     const scratch_folder folder;
@@ -263,7 +263,7 @@ TEST_F(coarsening, a_stream_gets_wide_accesses_if_it_is_aligned) {
   EXPECT_EQ(traits.items_per_thread, 4U);
   request.facts.pointers[0].alignment = 1;
   EXPECT_LACKS(compile(copy), "st.global.v");
-  request.facts.shape.max_coarsening = 1;
+  request.hints.max_coarsening = 1;
   EXPECT_EQ(factor_of(copy), 1U);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/process.hpp"
-#include "jit/request.hpp"
+#include "jit/settings.hpp"
 #include "support/error.hpp"
 #include "support/shared_library.hpp"
 
@@ -30,8 +30,8 @@ protected:
     image.fields = {{image::field_kind::pointer, 0, 8, 0},
                     {image::field_kind::pointer, 8, 8, 1},
                     {image::field_kind::scalar, 16, 4, 2}};
-    request.facts = {.shape = {.narrow = true, .fills_device = true},
-                     .pointers = {{0, 16, 1}, {8, 16, 2}}};
+    request.facts = {.shape = {.narrow = true}, .pointers = {{0, 16, 1}, {8, 16, 2}}};
+    request.hints.fills_device = true;
   }
 
   void in_groups_of(std::uint32_t size) {
@@ -47,6 +47,7 @@ protected:
     if (assembled.status != 0) throw std::invalid_argument(assembled.output);
     const std::string bitcode = read("kernel.bc");
     image.bitcode = std::as_bytes(std::span(bitcode));
+    request.demand = jit::demand_from_settings(request.isa);
     request.dump_prefix = scratch_.path() / "dump";
 
     static const shared_library library(prefix() / "lib/falx" / jit::library_name);
@@ -57,7 +58,7 @@ protected:
       throw error(failure);
     traits = result.traits;
     const std::string code(reinterpret_cast<const char*>(result.code.data()), result.code.size());
-    if (request.isa == jit::isa::ptx) assemble(code);
+    if (request.isa == jit::instruction_set::ptx) assemble(code);
     return code;
   }
 
@@ -71,7 +72,8 @@ protected:
   std::string shared_ir() const { return read("dump.ll"); }
 
   image::contents image;
-  jit::request request{.image = &image, .isa = jit::isa::ptx, .options = {.arch = "sm_90"}};
+  jit::request request{
+      .image = &image, .isa = jit::instruction_set::ptx, .options = {.arch = "sm_90"}};
   abi::kernel_traits traits;
 
 private:

@@ -122,7 +122,7 @@ unsigned useful_factor(const kernel& subject, scheme way, const survey& seen) {
 
 /// 1 if the scheme is not to be used.
 unsigned choose_factor(kernel& subject, scheme way, const demand& asked) {
-  unsigned factor = asked.factor.value_or(subject.facts.shape.max_coarsening);
+  unsigned factor = asked.factor.value_or(subject.hints.max_coarsening);
   while (factor > 1 && !can_launch(subject, {way, factor})) factor /= 2;
   if (factor == 1) return 1;
   const draft trial(subject, {way, factor});

@@ -1,6 +1,5 @@
-// Before:  call i32 @__falx_atomic_update_32(ptr %at, i32 float_add, i32 %bits, i32 relaxed, i32
-// device) After:   bitcast (atomicrmw fadd ptr %at, float (bitcast %bits) syncscope("device")
-// monotonic)
+// Before:  call i32 @__falx_atomic_update_32(%at, float_add, %bits, relaxed, device)
+// After:   bitcast (atomicrmw fadd ptr %at, float (bitcast %bits) syncscope("device") monotonic)
 #include "jit/core/builtins.hpp"
 #include "jit/core/passes.hpp"
 #include "support/error.hpp"
@@ -84,8 +83,9 @@ llvm::Value* lower(llvm::CallInst& site, llvm::StringRef name) {
 
 } // namespace
 
-void lower_atomics(llvm::Function& body) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(body))) {
+void lower_atomic_calls(kernel& subject) {
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::instructions(*subject.body))) {
     auto* site = llvm::dyn_cast<llvm::CallInst>(&instruction);
     llvm::StringRef name = site ? site->getCalledOperand()->getName() : "";
     if (!name.consume_front("__falx_atomic_") && name != "__falx_fence") continue;

@@ -13,7 +13,6 @@
 #include "jit/core/origins.hpp"
 #include "jit/core/race_candidates.hpp"
 #include "jit/core/target.hpp"
-#include "support/check_level.hpp"
 #include "support/text.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -67,7 +66,7 @@ public:
   explicit instrumenter(kernel& subject)
       : body_(*subject.body), image_(subject.image),
         builder_(&*body_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {
-    if (image_.kind != image::kind::range) may_race_ = race_candidates(body_);
+    if (image_.kind != image::kind::range) may_race_ = race_candidates(subject);
   }
 
   void run() {
@@ -244,11 +243,11 @@ private:
 
 } // namespace
 
-bool is_checked(const kernel& subject) {
-  return subject.module.getTargetTriple().isX86() && wanted_check_level() != check_level::off;
-}
+bool is_checked(const kernel& subject) { return subject.request.checked; }
 
-void add_checks(kernel& subject) { instrumenter(subject).run(); }
+void add_checks(kernel& subject) {
+  if (is_checked(subject)) instrumenter(subject).run();
+}
 
 void drop_barrier_checks(Function& function) {
   const Function* hook = function.getParent()->getFunction(symbol_of("barrier"));

@@ -12,7 +12,7 @@ struct kernel;
 /// Whether FALX_CHECK is on, and the code is for the CPU.
 bool is_checked(const kernel&);
 
-/// Checks the body's accesses and barriers. Local memory must not have been placed yet.
+/// If so, checks the body's accesses and barriers. Local memory must not have been placed yet.
 void add_checks(kernel&);
 
 /// For a function whose barriers are proven to be reached by whole groups.

@@ -160,8 +160,9 @@ void bind_maths(llvm::Module& module) {
     if (function.isDeclaration()) bind_declaration(function);
 }
 
-void simplify_maths(llvm::Function& body) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(body))) {
+void simplify_maths(kernel& subject) {
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::instructions(*subject.body))) {
     const auto name = maths_name(instruction);
     if (name != "pow" && name != "powf") continue;
     if (llvm::Value* power = exact_power(llvm::cast<llvm::CallInst>(instruction))) {

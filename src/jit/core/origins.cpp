@@ -33,7 +33,9 @@ origin classify(const llvm::Value& object, const llvm::Function& body) {
   if (llvm::isa<llvm::AllocaInst>(object)) return {private_memory};
   if (llvm::isa<llvm::Argument, llvm::GlobalVariable>(object)) return {constant};
   const auto which = builtin_of(object);
-  return {which == builtin::local_base || which == builtin::static_local_base ? local : unknown};
+  const bool is_local = which == builtin::local_base || which == builtin::static_local_base ||
+                        which == builtin::local_allocate;
+  return {is_local ? local : unknown};
 }
 
 } // namespace

@@ -1,10 +1,14 @@
-// The steps of the shared pipeline, in the order in which they run. Each file shows its step's
-// before and after. A failure throws falx::error.
+// The passes that all targets share. pipeline.cpp names and orders them, and each file shows its
+// pass's before and after. A failure throws falx::error.
 #pragma once
 
 #include "jit/core/target.hpp"
 
 namespace falx::jit {
+
+std::vector<pass> shared_passes();
+
+inline constexpr const char* body_symbol = "__falx_body";
 
 /// Links the SYCL_EXTERNAL functions and defines the specialization constants.
 void link_program(llvm::Module&, const request&);
@@ -15,20 +19,26 @@ llvm::Function& make_body(llvm::Module&, const image::contents&);
 /// Turns maths into calls of the common device library and of maths.hpp.
 void bind_maths(llvm::Module&);
 
+/// Binds maths, and links what the module needs of the common device library.
+void link_device_library(kernel&);
+
 /// Leaves `body` the only function defined, and tidies it. Constant arguments are constants now.
-void inline_everything(llvm::Function& body, llvm::TargetMachine*);
+void inline_everything(kernel&);
 
 /// Makes the code of a hierarchical kernel's group act once, and shares its variables.
-void lower_work_group_scope(llvm::Function& body);
+void lower_work_group_scope(kernel&);
 
 /// Replaces powers that have a cheaper and exact form. It must precede apply_closure_facts, or
 /// specialising could change a result.
-void simplify_maths(llvm::Function& body);
+void simplify_maths(kernel&);
 
 /// Turns printf, assertions and traps into calls of the common device library.
 void lower_reports(kernel&);
 
-void lower_atomics(llvm::Function& body);
+/// Inlines the target's own maths, and the code that writes reports.
+void define_maths(kernel&);
+
+void lower_atomic_calls(kernel&);
 
 /// Places each __falx_local_allocate in the static local memory.
 void allocate_local_memory(kernel&);
@@ -40,7 +50,7 @@ void lower_index_space(kernel&);
 void drop_idle_barriers(kernel&);
 
 /// Lowers the other built-ins of FALX_SHARED_BUILTINS.
-void lower_queries(kernel&, bool groups_prefer_contiguous);
+void lower_queries(kernel&);
 
 /// Folds the closure's constant fields and states its pointers' alignment.
 void apply_closure_facts(kernel&);
@@ -53,5 +63,11 @@ void find_steering_fields(kernel&);
 
 /// Throws if the body calls or reads what no target defines.
 void check_resolved(const kernel&);
+
+/// These add to kernel::printed.
+void print_accesses(kernel&);
+void print_divergence(kernel&);
+void print_lockstep(kernel&);
+void print_barrier_regions(kernel&);
 
 } // namespace falx::jit

@@ -1,23 +1,23 @@
+// The table of the passes that all targets share, and the order in which they run.
 #include "jit/core/pipeline.hpp"
 
-#include "abi/launch.hpp"
 #include "jit/core/bitcode.hpp"
 #include "jit/core/checks.hpp"
-#include "jit/core/llvm_passes.hpp"
+#include "jit/core/compilation.hpp"
 #include "jit/core/passes.hpp"
-#include "support/error.hpp"
-
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Target/TargetMachine.h>
-
-namespace falx::devicelib {
-std::span<const std::byte> common_bitcode();
-} // namespace falx::devicelib
+#include "jit/spmd/control_flow.hpp"
 
 namespace falx::jit {
 namespace {
+
+constexpr std::string_view shared_pipeline =
+    "link-device-library,inline-all,lower-work-group-scope,simplify-maths,lower-reports,"
+    "define-maths,lower-atomic-calls,add-checks,allocate-local-memory,choose-sizes,"
+    "lower-index-space,drop-idle-barriers,lower-queries,apply-closure-facts,separate-memory,"
+    "simplify,"
+    // Unrolling has freed more pointers from private arrays, and brought barriers together.
+    "drop-idle-barriers,apply-closure-facts,separate-memory,"
+    "find-steering-fields,check-resolved,verify,dump<ll>";
 
 // LLVM's usual simplification, less what copies paths through the code: jump threading and
 // unswitching would part work-items that the source keeps together. Partial redundancy elimination
@@ -30,81 +30,84 @@ constexpr std::string_view simplification =
     "memcpyopt,dse,adce,loop-mssa(licm),simplifycfg,infer-alignment,"
     "instcombine<no-verify-fixpoint>),globaldce";
 
-/// Left to itself, LLVM would print an error and end the user's process.
-void collect_error(const llvm::DiagnosticInfo* diagnostic, void* errors) {
-  if (diagnostic->getSeverity() != llvm::DS_Error) return;
-  llvm::raw_string_ostream stream(*static_cast<std::string*>(errors));
-  llvm::DiagnosticPrinterRawOStream printer(stream);
-  diagnostic->print(printer);
-  stream << '\n';
+void settle_sizes(kernel& subject) {
+  subject.destination.choose_sizes(subject);
+  subject.traits.local_size = subject.facts.shape.local_size;
 }
 
-bool is_definition(const llvm::Function& function) { return !function.isDeclaration(); }
-
-void link_device_library(llvm::Module& module) {
-  link_needed(module, devicelib::common_bitcode());
-  bind_maths(module);
-}
-
-void prepare(kernel& subject, target& destination) {
-  llvm::Module& module = subject.module;
-  llvm::TargetMachine* machine = &destination.machine();
-  bind_maths(module);
-  link_device_library(module);
-  inline_everything(*subject.body, machine);
-  lower_work_group_scope(*subject.body);
-
-  simplify_maths(*subject.body);
-  lower_reports(subject);
-  if (subject.traits.reports) link_device_library(module);
-  destination.define_maths(module);
-  if (llvm::count_if(module, is_definition) > 1) inline_everything(*subject.body, machine);
-
-  lower_atomics(*subject.body);
-  if (is_checked(subject)) add_checks(subject);
-  allocate_local_memory(subject);
-  destination.choose_sizes(subject);
-  lower_index_space(subject);
-  drop_idle_barriers(subject);
-  lower_queries(subject, destination.groups_prefer_contiguous());
-  apply_closure_facts(subject);
-  separate_memory(subject);
-  run_passes(module, machine, simplification);
-  // Unrolling has freed more pointers from private arrays, and brought barriers together.
-  drop_idle_barriers(subject);
-  apply_closure_facts(subject);
-  separate_memory(subject);
-  find_steering_fields(subject);
-  check_resolved(subject);
-  verify(module, "the shared passes");
+void choose_plan(kernel& subject) {
+  if (subject.request.plan) return;
+  const std::vector<plan> ranked = subject.destination.rank_plans(subject);
+  subject.plan = ranked.front();
+  subject.other_plans.assign(ranked.begin() + 1, ranked.end());
 }
 
 } // namespace
 
+std::vector<pass> shared_passes() {
+  using enum changes;
+  return {
+      {"link-device-library", "Binds maths, and links what the common device library defines",
+       link_device_library},
+      {"inline-all", "Leaves the body the only function", inline_everything},
+      {"lower-work-group-scope", "Makes a hierarchical kernel's group code act once",
+       lower_work_group_scope},
+      {"simplify-maths", "Replaces powers that have a cheaper, exact form", simplify_maths,
+       instructions},
+      {"lower-reports", "Turns printf, assertions and traps into reports", lower_reports},
+      {"define-maths", "Inlines the target's maths and the code of reports", define_maths},
+      {"lower-atomic-calls", "Turns the atomic built-ins into LLVM's atomics", lower_atomic_calls,
+       instructions},
+      {"add-checks", "Checks accesses and barriers, for FALX_CHECK", add_checks},
+      {"allocate-local-memory", "Lays out a group's variables", allocate_local_memory,
+       instructions},
+      {"choose-sizes", "Lets the target size sub-groups and a looped kernel's groups", settle_sizes,
+       no_code},
+      {"lower-index-space", "Reduces ids and sizes, and applies the facts of the shape",
+       lower_index_space, instructions},
+      {"drop-idle-barriers", "Removes barriers that order nothing", drop_idle_barriers,
+       instructions},
+      {"lower-queries", "Answers what a kernel asks of its device and launch", lower_queries,
+       instructions},
+      {"apply-closure-facts", "Folds known fields, and states pointers' alignment",
+       apply_closure_facts, instructions},
+      {"separate-memory", "Tells LLVM which accesses cannot overlap", separate_memory,
+       instructions},
+      {"simplify", "Runs LLVM's simplification, without copying paths",
+       [](kernel& subject) { run(subject, simplification); }},
+      {"find-steering-fields", "Finds the fields whose values the code would gain from",
+       find_steering_fields, no_code},
+      {"check-resolved", "Refuses what no target defines", check_resolved, no_code},
+      {"shared-passes", "Runs the passes above, as every compile does",
+       [](kernel& subject) { run(subject, shared_pipeline); }},
+      {"target-passes", "Runs the target's own list",
+       [](kernel& subject) { run(subject, subject.destination.pipeline(subject)); }},
+      {"choose-plan", "Takes the target's best plan, unless one is given", choose_plan},
+      {"canonical-flow", "Gives the body one return, and its loops their simplest form",
+       [](kernel& subject) { const spmd::control_flow reshaped(*subject.body); }},
+      {"print-accesses", "Prints each access's origins, strides and bounds", print_accesses,
+       no_code},
+      {"print-divergence", "Prints what differs between neighbouring work-items", print_divergence,
+       no_code},
+      {"print-lockstep", "Prints the order in which lanes visit blocks", print_lockstep},
+      {"print-barrier-regions", "Prints how values pass from one barrier to the next",
+       print_barrier_regions},
+  };
+}
+
 compiled_kernel compile(const request& wanted, target& destination) {
-  std::string errors;
-  llvm::LLVMContext context;
-  context.setDiagnosticHandlerCallBack(collect_error, &errors);
-  context.setDiscardValueNames(wanted.dump_prefix.empty());
-
-  const auto module = read_module(wanted.image->bitcode, context);
-  module->setTargetTriple(destination.machine().getTargetTriple());
-  module->setDataLayout(destination.machine().createDataLayout());
-  link_program(*module, wanted);
-
-  kernel subject{.module = *module,
-                 .body = &make_body(*module, *wanted.image),
-                 .image = *wanted.image,
-                 .facts = wanted.facts,
-                 .entry_name = abi::cpu_kernel_symbol,
-                 .dump_prefix = wanted.dump_prefix};
-  prepare(subject, destination);
-  subject.traits.local_size = subject.facts.shape.local_size;
-  dump(subject, "ll");
-
+  compilation job(wanted, destination, [&](llvm::LLVMContext& context) {
+    context.setDiscardValueNames(wanted.dump_prefix.empty());
+    return read_module(wanted.image->bitcode, context);
+  });
+  kernel& subject = job.subject();
+  link_program(subject.module, wanted);
+  subject.body = &make_body(subject.module, subject.image);
+  run(subject, "shared-passes,target-passes");
   std::vector<std::byte> code = destination.emit(subject);
-  if (!errors.empty()) throw error(trim(errors));
-  return {std::move(code), subject.entry_name, subject.traits};
+  job.check_diagnostics();
+  std::erase(subject.other_plans, subject.plan);
+  return {std::move(code), subject.entry_name, subject.traits, subject.plan, subject.other_plans};
 }
 
 } // namespace falx::jit

@@ -6,7 +6,6 @@
 #include "abi/launch.hpp"
 #include "jit/core/bitcode.hpp"
 #include "jit/core/builtins.hpp"
-#include "jit/core/llvm_passes.hpp"
 #include "jit/core/maths.hpp"
 #include "jit/core/passes.hpp"
 #include "support/error.hpp"
@@ -16,6 +15,10 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
+
+namespace falx::devicelib {
+std::span<const std::byte> common_bitcode();
+} // namespace falx::devicelib
 
 namespace falx::jit {
 namespace {
@@ -84,8 +87,7 @@ llvm::Function& make_body(llvm::Module& module, const image::contents& image) {
   llvm::LLVMContext& context = module.getContext();
   llvm::Type* pointer = llvm::PointerType::getUnqual(context);
   auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), {pointer, pointer}, false);
-  auto& body =
-      *llvm::Function::Create(type, llvm::Function::ExternalLinkage, "__falx_body", module);
+  auto& body = *llvm::Function::Create(type, llvm::Function::ExternalLinkage, body_symbol, module);
   body.splice(body.end(), entry);
   body.setSubprogram(entry->getSubprogram());
   entry->getArg(0)->replaceAllUsesWith(body.getArg(1));
@@ -108,9 +110,22 @@ llvm::Function& make_body(llvm::Module& module, const image::contents& image) {
   return body;
 }
 
-void inline_everything(llvm::Function& body, llvm::TargetMachine* machine) {
-  mark_for_inlining(body);
-  run_passes(*body.getParent(), machine, inlining);
+void link_device_library(kernel& subject) {
+  bind_maths(subject.module);
+  link_needed(subject.module, devicelib::common_bitcode());
+  bind_maths(subject.module);
+}
+
+void inline_everything(kernel& subject) {
+  mark_for_inlining(*subject.body);
+  run(subject, inlining);
+}
+
+void define_maths(kernel& subject) {
+  if (subject.traits.reports) link_device_library(subject);
+  subject.destination.define_maths(subject.module);
+  const auto is_definition = [](const llvm::Function& each) { return !each.isDeclaration(); };
+  if (llvm::count_if(subject.module, is_definition) > 1) inline_everything(subject);
 }
 
 void check_resolved(const kernel& subject) {

@@ -107,7 +107,7 @@ void lower_index_space(kernel& subject) {
     site->addRangeRetAttr({llvm::APInt(32, 0), llvm::APInt(32, subject.traits.sub_group_size)});
 }
 
-void lower_queries(kernel& subject, bool groups_prefer_contiguous) {
+void lower_queries(kernel& subject) {
   llvm::Function& body = *subject.body;
   const auto fold = [&](builtin which, std::uint64_t value) {
     replace_calls(body, which, [&](auto&, llvm::CallInst& site) {
@@ -115,7 +115,7 @@ void lower_queries(kernel& subject, bool groups_prefer_contiguous) {
     });
   };
   fold(builtin::is_device, 1);
-  fold(builtin::groups_prefer_contiguous, groups_prefer_contiguous);
+  fold(builtin::groups_prefer_contiguous, subject.destination.groups_prefer_contiguous());
   fold(builtin::sub_group_max_size, subject.traits.sub_group_size);
 
   const auto read = [&](builtin which, std::size_t offset) {

@@ -5,8 +5,8 @@
 // atomic_add(tile[k]);   None: only atomics meet.
 #include "jit/core/race_candidates.hpp"
 
+#include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
-#include "jit/core/origins.hpp"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/CFG.h>
@@ -49,7 +49,8 @@ SmallVector<Instruction*> interval_from(Instruction& start) {
 
 } // namespace
 
-DenseSet<const Instruction*> race_candidates(Function& body) {
+DenseSet<const Instruction*> race_candidates(kernel& subject) {
+  Function& body = *subject.body;
   if ((calls_to(body, builtin::local_base).empty() &&
        calls_to(body, builtin::local_allocate).empty()) ||
       may_synchronise_by_atomics(body))
@@ -59,19 +60,20 @@ DenseSet<const Instruction*> race_candidates(Function& body) {
   for (CallInst* barrier : calls_to(body, builtin::barrier))
     starts.push_back(barrier->getNextNode());
 
+  const accesses& known = accesses_of(subject);
   DenseSet<const Instruction*> candidates;
   for (Instruction* start : starts) {
-    SmallVector<const Instruction*> accesses;
+    SmallVector<const Instruction*> met;
     bool has_write = false;
     bool has_plain_access = false;
     for (Instruction* step : interval_from(*start))
-      for (const auto [index, pointer] : enumerate(accessed_pointers(*step))) {
-        if (!may_come_from(pointer, body, {origin::place::local, origin::place::unknown})) continue;
-        accesses.push_back(step);
-        has_write |= index == 0 && !llvm::isa<LoadInst>(step);
+      for (const access& each : known.of(*step)) {
+        if (!each.may_be_in({origin::place::local, origin::place::unknown})) continue;
+        met.push_back(step);
+        has_write |= each.writes;
         has_plain_access |= !step->isAtomic();
       }
-    if (has_write && has_plain_access) candidates.insert_range(accesses);
+    if (has_write && has_plain_access) candidates.insert_range(met);
   }
   return candidates;
 }

@@ -4,14 +4,15 @@
 #include <llvm/ADT/DenseSet.h>
 
 namespace llvm {
-class Function;
 class Instruction;
 } // namespace llvm
 
 namespace falx::jit {
 
+struct kernel;
+
 /// The accesses that may be to local memory and may meet a conflicting one between two barriers.
 /// There are none if atomics may order the body's accesses, which counting barriers cannot show.
-llvm::DenseSet<const llvm::Instruction*> race_candidates(llvm::Function& body);
+llvm::DenseSet<const llvm::Instruction*> race_candidates(kernel&);
 
 } // namespace falx::jit

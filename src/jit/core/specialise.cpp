@@ -8,8 +8,8 @@
 //
 // Scopes say nothing of barriers and fences, so accesses still stay on their side of those. A
 // noalias argument would let LLVM move them across.
+#include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
-#include "jit/core/origins.hpp"
 #include "jit/core/passes.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -116,11 +116,11 @@ void separate_memory(kernel& subject) {
   for (unsigned bit = 0; bit < std::countr_zero(user_memory) + regions + 1; ++bit)
     scopes.push_back(metadata.createAliasScope("falx.memory." + std::to_string(bit), domain));
 
+  const accesses& known = accesses_of(subject);
   for (llvm::Instruction& instruction : llvm::instructions(body)) {
     memory_set touched = 0;
-    for (const llvm::Value* pointer : accessed_pointers(instruction))
-      for (const origin& source : origins_of(pointer, body))
-        touched |= memory_of(source, subject.facts);
+    for (const access& each : known.of(instruction))
+      for (const origin& source : each.origins) touched |= memory_of(source, subject.facts);
     // An atomic orders accesses to other memory too.
     if (touched == 0 || touched == any_memory || instruction.isAtomic() || instruction.isVolatile())
       continue;

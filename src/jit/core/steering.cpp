@@ -2,13 +2,12 @@
 // - integers that divide, or that bound a loop, choose a path in one or scale an index in one;
 // - on a GPU, where each thread would work it out again, the floating-point terms of a divisor or a
 //   square root that depends on the closure alone.
-#include "jit/core/origins.hpp"
+#include "jit/core/analyses.hpp"
 #include "jit/core/passes.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DataLayout.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -61,8 +60,7 @@ value_list costly_terms(const llvm::Function& body) {
 } // namespace
 
 void find_steering_fields(kernel& subject) {
-  const llvm::DominatorTree dominators(*subject.body);
-  const llvm::LoopInfo loops(dominators);
+  const llvm::LoopInfo& loops = loops_of(subject);
   const std::vector<image::field>& fields = subject.image.fields;
   const value_list terms =
       subject.module.getTargetTriple().isGPU() ? costly_terms(*subject.body) : value_list();

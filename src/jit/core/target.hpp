@@ -1,6 +1,8 @@
 // What the shared pipeline asks of a target, and what it hands over.
 #pragma once
 
+#include "jit/core/pass.hpp"
+#include "jit/model/device_model.hpp"
 #include "jit/request.hpp"
 
 #include <memory>
@@ -16,7 +18,10 @@ class TargetMachine;
 
 namespace falx::jit {
 
-/// A kernel on its way through the JIT. When a target gets to emit it:
+class pass_manager;
+class target;
+
+/// A kernel on its way through the JIT. When the target's passes get it:
 ///
 /// - `body` is `void(ptr launch_block, ptr closure)`, runs one work-item, and is the only function
 ///   defined in `module`. Both arguments are read-only and alias nothing else. Every pointer is in
@@ -29,14 +34,23 @@ namespace falx::jit {
 /// - It is simplified, but no loop is vectorised or partly unrolled.
 struct kernel {
   llvm::Module& module;
-  llvm::Function* body;
+  llvm::Function* body = nullptr;
   const image::contents& image;
+  const jit::request& request;
+  target& destination;
+  pass_manager& passes;
+  device_model model;
   abi::facts facts;
+  abi::hints hints;
+  /// The request's, or what choose-plan has chosen. A pass that cannot follow it changes it to what
+  /// the pass has done instead.
+  jit::plan plan;
+  std::vector<jit::plan> other_plans;
   abi::kernel_traits traits;
   /// The name under which the program exports the kernel. A target may change it.
   std::string entry_name;
-  /// Where dump() writes, up to the suffix; empty unless FALX_DUMP is set.
-  std::string dump_prefix;
+  /// What passes have printed for falx-opt.
+  std::string printed;
 };
 
 /// One target serves one compile, on one thread. Other threads may compile at the same time. A
@@ -45,7 +59,22 @@ class target {
 public:
   virtual ~target() = default;
 
-  /// The module takes its triple and data layout from this.
+  /// Its own passes. They may refer to the target.
+  virtual std::vector<pass> passes() { return {}; }
+
+  /// What follows the shared passes, as for jit::run.
+  virtual std::string pipeline(const kernel&) { return {}; }
+
+  virtual device_model model(const request& wanted) const {
+    return model_of(wanted.isa, wanted.options.arch, wanted.options.runs_grid);
+  }
+
+  /// For the pass choose-plan: the plans that meet the request's demand and are worth trying, the
+  /// most promising first. There is at least one.
+  virtual std::vector<plan> rank_plans(kernel&) { return {plan{}}; }
+
+  /// The module starts with the triple and data layout of this, and LLVM's passes take their costs
+  /// from it. A pass of the target may switch to another.
   virtual llvm::TargetMachine& machine() = 0;
 
   /// The value of __falx_groups_prefer_contiguous.
@@ -59,7 +88,7 @@ public:
   /// facts.shape.local_size. The body is inlined and cleaned by now, but no fact is applied yet.
   virtual void choose_sizes(kernel&) = 0;
 
-  /// What urProgramCreateWithBinary takes.
+  /// What urProgramCreateWithBinary takes, once the pipeline has run.
   virtual std::vector<std::byte> emit(kernel&) = 0;
 };
 

@@ -14,7 +14,6 @@
 // A variable of the group that no work-item can change stays private, with the same value in every
 // copy. That dissolves the lambdas, and so shows what else the work-items only read.
 #include "jit/core/builtins.hpp"
-#include "jit/core/llvm_passes.hpp"
 #include "jit/core/passes.hpp"
 #include "support/error.hpp"
 
@@ -140,7 +139,8 @@ void pin_group_variables(llvm::Function& body) {
   }
 }
 
-void place_variables(llvm::Function& body) {
+void place_variables(kernel& subject) {
+  llvm::Function& body = *subject.body;
   pin_group_variables(body);
   erase_calls(body, keep_private);
   for (llvm::CallInst* site : calls_of(body, enter))
@@ -154,7 +154,7 @@ void place_variables(llvm::Function& body) {
         site->eraseFromParent();
         released = true;
       }
-    if (released) run_passes(*body.getParent(), nullptr, "function(sroa<preserve-cfg>)");
+    if (released) run(subject, "function(sroa<preserve-cfg>)");
   }
 
   llvm::IRBuilder<> code(&*body.front().getFirstInsertionPt());
@@ -226,11 +226,12 @@ void merge_barriers(llvm::Function& body) {
 
 } // namespace
 
-void lower_work_group_scope(llvm::Function& body) {
+void lower_work_group_scope(kernel& subject) {
+  llvm::Function& body = *subject.body;
   const bool is_hierarchical = !calls_of(body, run_as_group).empty();
   erase_calls(body, run_as_group);
   if (is_hierarchical) {
-    place_variables(body);
+    place_variables(subject);
     for (llvm::Instruction* instruction : find_group_scope(body)) {
       if (is_call_of(*instruction, enter) || is_call_of(*instruction, leave)) {
         llvm::IRBuilder<> code(instruction);

@@ -9,12 +9,12 @@
 // barriers have the lowest labels, so a group's barrier opens only when nothing else can run.
 #include "jit/cpu/stages.hpp"
 
+#include "jit/core/barrier_regions.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/checks.hpp"
 #include "jit/cpu/idle_vectors.hpp"
 #include "jit/cpu/private_memory.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
-#include "jit/spmd/barrier_regions.hpp"
 #include "jit/spmd/divergence.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>

@@ -124,7 +124,7 @@ public:
                       .sub_group_size = what.traits.sub_group_size,
                       .static_local_bytes = what.traits.static_local_bytes,
                       .closure_size = what.image.closure_size,
-                      .longest_row = what.facts.shape.longest_row};
+                      .longest_row = what.hints.longest_row};
     if (kind == image::kind::single_task) {
       make_scalar(what, scalar);
     } else {
@@ -160,7 +160,7 @@ private:
   void make_vector(kernel& what, plan layout) {
     prepare_for_vectors(*what.body, *machine_);
     choose_lanes(*what.body, unit_, layout);
-    mark_streams(*what.body, std::uint64_t{what.facts.shape.least_mebi_items} << 20);
+    mark_streams(*what.body, std::uint64_t{what.hints.least_mebi_items} << 20);
     Function& item = make_work_item(*what.body, layout);
     staged_kernel staged = cut_into_stages(item, layout);
     if (staged.stages.size() > 1)

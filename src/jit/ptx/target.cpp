@@ -69,7 +69,7 @@ public:
   std::vector<std::byte> emit(kernel& subject) override {
     // An early start saves a fixed time, so it is for small launches. It rules out read-only loads,
     // which the driver's compiler would move ahead of the wait.
-    const bool waits = sm_ >= first_sm_with_dependent_launch && !subject.facts.shape.fills_device;
+    const bool waits = sm_ >= first_sm_with_dependent_launch && !subject.hints.fills_device;
     if (!waits) mark_read_only_loads(subject);
     coarsen::apply(subject);
     mark_loops_to_unroll(subject);

@@ -29,15 +29,20 @@ void unify_exits(Function& function) {
 
 } // namespace
 
-control_flow::control_flow(Function& function) : function_(function) {
-  removeUnreachableBlocks(function);
-  unify_exits(function);
+control_flow::control_flow(Function& function, form wanted)
+    : function_(function), is_canonical_(wanted == form::canonical) {
+  if (is_canonical_) {
+    removeUnreachableBlocks(function);
+    unify_exits(function);
+  }
   dominators_.recalculate(function);
   loops_.analyze(dominators_);
   if (has_irregular_cycle()) return;
-  for (Loop* loop : to_vector(loops_))
-    simplifyLoop(loop, &dominators_, &loops_, nullptr, nullptr, nullptr, false);
-  for (Loop* loop : loops_) formLCSSARecursively(*loop, dominators_, &loops_, nullptr);
+  if (is_canonical_) {
+    for (Loop* loop : to_vector(loops_))
+      simplifyLoop(loop, &dominators_, &loops_, nullptr, nullptr, nullptr, false);
+    for (Loop* loop : loops_) formLCSSARecursively(*loop, dominators_, &loops_, nullptr);
+  }
   place_blocks();
 }
 

@@ -18,12 +18,20 @@ struct step {
 /// step. So are the blocks that a block dominates within its loop.
 class control_flow {
 public:
-  /// Gives `function` one return, which `unreachable` also takes, and puts its loops in simplified
-  /// and LCSSA form. The blocks must not change afterwards.
-  explicit control_flow(llvm::Function& function);
+  enum class form {
+    /// The function is given one return, which `unreachable` also takes, and its loops are put in
+    /// simplified and LCSSA form. Lockstep needs that.
+    canonical,
+    as_it_stands,
+  };
+
+  /// The blocks must not change afterwards.
+  explicit control_flow(llvm::Function&, form = form::canonical);
 
   /// False if a cycle has several entries or no exit. There are no steps then.
   bool regular() const { return !steps_.empty(); }
+
+  bool is_canonical() const { return is_canonical_; }
 
   llvm::Function& function() const { return function_; }
   const llvm::LoopInfo& loops() const { return loops_; }
@@ -46,6 +54,7 @@ private:
   void place_blocks();
 
   llvm::Function& function_;
+  bool is_canonical_;
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   std::vector<step> steps_;

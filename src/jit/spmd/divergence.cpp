@@ -24,7 +24,18 @@ shape divergence::of(const Value* value) const {
   return isa<Instruction, Argument>(value) ? shapes_.lookup(value) : shape::uniform();
 }
 
+bool divergence::has_parted(const Use& use) const {
+  const auto* source = dyn_cast<Instruction>(use.get());
+  if (flow_.is_canonical() || !source) return false;
+  for (const Loop* loop = flow_.loops().getLoopFor(source->getParent());
+       loop && !loop->contains(cast<Instruction>(use.getUser())); loop = loop->getParentLoop())
+    if (is_divergent(loop)) return true;
+  return false;
+}
+
 shape divergence::compute(const Instruction& value, unsigned lanes, seeds seed) const {
+  if (any_of(value.operands(), [&](const Use& use) { return has_parted(use); }))
+    return shape::varying();
   const auto* phi = dyn_cast<PHINode>(&value);
   if (!phi) {
     if (const std::optional<shape> given = seed(value, *this)) return *given;
@@ -47,7 +58,7 @@ bool divergence::update(const BasicBlock& block, unsigned lanes, seeds seed) {
     shapes_[&value] = after;
   }
   const Instruction* exit = block.getTerminator();
-  if (exit->getNumSuccessors() > 1 && !of(exit->getOperand(0)).is_uniform() &&
+  if (exit->getNumSuccessors() > 1 && !at(exit->getOperandUse(0)).is_uniform() &&
       splits_.insert(&block).second) {
     follow_split(block);
     changed = true;
@@ -63,7 +74,9 @@ void divergence::follow_split(const BasicBlock& origin) {
     const auto [entry, is_first] = ahead.try_emplace(position, label);
     if (is_first || entry->second == label) return;
     entry->second = position;
-    if (const BasicBlock* block = flow_.steps()[position].block) joins_.insert(block);
+    // Two ways meet at the end of an iteration only if the loop has several latches.
+    const auto [block, loop] = flow_.steps()[position];
+    joins_.insert(block ? block : loop->getHeader());
   };
   for (const BasicBlock* successor : successors(&origin)) {
     const unsigned position = flow_.destination(&origin, successor);

@@ -23,6 +23,10 @@ public:
   divergence(const control_flow& flow, unsigned lanes, seeds);
 
   shape of(const llvm::Value*) const;
+  /// As its user sees the value. That differs only where the flow is not canonical.
+  shape at(const llvm::Use& use) const { return has_parted(use) ? shape::varying() : of(use); }
+  /// The value comes straight out of a loop that work-items leave at different times.
+  bool has_parted(const llvm::Use&) const;
 
   /// Work-items may take different ways out of the block.
   bool splits(const llvm::BasicBlock* block) const { return splits_.contains(block); }

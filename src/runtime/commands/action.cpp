@@ -153,7 +153,7 @@ void kernel_action::prepare(context_impl& context, device_impl& device) {
                         &device_copy_of(context, device, slot, each.symbol->object_size), 1))});
     }
   launch.closure = closure.data();
-  prepared = prepare_launch(context, device, launch, local_bytes, values);
+  prepared = prepare_launch(context, device, launch, local_bytes, local_alignment, values);
 }
 
 command_events enqueue(const action& what, stream::turn& turn,

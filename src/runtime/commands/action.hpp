@@ -24,6 +24,7 @@ struct kernel_action {
   const image::contents* contents;
   byte_vector closure;
   std::size_t local_bytes = 0;
+  std::size_t local_alignment = 0;
   std::vector<constant_value> constants{};
   prepared_launch prepared{};
 

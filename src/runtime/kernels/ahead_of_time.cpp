@@ -2,6 +2,7 @@
 
 #include "abi/launch.hpp"
 #include "cache/shipped.hpp"
+#include "jit/settings.hpp"
 #include "runtime/kernels/cached_form.hpp"
 #include "runtime/kernels/jit_library.hpp"
 #include "runtime/kernels/signature.hpp"
@@ -30,12 +31,12 @@ jit::request request_for(std::string_view target) {
   if (parts.size() == 2) {
     if (const std::uint64_t sm = sm_of(parts[1]);
         parts[0] == "cuda" && sm >= oldest_sm && sm <= newest_sm)
-      return {.isa = jit::isa::ptx, .options = {.arch = concat("sm_", sm)}};
+      return {.isa = jit::instruction_set::ptx, .options = {.arch = concat("sm_", sm)}};
     if (parts[0] == "hip" && parts[1].starts_with("gfx"))
-      return {.isa = jit::isa::amdgpu, .options = {.arch = std::string(parts[1])}};
+      return {.isa = jit::instruction_set::amdgpu, .options = {.arch = std::string(parts[1])}};
     if ((parts[0] == "cpu" || parts[0] == "native_cpu") &&
         std::ranges::count(processor::levels(), parts[1]) != 0)
-      return {.isa = jit::isa::x86_64, .options = {.arch = std::string(parts[1])}};
+      return {.isa = jit::instruction_set::x86_64, .options = {.arch = std::string(parts[1])}};
   }
   throw setting_error("--target", target,
                       concat("cuda:sm_", oldest_sm, " or later, hip:gfx90a or the like, or cpu:",
@@ -45,10 +46,10 @@ jit::request request_for(std::string_view target) {
 /// Those whose code the request's device runs, the best first.
 std::vector<std::string> usable_architectures(const jit::request& request) {
   std::vector<std::string> names;
-  if (request.isa == jit::isa::ptx) {
+  if (request.isa == jit::instruction_set::ptx) {
     for (std::uint64_t sm = std::min(sm_of(request.options.arch), newest_sm); sm >= oldest_sm; --sm)
       names.push_back(concat("sm_", sm));
-  } else if (request.isa == jit::isa::x86_64 && request.options.arch.empty()) {
+  } else if (request.isa == jit::instruction_set::x86_64 && request.options.arch.empty()) {
     const auto levels = processor::supported_levels();
     names.assign(levels.rbegin(), levels.rend());
   } else {
@@ -84,16 +85,17 @@ void ship_kernel(image::descriptor& image, std::string_view target, const std::s
         "it uses a specialization constant or a device_global, which only the JIT can bind");
   jit::request request = request_for(target);
   request.image = kernel.image;
+  request.demand = jit::demand_from_settings(request.isa);
   request.options.maths_library = find_maths_library(request.isa);
   for (image::descriptor* library : kernel.libraries)
     request.libraries.push_back(&contents_of(*library));
 
   const image::kind kind = kernel.image->kind;
-  const bool may_fold = request.isa != jit::isa::x86_64 &&
+  const bool may_fold = request.isa != jit::instruction_set::x86_64 &&
                         (kind == image::kind::range || kind == image::kind::nd_range);
   for (const bool folded : {false, true}) {
     if (folded && !may_fold) break;
-    request.facts.shape = general_shape(*kernel.image, folded);
+    request.facts.shape = general_shape(*kernel.image, {.folded_grid = folded});
     cache::save_shipped(program, key_of(kernel, request, request.options.arch),
                         pack(run_jit(request)));
   }
@@ -101,8 +103,10 @@ void ship_kernel(image::descriptor& image, std::string_view target, const std::s
 
 std::optional<jit::compiled_kernel> find_shipped(const linked_kernel& kernel,
                                                  const jit::request& request) {
-  const abi::facts general{general_shape(*kernel.image, request.facts.shape.folded_grid)};
-  if (request.facts != general) return std::nullopt;
+  const abi::facts general{
+      general_shape(*kernel.image, {.folded_grid = request.facts.shape.folded_grid})};
+  if (request.facts != general || request.hints != abi::hints{} || request.plan)
+    return std::nullopt;
   const std::string program = file_holding(kernel.descriptor);
   if (program.empty()) return std::nullopt;
   for (const std::string& arch : usable_architectures(request))

@@ -110,7 +110,8 @@ void add_program(jit::request& request, const linked_kernel& kernel,
 }
 
 built_kernel obtain(context_impl& context, device_impl& device, const linked_kernel& kernel,
-                    const abi::facts& facts, std::span<const std::byte> constants) {
+                    const abi::facts& facts, const abi::hints& hints,
+                    std::span<const std::byte> constants) {
   const auto start = std::chrono::steady_clock::now();
   const std::uint64_t traced_from = trace::now();
   const auto note = [&](log::topic topic, const char* action) {
@@ -120,7 +121,7 @@ built_kernel obtain(context_impl& context, device_impl& device, const linked_ker
     log::note(topic, action, kernel.image->display_name, " for ", device.label(), " in ",
               time / std::chrono::milliseconds(1), " ms (", describe(facts), ')');
   };
-  jit::request request{.image = kernel.image, .facts = facts};
+  jit::request request{.image = kernel.image, .facts = facts, .hints = hints};
   aim_at(device, request);
   const cache::key key = key_of(request, kernel, constants);
   request.dump_prefix = dump_prefix(*kernel.image, key);
@@ -151,9 +152,10 @@ built_kernel obtain(context_impl& context, device_impl& device, const linked_ker
 } // namespace
 
 built_kernel build_kernel(context_impl& context, device_impl& device, const linked_kernel& kernel,
-                          const abi::facts& facts, std::span<const std::byte> constants) {
+                          const abi::facts& facts, const abi::hints& hints,
+                          std::span<const std::byte> constants) {
   try {
-    return obtain(context, device, kernel, facts, constants);
+    return obtain(context, device, kernel, facts, hints, constants);
   } catch (const error& cause) {
     fail(errc::build, "cannot compile kernel ", kernel.image->display_name, " for ",
          device.description(), ": ", cause.what());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/facts.hpp"
+#include "abi/hints.hpp"
 #include "runtime/kernels/registry.hpp"
 #include "runtime/platform/context_impl.hpp"
 
@@ -15,6 +16,7 @@ struct built_kernel {
 
 /// `constants` holds the values of kernel.constants, end to end. Throws errc::build.
 built_kernel build_kernel(context_impl& context, device_impl& device, const linked_kernel& kernel,
-                          const abi::facts& facts, std::span<const std::byte> constants);
+                          const abi::facts& facts, const abi::hints& hints,
+                          std::span<const std::byte> constants);
 
 } // namespace falx::runtime

@@ -7,11 +7,6 @@ namespace falx::runtime {
 namespace {
 
 constexpr std::uint64_t greatest_items = std::numeric_limits<std::int64_t>::max();
-constexpr std::uint8_t greatest_coarsening = 4;
-constexpr std::uint64_t coarsened_block_width = 256;
-constexpr std::uint64_t tile_width = 16;
-/// A coarsened grid must still give each compute unit this many threads.
-constexpr std::uint64_t threads_to_fill_a_unit = 2048;
 
 constexpr std::uint64_t divide_up(std::uint64_t amount, std::uint64_t step) {
   return amount / step + (amount % step != 0);
@@ -32,9 +27,14 @@ template <class... Parts> void geometry::refuse(errc code, const Parts&... parts
 }
 
 geometry::geometry(const device_impl& device, const image::contents& image,
-                   const sycl::detail::kernel_launch& launch, std::size_t local_bytes)
-    : device_(device), limits_(device.limits()), image_(image), launch_(launch),
-      local_bytes_(local_bytes),
+                   const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
+                   std::size_t local_alignment)
+    : device_(device), limits_(device.limits()), model_(device.model()), image_(image),
+      launch_(launch),
+      local_alignment_(local_bytes != 0 && local_alignment > abi::max_alignment ? local_alignment
+                                                                                : 0),
+      local_bytes_(local_bytes +
+                   (local_alignment_ != 0 ? local_alignment_ - abi::max_alignment : 0)),
       splits_ranges_((device.target().flags & UR_FALX_TARGET_FLAG_SPLITS_RANGES) != 0) {
   if (image.kind == image::kind::single_task) return;
   bool overflows = false;
@@ -45,7 +45,7 @@ geometry::geometry(const device_impl& device, const image::contents& image,
     refuse(errc::nd_range, "its range ", spell(launch.global_size, image.dimensions),
            " holds more than 2^63 - 1 work-items");
   if (image.kind == image::kind::nd_range) check_groups();
-  check_local_bytes(local_bytes);
+  check_local_bytes(local_bytes_);
 }
 
 void geometry::check_groups() const {
@@ -86,20 +86,32 @@ abi::shape_facts geometry::facts() const {
                  std::ranges::max(launch_.global_size) <= abi::narrow_limit;
   if (image_.kind == image::kind::nd_range)
     std::ranges::copy(launch_.local_size, facts.local_size.begin());
-  if (splits_ranges_) {
-    if (image_.kind == image::kind::range && image_.dimensions > 1 && launch_.global_size[0] <= 32)
-      facts.longest_row = std::bit_ceil(launch_.global_size[0]);
-    if (image_.kind != image::kind::looped)
-      for (const std::uint16_t step : {1, 8, 16})
-        if (items_ >> 20 >= step) facts.least_mebi_items = step;
-    return facts;
-  }
-  facts.fills_device = items_ >= limits_.compute_units * threads_to_fill_a_unit;
-  if (image_.kind == image::kind::looped) return facts;
-  facts.local_bytes = divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment;
+  facts.local_alignment = local_alignment_;
+  if (splits_ranges_ || image_.kind == image::kind::looped) return facts;
+  if (model_.gpu->greatest_coarsening > 1)
+    facts.local_bytes = divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment;
   facts.folded_grid = needs_folding();
-  if (!facts.folded_grid) facts.max_coarsening = max_coarsening();
   return facts;
+}
+
+abi::hints geometry::hints() const {
+  abi::hints hints;
+  if (image_.kind == image::kind::single_task) return hints;
+  const bool is_looped = image_.kind == image::kind::looped;
+  if (splits_ranges_) {
+    if (image_.kind == image::kind::range && image_.dimensions > 1 &&
+        launch_.global_size[0] <= model_.cpu->longest_short_row)
+      hints.longest_row = std::bit_ceil(launch_.global_size[0]);
+    for (const std::uint16_t step : model_.cpu->mebi_item_steps)
+      if (!is_looped && items_ >> 20 >= step) hints.least_mebi_items = step;
+    return hints;
+  }
+  const std::uint64_t full =
+      std::uint64_t{limits_.compute_units} * model_.gpu->threads_to_fill_a_unit;
+  hints.fills_device = model_.gpu->starts_early && items_ >= full;
+  if (!is_looped && items_ >= 2 * full && !needs_folding())
+    hints.max_coarsening = max_coarsening(full);
+  return hints;
 }
 
 bool geometry::needs_folding() const {
@@ -115,11 +127,10 @@ bool geometry::needs_folding() const {
   return false;
 }
 
-std::uint8_t geometry::max_coarsening() const {
-  const std::uint64_t full = limits_.compute_units * threads_to_fill_a_unit;
+std::uint8_t geometry::max_coarsening(std::uint64_t full) const {
   const std::uint64_t width =
-      image_.kind == image::kind::nd_range ? launch_.local_size[0] : coarsened_block_width;
-  std::uint8_t most = greatest_coarsening;
+      image_.kind == image::kind::nd_range ? launch_.local_size[0] : model_.gpu->range_block;
+  std::uint8_t most = model_.gpu->greatest_coarsening;
   while (most > 1 && (items_ < most * full || launch_.global_size[0] < most * width)) most /= 2;
   return most;
 }
@@ -181,7 +192,8 @@ void geometry::cover_range(abi::launch_block& block, const variant& code) const 
     std::uint64_t size = std::min<std::uint64_t>(
         {room, std::bit_ceil(threads[axis]), std::bit_floor(limits_.max_local_size[axis])});
     // Neighbouring rows share cache lines and take like paths, so a group is a tile.
-    while (axis == 0 && size > tile_width && 2 * room / size <= threads[1] * threads[2]) size /= 2;
+    while (axis == 0 && size > model_.gpu->tile_width && 2 * room / size <= threads[1] * threads[2])
+      size /= 2;
     // Rather a narrower group than many idle threads at the end of each row.
     while (axis == 0 && size > traits.sub_group_size && -threads[0] % size > threads[0] / 8)
       size /= 2;

@@ -9,11 +9,13 @@ class geometry {
 public:
   /// Throws errc::nd_range or memory_allocation if the device can run no such launch.
   geometry(const device_impl& device, const image::contents& image,
-           const sycl::detail::kernel_launch& launch, std::size_t local_bytes);
+           const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
+           std::size_t local_alignment);
 
   /// Of a looped kernel, the amount of work.
   std::uint64_t items() const { return items_; }
   abi::shape_facts facts() const;
+  abi::hints hints() const;
 
   /// Throws as the constructor does, if this code can run no such launch.
   abi::launch_block block_for(const variant& code) const;
@@ -23,14 +25,19 @@ private:
   void check_groups() const;
   void check_local_bytes(std::size_t bytes) const;
   bool needs_folding() const;
-  std::uint8_t max_coarsening() const;
+  /// `full` is how many threads fill the device.
+  std::uint8_t max_coarsening(std::uint64_t full) const;
   void cover_range(abi::launch_block& block, const variant& code) const;
   void place_grid(abi::launch_block& block, const variant& code) const;
 
   const device_impl& device_;
   const device_limits& limits_;
+  const jit::device_model& model_;
   const image::contents& image_;
   const sycl::detail::kernel_launch& launch_;
+  /// As in shape_facts.
+  std::size_t local_alignment_;
+  /// With the room that aligning takes.
   std::size_t local_bytes_;
   bool splits_ranges_;
   std::uint64_t items_ = 1;

@@ -2,6 +2,7 @@
 
 #include "abi/launch.hpp"
 #include "cache/file.hpp"
+#include "jit/settings.hpp"
 #include "support/check_level.hpp"
 #include "support/error.hpp"
 #include "support/exit_handlers.hpp"
@@ -55,12 +56,12 @@ jit::entry_point& load_jit() {
 
 } // namespace
 
-std::string find_maths_library(jit::isa isa) {
-  if (isa == jit::isa::ptx)
+std::string find_maths_library(jit::instruction_set isa) {
+  if (isa == jit::instruction_set::ptx)
     return find_in_toolkit("FALX_LIBDEVICE", {"CUDA_HOME", "CUDA_PATH"},
                            {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"},
                            "/nvvm/libdevice/libdevice.10.bc");
-  if (isa == jit::isa::amdgpu)
+  if (isa == jit::instruction_set::amdgpu)
     return find_in_toolkit("FALX_OCML", {"ROCM_PATH"}, {"/opt/rocm", "/usr/lib/x86_64-linux-gnu"},
                            "/amdgcn/bitcode/ocml.bc");
   return {};
@@ -73,29 +74,28 @@ bool jit_is_installed() {
 
 void aim_at(const device_impl& device, jit::request& request) {
   const ur_falx_target_t& target = device.target();
-  request.options = {.arch = target.arch, .driver_version = target.driverVersion};
-  if (target.isa == UR_FALX_ISA_X86_64) {
-    request.isa = jit::isa::x86_64;
-    request.options.arch = to_lower(settings::text("FALX_CPU_ARCH").value_or(target.arch));
-  } else if (target.isa == UR_FALX_ISA_PTX) {
-    request.isa = jit::isa::ptx;
-  } else if (target.isa == UR_FALX_ISA_AMDGPU) {
-    request.isa = jit::isa::amdgpu;
-  } else if (target.isa == UR_FALX_ISA_SPIRV) {
-    request.isa = jit::isa::spirv;
-  } else {
+  if (!device.isa())
     fail(errc::kernel_not_supported, "Falx cannot compile kernels for ", device.description());
+  request.isa = *device.isa();
+  request.options = {target.arch, target.driverVersion, find_maths_library(request.isa)};
+  request.demand = jit::demand_from_settings(request.isa);
+  if (request.isa == jit::instruction_set::x86_64) {
+    request.options.arch = to_lower(settings::text("FALX_CPU_ARCH").value_or(target.arch));
+    request.options.runs_grid = device.model().gpu != nullptr;
+    request.checked = wanted_check_level() != check_level::off;
   }
-  request.options.maths_library = find_maths_library(request.isa);
+  const std::string watched = to_lower(settings::text("FALX_DUMP_AFTER").value_or(""));
+  for (const std::string_view name : split(watched, ',')) request.watched_passes.emplace_back(name);
 }
 
 void describe_compiler(const jit::request& request, cache::key_builder& key) {
   static const auto build_id = read_build_id();
   const jit::target_options& options = request.options;
-  key.add(abi::version, build_id, request.isa, options.driver_version).add_text(options.arch);
-  if (request.isa == jit::isa::x86_64) key.add(wanted_check_level() != check_level::off);
-  for (const char* name : jit::code_settings) key.add_text(settings::text(name).value_or(""));
-  if (request.isa == jit::isa::x86_64 && options.arch.empty()) {
+  key.add(abi::version, build_id, request.isa, options.driver_version, options.runs_grid)
+      .add_text(options.arch);
+  key.add(request.hints, request.demand, request.checked, request.plan.has_value(),
+          request.plan.value_or(jit::plan{}));
+  if (request.isa == jit::instruction_set::x86_64 && options.arch.empty()) {
     // A home folder may be shared by unlike machines.
     static const auto cpu = processor::fingerprint();
     key.add(cpu);

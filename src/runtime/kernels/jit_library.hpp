@@ -8,11 +8,12 @@
 namespace falx::runtime {
 
 /// The vendor's maths bitcode. Empty if there is none: only kernels that need it will fail.
-std::string find_maths_library(jit::isa);
+std::string find_maths_library(jit::instruction_set);
 
 bool jit_is_installed();
 
-/// Fills in the request's `isa` and `options`. Throws errc::kernel_not_supported.
+/// Fills in what the device and the settings decide of a request. Throws errc::kernel_not_supported
+/// or setting_error.
 void aim_at(const device_impl& device, jit::request& request);
 
 /// Adds all that decides the code, other than the kernel and its facts.

@@ -8,14 +8,15 @@ namespace falx::runtime {
 
 prepared_launch prepare_launch(context_impl& context, device_impl& device,
                                const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
+                               std::size_t local_alignment,
                                std::span<const specialization_value> constants) {
   const linked_kernel& kernel = link(*launch.image);
   variant_set& variants = variant_set::of(context, device, kernel);
-  const geometry shape(device, *kernel.image, launch, local_bytes);
+  const geometry shape(device, *kernel.image, launch, local_bytes, local_alignment);
   if (shape.items() == 0 && kernel.image->kind != image::kind::looped) return {};
 
   const variant& code =
-      variants.choose({kernel, constants, shape.facts(),
+      variants.choose({kernel, constants, shape.facts(), shape.hints(),
                        static_cast<const std::byte*>(launch.closure), shape.items()});
   prepared_launch result{.kernel = code.code.kernel.get(), .block = shape.block_for(code)};
   if (launch.scratch_bytes_per_group != 0) {

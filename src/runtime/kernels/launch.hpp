@@ -36,13 +36,14 @@ struct prepared_launch {
 
 /// Checks a launch, picks its geometry and finds the code for it, compiling if need be. The
 /// closure's local slots must be final. Its buffer slots' `data` must be final or null; the code is
-/// faster if they are final. `local_bytes` is what the local accessors take. Constants that are not
-/// among `constants` have their defaults.
+/// faster if they are final. `local_bytes` is what the local accessors take, and `local_alignment`
+/// the most that one needs. Constants that are not among `constants` have their defaults.
 ///
 /// Any thread may call it. Once the code exists, it takes no lock and allocates nothing. It throws
 /// errc::nd_range, memory_allocation (local memory), kernel_not_supported or build.
 prepared_launch prepare_launch(context_impl& context, device_impl& device,
                                const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
+                               std::size_t local_alignment,
                                std::span<const specialization_value> constants = {});
 
 /// Why the device cannot run the image, as in "it needs aspect::fp64"; empty if it can.

@@ -39,8 +39,9 @@ template <class T> T read(const std::byte* at) {
 
 } // namespace
 
-abi::shape_facts general_shape(const image::contents& image, bool folded_grid) {
-  abi::shape_facts shape{.folded_grid = folded_grid};
+abi::shape_facts general_shape(const image::contents& image, const abi::shape_facts& launch) {
+  abi::shape_facts shape{.folded_grid = launch.folded_grid,
+                         .local_alignment = launch.local_alignment};
   if (image.kind == image::kind::nd_range) shape.local_size = image.required_local_size;
   return shape;
 }

@@ -1,7 +1,8 @@
-// The facts of one launch, in a form that is quick to find and to compare.
+// The facts and hints of one launch, in a form that is quick to find and to compare.
 #pragma once
 
 #include "abi/facts.hpp"
+#include "abi/hints.hpp"
 #include "image/image.hpp"
 #include "runtime/platform/context_impl.hpp"
 
@@ -14,6 +15,7 @@ struct signature {
   };
 
   abi::shape_facts shape;
+  abi::hints hints;
   /// In the order of pointer_offsets.
   std::array<pointer, abi::max_pointer_facts> pointers{};
 
@@ -23,8 +25,8 @@ struct signature {
   }
 };
 
-/// That of code that serves any launch, or any whose grid is folded.
-abi::shape_facts general_shape(const image::contents& image, bool folded_grid);
+/// That of code that serves any launch with the same `folded_grid` and `local_alignment`.
+abi::shape_facts general_shape(const image::contents& image, const abi::shape_facts& launch);
 
 /// Where those of a closure's pointers lie that can have facts.
 std::vector<std::uint32_t> pointer_offsets(const image::contents& image);

@@ -3,6 +3,7 @@
 // kernel has done much work with the same values; one that then changes is never fixed again.
 #include "runtime/kernels/variants.hpp"
 
+#include "abi/group_size.hpp"
 #include "runtime/check/check.hpp"
 #include "runtime/kernels/jit_library.hpp"
 #include "runtime/printing/reports.hpp"
@@ -101,7 +102,7 @@ variant_set::~variant_set() {
 
 const variant& variant_set::choose(const launch& wanted) {
   if (!specialises_) return general(wanted);
-  signature seen{.shape = wanted.shape};
+  signature seen{wanted.shape, wanted.hints};
   observe_pointers(seen, context_, wanted.closure, pointer_offsets_);
   if (variant* found = find(seen, wanted))
     return found->steady.load(std::memory_order_relaxed) != 0 ? promote_if_steady(*found, wanted)
@@ -117,7 +118,7 @@ const variant& variant_set::choose(const launch& wanted) {
 
 const variant& variant_set::general(const launch& wanted) {
   const launch any{wanted.kernel, wanted.constants};
-  const signature nothing{general_shape(*wanted.kernel.image, wanted.shape.folded_grid)};
+  const signature nothing{general_shape(*wanted.kernel.image, wanted.shape)};
   const variant* found = find(nothing, any);
   return found ? *found : add(nothing, any, {});
 }
@@ -154,7 +155,8 @@ variant& variant_set::add(const signature& seen, const launch& wanted,
   }
   abi::facts facts = facts_of(seen, pointer_offsets_);
   facts.constants = fresh->fixed_fields = std::move(fixed_fields);
-  fresh->code = build_kernel(context_, *device_, wanted.kernel, facts, fresh->constants);
+  fresh->code =
+      build_kernel(context_, *device_, wanted.kernel, facts, seen.hints, fresh->constants);
   measure(*fresh, *wanted.kernel.image);
 
   const std::uint64_t steering = fresh->code.traits.steering_fields;
@@ -223,18 +225,10 @@ void variant_set::measure(variant& fresh, const image::contents& image) const {
   };
   if (image.kind == image::kind::looped)
     fresh.resident_groups = std::max(1U, resident_groups(traits.local_size[0]));
-  if (image.kind != image::kind::range) return;
-
-  // The size that keeps most work-items resident. Of equals, a middling one wins: large groups
-  // leave units idle at the end of a launch, and small ones are slow to start.
-  fresh.best_group_size = std::min<std::size_t>(traits.sub_group_size, fresh.max_group_size);
-  std::size_t most_items = 0;
-  for (const std::size_t size : {256, 128, 64}) {
-    const std::size_t items = size <= fresh.max_group_size ? size * resident_groups(size) : 0;
-    if (items <= most_items) continue;
-    fresh.best_group_size = size;
-    most_items = items;
-  }
+  if (image.kind == image::kind::range)
+    fresh.best_group_size = abi::best_group_size(
+        std::min<std::size_t>(fresh.max_group_size, device.model().gpu->range_block),
+        traits.sub_group_size, resident_groups);
 }
 
 } // namespace falx::runtime

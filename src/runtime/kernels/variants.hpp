@@ -52,6 +52,7 @@ public:
     const linked_kernel& kernel;
     std::span<const specialization_value> constants;
     abi::shape_facts shape;
+    abi::hints hints;
     const std::byte* closure = nullptr;
     std::uint64_t items = 0;
   };

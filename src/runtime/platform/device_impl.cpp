@@ -76,6 +76,19 @@ device_impl::device_impl(platform_impl& platform, ur::device handle, std::string
     target_.reason = "its adapter does not say what code the device runs";
     target_.remedy = "use the adapter that came with Falx";
   }
+  if (isa())
+    model_ = jit::model_of(*isa(), target_.arch,
+                           (target_.flags & UR_FALX_TARGET_FLAG_SPLITS_RANGES) == 0);
+}
+
+std::optional<jit::instruction_set> device_impl::isa() const {
+  switch (target_.isa) {
+  case UR_FALX_ISA_X86_64: return jit::instruction_set::x86_64;
+  case UR_FALX_ISA_PTX: return jit::instruction_set::ptx;
+  case UR_FALX_ISA_AMDGPU: return jit::instruction_set::amdgpu;
+  case UR_FALX_ISA_SPIRV: return jit::instruction_set::spirv;
+  default: return std::nullopt;
+  }
 }
 
 std::string device_impl::label() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jit/model/device_model.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/platform/platform_impl.hpp"
 #include "selection/names.hpp"
@@ -8,6 +9,7 @@
 
 #include <array>
 #include <mutex>
+#include <optional>
 #include <span>
 
 namespace falx::runtime {
@@ -43,6 +45,9 @@ public:
 
   /// What the JIT must produce for the device, and how the adapter runs it.
   const ur_falx_target_t& target() const { return target_; }
+  /// None if the JIT cannot compile for the device.
+  std::optional<jit::instruction_set> isa() const;
+  const jit::device_model& model() const { return model_; }
   /// Read from the adapter at the first call.
   const device_limits& limits() const;
   bool has(sycl::aspect which) const;
@@ -73,6 +78,7 @@ private:
   std::string name_;
   sycl::info::device_type type_ = sycl::info::device_type::custom;
   ur_falx_target_t target_{};
+  jit::device_model model_;
   mutable std::once_flag limits_read_;
   mutable device_limits limits_{};
 };

@@ -67,6 +67,7 @@ void command_group::complete(kernel_action& kernel) {
   if (check::applies_to(device)) check::add_tail(kernel.closure, contents);
   bind_accessors(kernel, requirements);
   kernel.local_bytes = local_bytes;
+  kernel.local_alignment = local_alignment;
   kernel.constants = std::move(constants);
   kernel.prepare(context, device);
 }

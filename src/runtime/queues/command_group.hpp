@@ -68,6 +68,7 @@ public:
   /// Buffers that must not be destroyed before the command is scheduled.
   std::pmr::vector<ref<shared_object>> held{&arena_};
   std::size_t local_bytes = 0;
+  std::size_t local_alignment = 0;
   barrier_kind barrier = barrier_kind::none;
 
   std::vector<argument_value> arguments;

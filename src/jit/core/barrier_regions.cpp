@@ -1,4 +1,4 @@
-#include "jit/spmd/barrier_regions.hpp"
+#include "jit/core/barrier_regions.hpp"
 
 #include "jit/core/builtins.hpp"
 #include "jit/spmd/divergence.hpp"

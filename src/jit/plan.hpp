@@ -1,0 +1,80 @@
+// The choices that shape a kernel's code and never its results. This header needs no LLVM.
+#pragma once
+
+#include "support/text.hpp"
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
+
+namespace falx::jit {
+
+/// Which work-items one thread of a GPU runs together.
+enum class coarsening : std::uint8_t {
+  none,
+  /// A range kernel's neighbouring work-items, whose accesses merge into wide ones.
+  adjacent,
+  /// A range kernel's work-items that lie a block apart, so that neighbouring threads still touch
+  /// neighbouring memory.
+  strided,
+  /// The same work-item of neighbouring work-groups. Each group keeps its own local memory.
+  groups,
+  /// Work-items of one group, whole sub-groups apart. The block is smaller than the group.
+  items,
+};
+
+inline constexpr std::array<std::string_view, 5> coarsening_names{"none", "adjacent", "strided",
+                                                                  "groups", "items"};
+inline constexpr unsigned greatest_coarsening_factor = 8;
+
+/// `plan{}` is the plain plan, which every kernel can follow. A target ignores the fields that mean
+/// nothing to it. Equal plans have equal bytes, so a key may hash those.
+struct plan {
+  coarsening scheme = coarsening::none;
+  /// The work-items of one thread: a power of two, and 1 if there is no scheme.
+  std::uint8_t factor = 1;
+  /// The work-items that a CPU runs at once, a power of two.
+  std::uint8_t lanes = 1;
+  /// The lanes follow the linear local id. Otherwise they lie along axis 0.
+  bool lanes_span_rows = false;
+  /// How many times a GPU unrolls a short loop that waits for memory, or 0 for the model's choice.
+  std::uint16_t unrolling = 0;
+  /// The most registers for one thread of a GPU, or 0 for no limit.
+  std::uint16_t register_limit = 0;
+  /// The block of a range kernel's grid, or zeros to leave that to each launch.
+  std::array<std::uint16_t, 3> block{};
+  /// A GPU starts its groups column by column, in bands of so many rows. 0 is row by row.
+  std::uint16_t group_band = 0;
+
+  bool operator==(const plan&) const = default;
+};
+
+static_assert(std::has_unique_object_representations_v<plan>);
+
+/// What the user insists on. It narrows the plans that the JIT ranks, and overrides its costs.
+struct demand {
+  /// `none` allows any.
+  coarsening scheme = coarsening::none;
+  /// As near to this as the kernel allows. 1 forbids coarsening, and 0 leaves it to the costs.
+  std::uint8_t factor = 0;
+  /// 0 leaves it to the costs.
+  std::uint8_t lanes = 0;
+};
+
+/// As in "coarsen=items:4 unroll=2", or "plain".
+inline std::string describe(const plan& chosen) {
+  std::vector<std::string> parts;
+  if (chosen.scheme != coarsening::none)
+    parts.push_back(concat("coarsen=", coarsening_names[static_cast<std::size_t>(chosen.scheme)],
+                           ':', chosen.factor));
+  if (chosen.lanes != 1) parts.push_back(concat("lanes=", chosen.lanes));
+  if (chosen.lanes_span_rows) parts.emplace_back("lanes-span-rows");
+  if (chosen.unrolling != 0) parts.push_back(concat("unroll=", chosen.unrolling));
+  if (chosen.register_limit != 0) parts.push_back(concat("registers=", chosen.register_limit));
+  if (const auto [x, y, z] = chosen.block; x != 0)
+    parts.push_back(concat("block=", x, ',', y, ',', z));
+  if (chosen.group_band != 0) parts.push_back(concat("group-band=", chosen.group_band));
+  return parts.empty() ? "plain" : join(parts, " ");
+}
+
+} // namespace falx::jit
