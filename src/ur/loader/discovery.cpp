@@ -1,6 +1,7 @@
 #include "ur/loader/discovery.hpp"
 
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
 #include "support/shared_library.hpp"
@@ -30,7 +31,7 @@ std::vector<std::string> read_paths(const char* setting) {
         throw setting_error(setting, rest, "paths between commas, each bare or wholly in quotes");
       path = rest.substr(1, close - 1);
     }
-    if (!path.empty()) paths.emplace_back(path);
+    if (!path.empty()) paths.push_back(expand_home(path));
     rest = end == std::string_view::npos ? "" : trim(rest.substr(end + 1));
   }
   return paths;

@@ -2,6 +2,7 @@
 
 #include "selection/rules.hpp"
 #include "support/log.hpp"
+#include "support/setting_names.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -24,6 +25,7 @@ void skip(const failure& failed, std::vector<failure>& failures) {
 } // namespace
 
 session::session() {
+  settings::warn_of_unknown_names();
   const selection::rules rules;
   for (const adapter_file& file : find_adapter_files()) {
     const auto backend = backend_of(file);
