@@ -1,6 +1,6 @@
 #include "adapters/cuda_hip/kernel.hpp"
 
-#include <algorithm>
+#include "abi/group_size.hpp"
 
 namespace falx::adapter::cuda_hip {
 namespace {
@@ -8,19 +8,10 @@ namespace {
 /// A driver sets this much aside for each thread when it starts, and more only at a launch.
 constexpr std::uint32_t usual_stack_bytes = 1024;
 
-/// The size that keeps most work-items resident. Of equals, a middling one wins: large groups leave
-/// units idle at the end of a launch, and small ones are slow to start.
 std::size_t best_group_size(const device_function& function) {
-  std::uint32_t best = std::min(function.facts.max_group_size, function.owner.facts.warp_size);
-  std::uint32_t most_resident = 0;
-  for (const std::uint32_t size : {256, 128, 512, 1024, 64}) {
-    if (size > function.facts.max_group_size) continue;
-    const std::uint32_t resident = size * driver::groups_per_unit(function.handle, size, 0);
-    if (resident <= most_resident) continue;
-    best = size;
-    most_resident = resident;
-  }
-  return best;
+  return abi::best_group_size(
+      function.facts.max_group_size, function.owner.facts.warp_size,
+      [&](std::size_t size) { return driver::groups_per_unit(function.handle, size, 0); });
 }
 
 void check_shape(device_function& function, const std::string& name,

@@ -1,7 +1,7 @@
 // Before:  define void @__falx_body(ptr %launch, ptr %closure) {
 //            %array = alloca [8 x float]
 //            call void @__falx_barrier()
-// After:   define amdgpu_kernel void @saxpy(ptr addrspace(4) byref([104 x i8]) %launch, ...) {
+// After:   define amdgpu_kernel void @saxpy(ptr addrspace(4) byref([96 x i8]) %launch, ...) {
 //            %array = addrspacecast (alloca [8 x float], addrspace(5)) to ptr
 //            fence syncscope("workgroup") release
 //            call void @llvm.amdgcn.s.barrier()
@@ -101,7 +101,7 @@ void lower_builtins(kernel& subject) {
   for (llvm::Instruction& instruction : llvm::instructions(body))
     if (instruction.isAtomic())
       llvm::setAtomicSyncScopeID(&instruction, id_of(scope_of(instruction), body.getContext()));
-  gpu::lower_grid(subject, read_grid);
+  gpu::read_grid(subject, read_grid);
   gpu::define_local_memory(subject);
   gpu::lower_shuffles(subject, [](builder& code, llvm::Value* word, llvm::Value* lane) {
     return code.CreateIntrinsic(gcn::amdgcn_ds_bpermute, {code.CreateShl(lane, 2), word});
@@ -122,14 +122,13 @@ void lower_builtins(kernel& subject) {
   lower_barrier(body, builtin::barrier, scope::work_group, gcn::amdgcn_s_barrier);
   lower_barrier(body, builtin::sub_group_barrier, scope::sub_group, gcn::amdgcn_wave_barrier);
   return_at_end_of_item(body);
+  move_private_variables(body);
+  move_constants(subject.module);
 }
 
 void make_entry(kernel& subject) {
   llvm::Function& body = *subject.body;
   llvm::LLVMContext& context = body.getContext();
-  move_private_variables(body);
-  move_constants(subject.module);
-
   llvm::Type* argument = llvm::PointerType::get(context, llvm::AMDGPUAS::CONSTANT_ADDRESS);
   const bool is_large = gpu::has_large_closure(subject);
   llvm::Type* closure = is_large ? llvm::PointerType::get(context, gpu::global_space) : argument;
@@ -142,6 +141,8 @@ void make_entry(kernel& subject) {
   entry.addFnAttrs(llvm::AttrBuilder(context, body.getAttributes().getFnAttrs()));
   entry.addFnAttr("amdgpu-flat-work-group-size", concat("1,", gpu::greatest_block(subject)));
   entry.addFnAttr("uniform-work-group-size", "true");
+  if (const unsigned limit = subject.plan.register_limit; limit != 0)
+    entry.addFnAttr("amdgpu-num-vgpr", concat(limit));
   entry.splice(entry.end(), &body);
   entry.setSubprogram(body.getSubprogram());
 

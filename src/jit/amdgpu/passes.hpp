@@ -5,10 +5,11 @@
 
 namespace falx::jit::amdgpu {
 
-/// Lowers ids, local memory, barriers, sub-group operations and the scopes of atomics.
+/// Lowers ids, local memory, barriers, sub-group operations and the scopes of atomics, and moves
+/// private variables and constants to their address spaces.
 void lower_builtins(kernel&);
 
-/// Moves private variables and constants to their address spaces, and makes the kernel's entry.
+/// Makes the kernel's entry, which takes the place of the body.
 void make_entry(kernel&);
 
 /// Defines the functions of maths.hpp from ROCm's ocml.bc. `isa` is as in 9010 for gfx90a.

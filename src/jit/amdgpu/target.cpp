@@ -3,7 +3,7 @@
 #include "jit/core/llvm_passes.hpp"
 #include "jit/elf/link.hpp"
 #include "jit/gpu/lowering.hpp"
-#include "jit/gpu/memory_limits.hpp"
+#include "jit/gpu/passes.hpp"
 #include "support/error.hpp"
 
 #include <llvm/IR/Module.h>
@@ -47,8 +47,8 @@ public:
                                                   llvm::CodeGenOptLevel::Aggressive));
   }
 
-  /// The shared passes keep every pointer in one address space, which AMDGPU's layout forbids.
-  llvm::TargetMachine& machine() override { return flat_gpu_->machine(); }
+  /// Until the lowering every pointer is in one address space, which AMDGPU's layout forbids.
+  llvm::TargetMachine& machine() override { return is_lowered_ ? *machine_ : flat_gpu_->machine(); }
   bool groups_prefer_contiguous() const override { return false; }
   void define_maths(llvm::Module&) override {}
 
@@ -56,31 +56,48 @@ public:
     gpu::choose_sizes(subject, isa_.Major >= first_generation_of_narrow_waves ? 32 : 64);
   }
 
-  std::vector<std::byte> emit(kernel& subject) override {
-    llvm::Module& module = subject.module;
-    module.setTargetTriple(triple);
-    module.setDataLayout(machine_->createDataLayout());
-    gpu::move_group_variables(subject, 64 << 10);
-    lower_builtins(subject);
-    make_entry(subject);
-    link_maths(subject, options_.maths_library,
-               isa_.Major * 1000 + isa_.Minor * 100 + isa_.Stepping);
-    module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version", code_object_version);
-    verify(module, "lowering for AMDGPU");
+  std::vector<plan> rank_plans(kernel& subject) override { return gpu::rank_plans(subject); }
 
-    run_passes(module, machine_.get(), "function(infer-address-spaces),default<O3>");
-    gpu::check_private_memory(subject, isa_.Major >= 12   ? 2 << 20
-                                       : isa_.Major >= 10 ? 256 << 10
-                                                          : 128 << 10);
-    dump(subject, "amdgpu.ll");
-    return elf::link_shared_object(generate_code(module, *machine_, output::object));
+  std::vector<pass> passes() override {
+    const unsigned version = isa_.Major * 1000 + isa_.Minor * 100 + isa_.Stepping;
+    return gpu::passes({
+        {"lower-amdgpu-builtins", "Lowers built-ins, atomics' scopes and address spaces for AMD",
+         [this](kernel& subject) { lower(subject); }},
+        {"make-amdgpu-entry", "Makes the body an AMD kernel", make_entry},
+        {"link-ocml", "Defines maths from ROCm's library",
+         [this, version](kernel& subject) {
+           link_maths(subject, options_.maths_library, version);
+           // ROCm's library may bring another.
+           subject.module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
+                                        code_object_version);
+         }},
+    });
+  }
+
+  std::string pipeline(const kernel&) override {
+    return concat(gpu::planning_passes,
+                  ",lower-amdgpu-builtins,make-amdgpu-entry,link-ocml,verify,"
+                  "function(infer-address-spaces),default<O3>,",
+                  gpu::late_passes, ",dump<amdgpu.ll>");
+  }
+
+  std::vector<std::byte> emit(kernel& subject) override {
+    return elf::link_shared_object(generate_code(subject.module, *machine_, output::object));
   }
 
 private:
+  void lower(kernel& subject) {
+    is_lowered_ = true;
+    subject.module.setTargetTriple(triple);
+    subject.module.setDataLayout(machine_->createDataLayout());
+    lower_builtins(subject);
+  }
+
   target_options options_;
   llvm::AMDGPU::IsaVersion isa_;
   std::unique_ptr<target> flat_gpu_ = make_nvptx_target({.arch = "sm_70"});
   std::unique_ptr<llvm::TargetMachine> machine_;
+  bool is_lowered_ = false;
 };
 
 } // namespace

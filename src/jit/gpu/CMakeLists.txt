@@ -1,2 +1,2 @@
 falx_sources(sources)
-falx_room(falx_jit_gpu SOURCES ${sources} USES falx_jit_coarsen)
+falx_room(falx_jit_gpu SOURCES ${sources} USES falx_jit_core)

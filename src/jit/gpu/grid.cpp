@@ -2,26 +2,39 @@
 //
 // Before:  %i = call i64 @__falx_global_id(i32 0)
 //          ...
-// After:   %i = zext (%ctaid.x * %ntid.x + %tid.x)
+// After:   %i = zext (group_id(0) * local_size(0) + local_id(0))
 //          br (icmp ult %i, (load global_size[0])), label %work, label %done
 #include "abi/launch.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/gpu/coarsen/coarsen.hpp"
 #include "jit/gpu/lowering.hpp"
+#include "jit/gpu/passes.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <map>
 
 namespace falx::jit::gpu {
 namespace {
 
 using enum grid_value;
 
+/// In the order of grid_value.
+constexpr std::array grid_builtins{builtin::local_id, builtin::local_size, builtin::group_id,
+                                   builtin::group_count};
+
 /// Works every id and size out in a block ahead of the body. Those not used are deleted later.
 class grid {
 public:
-  grid(kernel& subject, grid_reader reader)
-      : subject_(subject), reader_(reader), body_(*subject.body), shape_(subject.facts.shape),
+  explicit grid(kernel& subject)
+      : subject_(subject), body_(*subject.body), shape_(subject.facts.shape),
         dimensions_(subject.image.kind == image::kind::single_task ? 0 : subject.image.dimensions),
-        code_(body_.getContext()), index_type_(code_.getIntNTy(shape_.narrow ? 32 : 64)) {}
+        code_(body_.getContext()), index_type_(code_.getIntNTy(shape_.narrow ? 32 : 64)) {
+    for (llvm::Instruction& instruction : llvm::instructions(body_))
+      if (const auto which = builtin_of(instruction))
+        sites_[*which].push_back(llvm::cast<llvm::CallInst>(&instruction));
+  }
 
   void lower() {
     llvm::BasicBlock* head = &body_.front();
@@ -30,6 +43,7 @@ public:
     code_.SetInsertPoint(head);
     runs_ = code_.getTrue();
     if (shape_.folded_grid) rest_of_block_number_ = block_number();
+    if (subject_.plan.group_band != 0) order_in_bands(subject_.plan.group_band);
 
     llvm::Value* thread = code_.getInt32(0);
     llvm::Value* stride = code_.getInt32(1);
@@ -51,7 +65,11 @@ public:
   }
 
 private:
-  llvm::Value* read(grid_value which, unsigned axis) { return reader_(code_, which, axis); }
+  llvm::Value* read(grid_value which, unsigned axis) {
+    if (which == block_index && banded_[axis]) return banded_[axis];
+    return code_.CreateTrunc(call(code_, grid_builtins[static_cast<std::size_t>(which)], axis),
+                             code_.getInt32Ty());
+  }
 
   llvm::Value* widen(llvm::Value* value) { return code_.CreateZExt(value, index_type_); }
 
@@ -59,6 +77,25 @@ private:
     llvm::Value* at = code_.CreateInBoundsPtrAdd(
         body_.getArg(0), code_.getInt64(offset + axis * sizeof(std::uint64_t)));
     return code_.CreateLoad(index_type_, at);
+  }
+
+  /// Blocks start row by row. Within each band of rows, they take their places column by column.
+  void order_in_bands(unsigned band) {
+    const auto wide = [&](llvm::Value* value) {
+      return code_.CreateZExt(value, code_.getInt64Ty());
+    };
+    llvm::Value* row = read(block_index, 1);
+    llvm::Value* row_in_band = code_.CreateURem(row, code_.getInt32(band));
+    llvm::Value* first_row = code_.CreateSub(row, row_in_band);
+    llvm::Value* rows_left = code_.CreateSub(read(grid_size, 1), first_row);
+    llvm::Value* rows =
+        wide(code_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, rows_left, code_.getInt32(band)));
+    llvm::Value* columns = wide(read(grid_size, 0));
+    llvm::Value* before = code_.CreateMul(wide(row_in_band), columns);
+    llvm::Value* place = code_.CreateAdd(before, wide(read(block_index, 0)));
+    banded_[0] = code_.CreateTrunc(code_.CreateUDiv(place, rows), row->getType());
+    banded_[1] = code_.CreateAdd(first_row,
+                                 code_.CreateTrunc(code_.CreateURem(place, rows), row->getType()));
   }
 
   /// In a folded grid.
@@ -106,28 +143,51 @@ private:
   void require(llvm::Value* condition) { runs_ = code_.CreateLogicalAnd(runs_, condition); }
 
   void define(builtin which, unsigned axis, llvm::Value* value) {
-    for (llvm::CallInst* site : calls_to(body_, which)) {
-      if (!site->arg_empty() && axis_of(*site) != axis) continue;
+    std::erase_if(sites_[which], [&](llvm::CallInst* site) {
+      if (!site->arg_empty() && axis_of(*site) != axis) return false;
       // Where the call stood, the thread is within the range, so a narrow value is not negative.
       site->replaceAllUsesWith(
           llvm::IRBuilder<>(site).CreateZExt(value, site->getType(), "", true));
       site->eraseFromParent();
-    }
+      return true;
+    });
   }
 
   kernel& subject_;
-  grid_reader reader_;
   llvm::Function& body_;
   const abi::shape_facts& shape_;
   unsigned dimensions_;
   llvm::IRBuilder<> code_;
   llvm::Type* index_type_;
+  /// The calls that the body made, as against those that read the grid.
+  std::map<builtin, std::vector<llvm::CallInst*>> sites_;
+  std::array<llvm::Value*, 3> banded_{};
   llvm::Value* runs_ = nullptr;
   llvm::Value* rest_of_block_number_ = nullptr;
 };
 
 } // namespace
 
-void lower_grid(kernel& subject, grid_reader reader) { grid(subject, reader).lower(); }
+void lower_grid(kernel& subject) {
+  if (subject.image.dimensions < 2 || subject.facts.shape.folded_grid ||
+      coarsen::may_wait_for_others(subject))
+    subject.plan.group_band = 0;
+  grid(subject).lower();
+}
+
+void read_grid(kernel& subject, grid_reader reader) {
+  for (const auto [index, which] : llvm::enumerate(grid_builtins))
+    for (llvm::CallInst* site : calls_to(*subject.body, which)) {
+      llvm::IRBuilder<> code(site);
+      llvm::Value* value = reader(code, grid_value(index), axis_of(*site));
+      for (llvm::User* user : llvm::make_early_inc_range(site->users()))
+        if (llvm::isa<llvm::TruncInst>(user) && user->getType() == value->getType()) {
+          user->replaceAllUsesWith(value);
+          llvm::cast<llvm::Instruction>(user)->eraseFromParent();
+        }
+      if (!site->use_empty()) site->replaceAllUsesWith(code.CreateZExt(value, site->getType()));
+      site->eraseFromParent();
+    }
+}
 
 } // namespace falx::jit::gpu

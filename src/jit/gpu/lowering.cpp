@@ -21,9 +21,6 @@ namespace {
 using builder = llvm::IRBuilderBase;
 
 constexpr std::size_t longest_name = 200;
-constexpr unsigned looped_group_size = 256;
-/// The runtime picks no larger group for a range kernel.
-constexpr unsigned range_group_limit = 256;
 constexpr unsigned group_limit = 1024;
 
 /// With no bytes, the memory whose size the launch gives.
@@ -80,7 +77,7 @@ void choose_sizes(kernel& subject, unsigned sub_group_size) {
     throw error("it needs sub-groups of ", size, ", and the target's have ", sub_group_size);
   subject.traits.sub_group_size = sub_group_size;
   if (subject.image.kind == image::kind::looped)
-    subject.facts.shape.local_size = {looped_group_size, 1, 1};
+    subject.facts.shape.local_size = {subject.model.gpu->looped_group, 1, 1};
 }
 
 bool has_large_closure(const kernel& subject) {
@@ -91,7 +88,7 @@ unsigned greatest_block(const kernel& subject) {
   if (subject.image.kind == image::kind::single_task) return 1;
   if (const auto& size = subject.facts.shape.local_size; size[0] != 0)
     return size[0] * size[1] * size[2];
-  return subject.image.kind == image::kind::range ? range_group_limit : group_limit;
+  return subject.image.kind == image::kind::range ? subject.model.gpu->range_block : group_limit;
 }
 
 std::string symbol_for(const kernel& subject) {

@@ -1,4 +1,4 @@
-// What the targets share whose kernels run as a grid of blocks: NVPTX and AMDGPU.
+// What the lowerings for NVPTX and AMDGPU share.
 #pragma once
 
 #include "jit/core/target.hpp"
@@ -19,8 +19,8 @@ enum class grid_value { thread_index, block_size, block_index, grid_size };
 /// Gives an i32.
 using grid_reader = llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, grid_value, unsigned)>;
 
-/// Lowers ids and sizes, and keeps the threads that lie beyond the range from running.
-void lower_grid(kernel&, grid_reader);
+/// Replaces the ids and sizes that the pass lower-grid has left.
+void read_grid(kernel&, grid_reader);
 
 /// Makes all that the module defines private to it, but for the body and LLVM's own lists.
 void internalise(kernel&);

@@ -7,8 +7,8 @@
 #include "jit/gpu/memory_limits.hpp"
 
 #include "abi/launch.hpp"
-#include "jit/coarsen/coarsen.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/gpu/coarsen/coarsen.hpp"
 #include "support/error.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -30,8 +30,10 @@ std::vector<std::uint64_t> private_sizes(const kernel& subject) {
 
 } // namespace
 
-void move_group_variables(kernel& subject, std::uint32_t limit) {
-  if (declared_local_bytes(subject) <= limit || subject.traits.groups_per_block > 1) return;
+void move_group_variables(kernel& subject) {
+  if (declared_local_bytes(subject) <= subject.model.gpu->declared_local_bytes ||
+      subject.traits.groups_per_block > 1)
+    return;
   const std::uint32_t offset = coarsen::local_stride(subject.traits.static_local_bytes);
   replace_calls(*subject.body, builtin::local_base, [&](auto& code, llvm::CallInst&) {
     return code.CreateInBoundsPtrAdd(call(code, builtin::local_base), code.getInt64(offset));
@@ -48,7 +50,8 @@ std::uint32_t declared_local_bytes(const kernel& subject) {
 }
 
 // Variables may share their place, so only the code generator knows whether all of them fit.
-void check_private_memory(const kernel& subject, std::uint64_t limit) {
+void check_private_memory(kernel& subject) {
+  const std::uint64_t limit = subject.model.gpu->private_bytes;
   for (const std::uint64_t size : private_sizes(subject))
     if (size > limit)
       throw error("it has a variable of ", size, " bytes, and a work-item's private memory holds ",

@@ -5,14 +5,15 @@
 
 namespace falx::jit::gpu {
 
-/// If the group's variables take more than `limit`, they go to the memory that the launch gives.
-void move_group_variables(kernel&, std::uint32_t limit);
+/// If the group's variables take more than the model lets a kernel declare, they go to the
+/// memory that the launch gives.
+void move_group_variables(kernel&);
 
 /// The static local memory that the code must declare for itself.
 std::uint32_t declared_local_bytes(const kernel&);
 
-/// Throws if a private variable takes more than `limit`.
-void check_private_memory(const kernel&, std::uint64_t limit);
+/// Throws if a private variable takes more than a work-item has.
+void check_private_memory(kernel&);
 
 /// What a work-item's private variables take together.
 std::uint64_t private_bytes(const kernel&);

@@ -1,6 +1,8 @@
-// The models of the devices that run kernels as a grid of blocks.
+// The models of the devices that run kernels as a grid of blocks. NVIDIA's figures come from
+// timings on Hopper. The others follow from their makers' descriptions, and have not been timed.
 #pragma once
 
+#include "abi/spirv_kernel.hpp"
 #include "jit/instruction_set.hpp"
 #include "support/text.hpp"
 
@@ -11,24 +13,90 @@ struct gpu_model {
   unsigned range_block = 256;
   /// A range of several dimensions gets blocks no wider than this, if it has the rows.
   unsigned tile_width = 16;
+  /// The group of a kernel whose work-items loop over its range.
+  unsigned looped_group = 256;
   /// A grid fills the device if it gives each compute unit this many threads.
   unsigned threads_to_fill_a_unit = 2048;
   /// The greatest hints::max_coarsening. With 1 the target does not coarsen, and is told neither
   /// that hint nor the size of the local accessors.
-  std::uint8_t greatest_coarsening = 1;
+  std::uint8_t greatest_coarsening = 4;
   /// A kernel can start before the one ahead of it has ended. Only then is there a use for
   /// hints::fills_device.
   bool starts_early = false;
+
+  /// The local memory that every device of the architecture gives a block.
+  unsigned local_bytes_per_block = 48 << 10;
+  /// How much of it a kernel may declare for itself. More comes with the launch.
+  unsigned declared_local_bytes = 48 << 10;
+  /// A compute unit's local memory, for each of its threads.
+  unsigned local_bytes_per_thread = 112;
+  /// The most private memory of a work-item, where the driver does not tell of more by itself.
+  std::uint64_t private_bytes = 512 << 10;
+  /// With more 32-bit registers each, fewer than half of a compute unit's threads are resident.
+  unsigned register_budget = 64;
+  unsigned smallest_block = 64;
+  /// A block so large leaves its compute unit part empty while it starts and while it ends.
+  unsigned large_group = 512;
+  /// The most bytes that one access moves.
+  unsigned widest_access = 16;
+  /// For each thread, enough to hide the latency of global memory.
+  unsigned bytes_in_flight = 32;
+
+  // Work is in rough instructions. A loop counts for `assumed_trips` times its body.
+  unsigned assumed_trips = 8;
+  /// Also that of a maths function.
+  unsigned division_work = 16;
+  unsigned barrier_work = 8;
+  unsigned short_kernel_work = 400;
+  unsigned streaming_kernel_work = 100;
+
+  /// For a loop of at most `longest_waiting_loop` instructions that waits for memory.
+  unsigned unrolling = 4;
+  unsigned longest_waiting_loop = 60;
+  /// The bounds on a loop that is unrolled wholly, to put a private array in registers.
+  unsigned most_unrolled_trips = 32;
+  unsigned longest_unrolled_loop = 2000;
+  /// Each store that waits behind a loop's loads holds registers.
+  unsigned most_waiting_stores = 8;
 };
 
-inline constexpr gpu_model volta_model{.greatest_coarsening = 4};
-inline constexpr gpu_model hopper_model{.greatest_coarsening = 4, .starts_early = true};
-inline constexpr gpu_model amdgpu_model;
-inline constexpr gpu_model spirv_model;
+inline constexpr gpu_model volta_model;
+inline constexpr gpu_model hopper_model{.starts_early = true};
+
+constexpr gpu_model amd_model(std::uint64_t private_bytes, unsigned local_bytes_per_thread) {
+  return {.local_bytes_per_block = 64 << 10,
+          .declared_local_bytes = 64 << 10,
+          .local_bytes_per_thread = local_bytes_per_thread,
+          .private_bytes = private_bytes};
+}
+
+inline constexpr gpu_model gfx9_model = amd_model(128 << 10, 32);
+inline constexpr gpu_model gfx10_model = amd_model(256 << 10, 64);
+inline constexpr gpu_model gfx12_model = amd_model(2 << 20, 64);
+
+/// As Intel's, whose compute unit is one engine of 8 threads with 16 lanes. A kernel that declared
+/// all of a block's local memory would have no room for its parameter.
+inline constexpr gpu_model spirv_gpu_model{.threads_to_fill_a_unit = 128,
+                                           .local_bytes_per_block = 32 << 10,
+                                           .declared_local_bytes = 16 << 10,
+                                           .local_bytes_per_thread = 64,
+                                           .private_bytes = UINT64_MAX,
+                                           .register_budget = 48};
+
+/// The driver spreads work-items over vector lanes, which coarsening and unrolling would hinder.
+inline constexpr gpu_model spirv_cpu_model{.looped_group = 64,
+                                           .greatest_coarsening = 1,
+                                           .declared_local_bytes = 16 << 10,
+                                           .private_bytes = UINT64_MAX,
+                                           .unrolling = 1};
 
 inline const gpu_model& gpu_model_of(instruction_set family, std::string_view arch) {
-  if (family != instruction_set::ptx)
-    return family == instruction_set::amdgpu ? amdgpu_model : spirv_model;
+  if (family == instruction_set::spirv)
+    return arch.ends_with(abi::spirv::cpu_suffix) ? spirv_cpu_model : spirv_gpu_model;
+  if (family == instruction_set::amdgpu) {
+    if (arch.starts_with("gfx9")) return gfx9_model;
+    return arch.starts_with("gfx10") || arch.starts_with("gfx11") ? gfx10_model : gfx12_model;
+  }
   return arch.starts_with("sm_") && parse_unsigned(arch.substr(3)) >= 90U ? hopper_model
                                                                           : volta_model;
 }

@@ -5,8 +5,8 @@
 // After:   fence release
 //          call i32 asm "atom.relaxed.sys.add.u32 $0, [$1], $2;"(ptr %p, i32 1)
 //          fence acquire
+#include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
-#include "jit/core/origins.hpp"
 #include "jit/ptx/passes.hpp"
 #include "support/text.hpp"
 
@@ -21,14 +21,11 @@ using llvm::AtomicOrdering;
 using update = llvm::AtomicRMWInst;
 
 /// No other group sees local memory, though an order may publish more than that.
-scope needed_scope(llvm::Instruction& access) {
-  const scope asked = scope_of(access);
-  const auto pointers = accessed_pointers(access);
-  const bool is_local =
-      !pointers.empty() &&
-      llvm::all_of(origins_of(pointers[0], *access.getFunction()),
-                   [](origin each) { return each.where == origin::place::local; });
-  return is_local ? std::min(asked, scope::work_group) : asked;
+scope needed_scope(const accesses& memory, const update& change) {
+  const scope asked = scope_of(change);
+  return memory.of(change).front().is_in({origin::place::local})
+             ? std::min(asked, scope::work_group)
+             : asked;
 }
 
 llvm::SyncScope::ID id_of(scope which, llvm::LLVMContext& context) {
@@ -71,7 +68,7 @@ void write_system_wide(update& access, const char* instruction) {
   access.eraseFromParent();
 }
 
-void lower_update(update& access) {
+void lower_update(update& access, scope needed) {
   const AtomicOrdering order = access.getOrdering();
   const llvm::SyncScope::ID asked = id_of(scope_of(access), access.getContext());
   const bool is_sequential = order == AtomicOrdering::SequentiallyConsistent;
@@ -81,7 +78,6 @@ void lower_update(update& access) {
     llvm::IRBuilder<>(access.getNextNode()).CreateFence(AtomicOrdering::Acquire, asked);
   access.setOrdering(AtomicOrdering::Monotonic);
 
-  const scope needed = needed_scope(access);
   access.setSyncScopeID(id_of(needed, access.getContext()));
   const char* instruction = instruction_for(access);
   if (needed == scope::system && instruction) write_system_wide(access, instruction);
@@ -90,12 +86,13 @@ void lower_update(update& access) {
 } // namespace
 
 void lower_atomics(kernel& subject) {
+  const accesses& memory = accesses_of(subject);
   std::vector<llvm::Instruction*> atomics;
   for (llvm::Instruction& instruction : llvm::instructions(*subject.body))
     if (instruction.isAtomic()) atomics.push_back(&instruction);
   for (llvm::Instruction* each : atomics) {
     if (auto* access = llvm::dyn_cast<update>(each))
-      lower_update(*access);
+      lower_update(*access, needed_scope(memory, *access));
     else
       llvm::setAtomicSyncScopeID(each, id_of(scope_of(*each), each->getContext()));
   }

@@ -43,7 +43,7 @@ llvm::Value* read_grid(builder& code, gpu::grid_value which, unsigned axis) {
 
 void lower_builtins(kernel& subject) {
   llvm::Function& body = *subject.body;
-  gpu::lower_grid(subject, read_grid);
+  gpu::read_grid(subject, read_grid);
   gpu::define_local_memory(subject);
   gpu::lower_shuffles(subject, shuffle);
   replace_calls(body, builtin::address_space, [](builder& code, llvm::CallInst& site) {

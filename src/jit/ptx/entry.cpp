@@ -7,6 +7,7 @@
 #include "abi/gpu_kernel.hpp"
 #include "abi/launch.hpp"
 #include "jit/gpu/lowering.hpp"
+#include "jit/gpu/passes.hpp"
 #include "jit/ptx/passes.hpp"
 #include "support/text.hpp"
 
@@ -27,6 +28,21 @@ void state_group_size(llvm::Function& entry, const kernel& subject) {
     entry.addFnAttr("nvvm.reqntid", concat(size[0], ',', size[1], ',', size[2]));
   else
     entry.addFnAttr("nvvm.maxntid", concat(gpu::greatest_block(subject)));
+}
+
+/// The plan's limit replaces the one that the group's size implies, so it must not be higher.
+void limit_registers(llvm::Function& entry, kernel& subject) {
+  constexpr unsigned registers_per_block = 64 << 10;
+  constexpr unsigned allocation_step = 8;
+  constexpr unsigned fewest = 24;
+  constexpr unsigned most = 255;
+  std::uint16_t& limit = subject.plan.register_limit;
+  if (limit == 0) return;
+  // A block's warps are spread over four register files.
+  const unsigned threads = llvm::alignTo(gpu::greatest_block(subject), 4 * warp_size);
+  const unsigned room = llvm::alignDown(registers_per_block / threads, allocation_step);
+  limit = std::min({std::max<unsigned>(limit, fewest), room, most});
+  entry.addFnAttr("nvvm.maxnreg", concat(limit));
 }
 
 /// With any more than line directives, the driver would compile the kernel unoptimised.
@@ -87,7 +103,8 @@ void stamp_start(llvm::IRBuilder<>& code, llvm::Value* stamp) {
 
 } // namespace
 
-void make_entry(kernel& subject, bool waits) {
+void make_entry(kernel& subject) {
+  const bool waits = gpu::starts_early(subject);
   const bool stamps = waits && has_room_for_stamp(subject);
   if (stamps) add_pointer_parameter(subject);
   llvm::Function& entry = *subject.body;
@@ -100,6 +117,7 @@ void make_entry(kernel& subject, bool waits) {
   subject.entry_name = entry.getName();
   entry.setCallingConv(llvm::CallingConv::PTX_Kernel);
   state_group_size(entry, subject);
+  limit_registers(entry, subject);
 
   const std::size_t sizes[] = {sizeof(abi::launch_block), std::max(1U, subject.image.closure_size)};
   for (llvm::Argument& argument :

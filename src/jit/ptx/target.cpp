@@ -1,8 +1,7 @@
 // NVIDIA GPUs. The result is PTX, which the driver assembles.
-#include "jit/coarsen/coarsen.hpp"
 #include "jit/core/llvm_passes.hpp"
 #include "jit/gpu/lowering.hpp"
-#include "jit/gpu/memory_limits.hpp"
+#include "jit/gpu/passes.hpp"
 #include "jit/ptx/passes.hpp"
 #include "support/error.hpp"
 
@@ -17,9 +16,6 @@ namespace {
 
 /// The first with PTX's memory model, on which atomics and fences rest.
 constexpr unsigned oldest_sm = 70;
-constexpr unsigned first_sm_with_dependent_launch = 90;
-constexpr std::uint32_t most_declared_local_bytes = 48 << 10;
-constexpr std::uint32_t most_private_bytes = 512 << 10;
 
 const llvm::Triple triple("nvptx64-nvidia-cuda");
 
@@ -66,28 +62,28 @@ public:
 
   void choose_sizes(kernel& subject) override { gpu::choose_sizes(subject, warp_size); }
 
-  std::vector<std::byte> emit(kernel& subject) override {
-    // An early start saves a fixed time, so it is for small launches. It rules out read-only loads,
-    // which the driver's compiler would move ahead of the wait.
-    const bool waits = sm_ >= first_sm_with_dependent_launch && !subject.hints.fills_device;
-    if (!waits) mark_read_only_loads(subject);
-    coarsen::apply(subject);
-    mark_loops_to_unroll(subject);
-    run_passes(subject.module, machine_.get(), "function(loop(loop-unroll-full),sroa<modify-cfg>)");
-    shift_by_powers_of_two(subject);
-    gpu::move_group_variables(subject, most_declared_local_bytes);
-    lower_atomics(subject);
-    lower_builtins(subject);
-    link_maths(subject, options_.maths_library, sm_);
-    make_entry(subject, waits);
-    verify(subject.module, "lowering for NVPTX");
+  std::vector<plan> rank_plans(kernel& subject) override { return gpu::rank_plans(subject); }
 
-    run_passes(subject.module, machine_.get(), "function(infer-address-spaces),default<O3>");
-    test_counters_after_their_step(subject);
-    sink_stores_below_loads(subject);
-    zero_skipped_loads(subject);
-    gpu::check_private_memory(subject, most_private_bytes);
-    dump(subject, "nvvm.ll");
+  std::vector<pass> passes() override {
+    return gpu::passes({
+        {"lower-ptx-atomics", "Gives atomics the scopes and orders that they ask for",
+         lower_atomics, changes::instructions},
+        {"lower-ptx-builtins", "Lowers ids, local memory, barriers and sub-groups for NVIDIA",
+         lower_builtins, changes::instructions},
+        {"link-libdevice", "Defines maths by instructions, or from NVIDIA's library",
+         [this](kernel& subject) { link_maths(subject, options_.maths_library, sm_); }},
+        {"make-ptx-entry", "Makes the body a PTX kernel", make_entry},
+    });
+  }
+
+  std::string pipeline(const kernel&) override {
+    return concat(gpu::planning_passes,
+                  ",lower-ptx-atomics,lower-ptx-builtins,link-libdevice,make-ptx-entry,verify,"
+                  "function(infer-address-spaces),default<O3>,",
+                  gpu::late_passes, ",dump<nvvm.ll>");
+  }
+
+  std::vector<std::byte> emit(kernel& subject) override {
     std::vector<std::byte> code = generate_code(subject.module, *machine_, output::assembly);
     dump(subject, "ptx", {reinterpret_cast<const char*>(code.data()), code.size()});
     return code;

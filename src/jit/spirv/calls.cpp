@@ -83,7 +83,6 @@ void writer::write_builtin(const llvm::CallInst& call) {
                                     semantics(llvm::AtomicOrdering::AcquireRelease)});
   };
   switch (*builtin_of(call)) {
-  case builtin::global_id: return index(spv::BuiltInGlobalInvocationId);
   case builtin::local_id: return index(spv::BuiltInLocalInvocationId);
   case builtin::group_id: return index(spv::BuiltInWorkgroupId);
   case builtin::group_count: return index(spv::BuiltInNumWorkgroups);

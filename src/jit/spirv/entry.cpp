@@ -106,6 +106,7 @@ void make_entry(kernel& subject) {
   body.eraseFromParent();
   entry->setName(subject.entry_name);
   subject.body = entry;
+  subject.plan.register_limit = 0; // SPIR-V has no word for it.
 
   const auto bind = [&](builtin which, llvm::Value* memory) {
     replace_calls(*entry, which, [&](llvm::IRBuilderBase& here, llvm::CallInst& site) {

@@ -13,13 +13,9 @@ namespace falx::jit::spirv {
 /// The numbers of LLVM's address spaces, as in SPIR, but that private memory has one of its own.
 enum address_space : unsigned { generic = 0, global = 1, local = 3, private_memory = 5 };
 
-/// Intel's driver for CPUs makes a sub-group's barrier wait for the whole work-group, and loses the
-/// rest of the kernel if other sub-groups never arrive. An exchange of values holds just the lanes.
-void replace_sub_group_barriers(llvm::Function& body);
-
-/// Afterwards the index built-ins mean the driver's grid, and the sub-group built-ins are left only
-/// if the driver is to run them. Returns whether any is.
-bool lower_grid(kernel& subject);
+/// Leaves only the built-ins that the driver is to run. If those of sub-groups are among them, the
+/// kernel's name gets abi::spirv::flat_suffix.
+void lower_builtins(kernel& subject, bool is_cpu);
 
 /// Replaces the body with a function that takes the parameters of abi/spirv_kernel.hpp.
 void make_entry(kernel& subject);
@@ -41,9 +37,6 @@ bool is_native_width(unsigned bits);
 
 /// Gives each pointer the narrowest address space that holds all that it may point to.
 void assign_address_spaces(llvm::Function& entry);
-
-/// All from rebuild_address_tables on.
-void legalise(llvm::Function& entry);
 
 struct execution_modes {
   std::array<std::uint32_t, 3> local_size{}; ///< Zeros for any.

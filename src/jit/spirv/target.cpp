@@ -1,7 +1,7 @@
 // Devices whose driver compiles SPIR-V.
 #include "abi/spirv_kernel.hpp"
-#include "jit/core/llvm_passes.hpp"
 #include "jit/gpu/memory_limits.hpp"
+#include "jit/gpu/passes.hpp"
 #include "jit/spirv/passes.hpp"
 #include "support/error.hpp"
 
@@ -14,10 +14,24 @@
 namespace falx::jit::spirv {
 namespace {
 
-/// Half of what every device has. A kernel that declares all of it has no room for its parameter.
-constexpr std::uint32_t most_declared_local_bytes = 16 << 10;
 /// Less fits any stack, even in the largest group.
 constexpr std::uint64_t least_named_private_bytes = 256;
+
+/// The driver has an optimiser of its own. This unrolls only what is marked, and tidies.
+constexpr std::string_view optimisation =
+    "function(scalarize-masked-mem-intrin,sroa<modify-cfg>,instcombine<no-verify-fixpoint>,"
+    "loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>,"
+    "sroa<modify-cfg>,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,"
+    "lower-constant-intrinsics),globaldce";
+
+constexpr std::string_view legalisation =
+    "rebuild-address-tables,function(lower-switch,unreachableblockelim),globaldce,"
+    "expand-operations,split-composites,expand-memory-operations,expand-operations,"
+    "split-integers,expand-operations,function(dce),assign-address-spaces";
+
+pass on_body(std::string_view name, std::string_view summary, void (*step)(llvm::Function&)) {
+  return {name, summary, [step](kernel& subject) { step(*subject.body); }};
+}
 
 /// Gives the optimiser the host's layout of data, and no costs: the driver knows those.
 class neutral_machine final : public llvm::TargetMachine {
@@ -49,28 +63,47 @@ public:
     const std::uint32_t required = subject.image.required_sub_group_size;
     subject.traits.sub_group_size = required != 0 ? required : sub_group_size_;
     if (subject.image.kind == image::kind::looped)
-      subject.facts.shape.local_size = {is_cpu_ ? 64U : 256U, 1, 1};
+      subject.facts.shape.local_size = {subject.model.gpu->looped_group, 1, 1};
+  }
+
+  std::vector<plan> rank_plans(kernel& subject) override { return gpu::rank_plans(subject); }
+
+  std::vector<pass> passes() override {
+    return gpu::passes({
+        {"lower-spirv-builtins", "Leaves the built-ins that a SPIR-V driver runs",
+         [this](kernel& subject) { lower_builtins(subject, is_cpu_); }},
+        {"make-spirv-entry", "Makes the body a kernel whose parameters are words", make_entry},
+        on_body("rebuild-address-tables", "Makes constants that hold addresses private variables",
+                rebuild_address_tables),
+        on_body("expand-operations", "Spells out what SPIR-V has no instruction for",
+                expand_operations),
+        on_body("split-composites", "Leaves no vector, structure or array as a value",
+                split_composites),
+        on_body("expand-memory-operations", "Spells out copies, fills and atomics on reals",
+                expand_memory_operations),
+        on_body("split-integers", "Leaves integers of SPIR-V's widths", split_integers),
+        on_body("assign-address-spaces", "Gives each pointer the narrowest space that holds it",
+                assign_address_spaces),
+    });
+  }
+
+  std::string pipeline(const kernel&) override {
+    return concat(gpu::planning_passes, ",lower-spirv-builtins,make-spirv-entry,", optimisation,
+                  ',', gpu::late_passes, ',', legalisation, ",verify,dump<legal.ll>");
   }
 
   std::vector<std::byte> emit(kernel& subject) override {
-    execution_modes modes{subject.facts.shape.local_size};
-    if (is_cpu_ && subject.traits.sub_group_size > 1) replace_sub_group_barriers(*subject.body);
-    gpu::move_group_variables(subject, most_declared_local_bytes);
-    const bool is_flat = lower_grid(subject);
-    if (is_flat) {
-      const auto [x, y, z] = modes.local_size;
-      modes = {{x * y * z, 1, 1}, subject.traits.sub_group_size};
-    }
-    make_entry(subject);
-    run_passes(subject.module, &machine_,
-               "function(sroa<modify-cfg>,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,"
-               "lower-constant-intrinsics),globaldce");
-    legalise(*subject.body);
+    std::string& name = subject.entry_name;
+    const bool is_flat = name.ends_with(abi::spirv::flat_suffix);
     if (const std::uint64_t bytes = gpu::private_bytes(subject); bytes >= least_named_private_bytes)
-      subject.entry_name += concat(abi::spirv::private_infix, bytes);
-    if (is_flat) subject.entry_name += abi::spirv::flat_suffix;
-    subject.body->setName(subject.entry_name);
-    dump(subject, "legal.ll");
+      name.insert(name.size() - (is_flat ? abi::spirv::flat_suffix.size() : 0),
+                  concat(abi::spirv::private_infix, bytes));
+    subject.body->setName(name);
+
+    const auto [x, y, z] = subject.facts.shape.local_size;
+    const execution_modes modes =
+        is_flat ? execution_modes{{x * y * z, 1, 1}, subject.traits.sub_group_size}
+                : execution_modes{{x, y, z}};
     const std::vector<std::uint32_t> words = write_module(*subject.body, modes);
     const std::span<const std::byte> code = std::as_bytes(std::span(words));
     dump(subject, "spv", {reinterpret_cast<const char*>(code.data()), code.size()});
@@ -84,21 +117,6 @@ private:
 };
 
 } // namespace
-
-void legalise(llvm::Function& entry) {
-  llvm::Module& module = *entry.getParent();
-  rebuild_address_tables(entry);
-  run_passes(module, nullptr, "function(lower-switch,unreachableblockelim),globaldce");
-  expand_operations(entry);
-  split_composites(entry);
-  expand_memory_operations(entry);
-  expand_operations(entry);
-  split_integers(entry);
-  expand_operations(entry);
-  run_passes(module, nullptr, "function(dce)");
-  assign_address_spaces(entry);
-  verify(module, "legalising for SPIR-V");
-}
 
 void refuse(const llvm::Value& value) {
   std::string text;

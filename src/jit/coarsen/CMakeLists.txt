@@ -1,2 +1,0 @@
-falx_sources(sources)
-falx_room(falx_jit_coarsen SOURCES ${sources} USES falx_jit_core)
