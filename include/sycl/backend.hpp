@@ -3,6 +3,8 @@
 #include <sycl/detail/export.hpp>
 
 #include <iosfwd>
+#include <string>
+#include <string_view>
 
 namespace sycl {
 
@@ -19,7 +21,14 @@ enum class backend : int {
   ext_oneapi_hip = hip
 };
 
+namespace detail {
+FALX_API const char* backend_name(backend which) noexcept;
+} // namespace detail
+
 /// Writes the name by which settings and falx-ls know the back end.
-FALX_API std::ostream& operator<<(std::ostream& stream, backend which);
+FALX_RELEASED std::ostream& operator<<(std::ostream& stream, backend which) {
+  // Unlike a plain pointer, this needs no <ostream>.
+  return stream << std::string_view(detail::backend_name(which));
+}
 
 } // namespace sycl

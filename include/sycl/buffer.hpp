@@ -232,8 +232,9 @@ private:
 
   buffer(const source& from, const range<Dimensions>& extent, const AllocatorT& allocator,
          const property_list& properties)
-      : buffer_base({extent, sizeof(T), alignof(T), from.data, from.writable,
-                     allocation_of(allocator, extent.size()), from.owner},
+      : buffer_base(detail::sized(detail::buffer_request{
+                        extent, sizeof(T), alignof(T), from.data, from.writable,
+                        allocation_of(allocator, extent.size()), from.owner}),
                     properties),
         range_(extent), allocator_(allocator) {}
 

@@ -19,6 +19,7 @@ public:
   std::mutex* get_mutex_ptr() const { return mutex_; }
 
 private:
+  /// The library locks it. In libstdc++ and libc++ alike it is just a pthread_mutex_t.
   std::mutex* mutex_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <sycl/backend.hpp>
-#include <sycl/detail/handle.hpp>
+#include <sycl/detail/boundary.hpp>
 #include <sycl/detail/selector_traits.hpp>
 #include <sycl/info/device.hpp>
 
@@ -24,7 +24,8 @@ public:
   device();
   template <class DeviceSelector, class = detail::if_selector<DeviceSelector>>
   explicit device(const DeviceSelector& selector)
-      : device(select(detail::selector_ref(__builtin_addressof(selector)))) {}
+      : device(select(detail::selector_ref(__builtin_addressof(selector)),
+                      detail::function_of(selector))) {}
 
   backend get_backend() const noexcept;
   bool is_cpu() const;
@@ -32,14 +33,17 @@ public:
   bool is_accelerator() const;
   platform get_platform() const;
 
-  /// The library defines this for each descriptor in info::device.
-  template <class Param> typename Param::return_type get_info() const;
-  template <class Param> typename Param::return_type get_backend_info() const {
+  template <class Param> FALX_RELEASED typename Param::return_type get_info() const {
+    return answer<Param>();
+  }
+  template <class Param> FALX_USES_STD typename Param::return_type get_backend_info() const {
     return get_info<Param>();
   }
 
   bool has(aspect which) const;
-  bool has_extension(const std::string& extension) const;
+  FALX_RELEASED bool has_extension(const std::string& extension) const {
+    return lists_extension(extension);
+  }
 
   bool ext_oneapi_can_access_peer(
       const device& peer,
@@ -51,28 +55,37 @@ public:
   template <info::partition_property Property,
             class = std::enable_if_t<Property == info::partition_property::partition_equally>>
   std::vector<device> create_sub_devices(std::size_t count) const {
-    return partition_equally(count);
+    return split_equally(count);
   }
   template <info::partition_property Property,
             class = std::enable_if_t<Property == info::partition_property::partition_by_counts>>
   std::vector<device> create_sub_devices(const std::vector<std::size_t>& counts) const {
-    return partition_by_counts(counts);
+    return split_by_counts(counts);
   }
   template <
       info::partition_property Property,
       class = std::enable_if_t<Property == info::partition_property::partition_by_affinity_domain>>
   std::vector<device> create_sub_devices(info::partition_affinity_domain domain) const {
-    return partition_by_domain(domain);
+    return split_by_domain(domain);
   }
 
-  static std::vector<device> get_devices(info::device_type type = info::device_type::all);
+  FALX_RELEASED static std::vector<device>
+  get_devices(info::device_type type = info::device_type::all) {
+    return devices(type);
+  }
 
 private:
-  static device select(detail::selector_ref selector);
+  /// `function` is the selector, if that is a plain function.
+  static device select(detail::selector_ref selector, detail::selector_function* function);
+  static detail::owned_list<device> devices(info::device_type type);
 
-  std::vector<device> partition_equally(std::size_t count) const;
-  std::vector<device> partition_by_counts(const std::vector<std::size_t>& counts) const;
-  std::vector<device> partition_by_domain(info::partition_affinity_domain domain) const;
+  /// The library defines this for each descriptor in info::device.
+  template <class Param> detail::answer_to<Param> answer() const;
+  bool lists_extension(detail::list_view<char> name) const;
+
+  detail::owned_list<device> split_equally(std::size_t count) const;
+  detail::owned_list<device> split_by_counts(detail::list_view<std::size_t> counts) const;
+  detail::owned_list<device> split_by_domain(info::partition_affinity_domain domain) const;
 };
 
 } // namespace sycl

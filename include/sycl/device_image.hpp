@@ -7,11 +7,16 @@ namespace sycl {
 
 enum class FALX_API bundle_state : int { input, object, executable };
 
-FALX_API bool is_compatible(const std::vector<kernel_id>& kernels, const device& target);
-
 namespace detail {
 FALX_API bool runs_on(const kernel_id& kernel, const device& target);
 } // namespace detail
+
+FALX_RELEASED_OVERLOAD
+bool is_compatible(const std::vector<kernel_id>& kernels, const device& target) {
+  for (const kernel_id& kernel : kernels)
+    if (!detail::runs_on(kernel, target)) return false;
+  return true;
+}
 
 template <class KernelName> bool is_compatible(const device& target) {
   return detail::runs_on(get_kernel_id<KernelName>(), target);

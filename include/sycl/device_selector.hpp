@@ -58,8 +58,14 @@ constexpr std::uint64_t aspect_bit(aspect which) {
 
 } // namespace detail
 
-FALX_API detail::aspect_filter aspect_selector(const std::vector<aspect>& required,
-                                               const std::vector<aspect>& denied = {});
+FALX_RELEASED_OVERLOAD
+detail::aspect_filter aspect_selector(const std::vector<aspect>& required,
+                                      const std::vector<aspect>& denied = {}) {
+  detail::aspect_filter filter{};
+  for (const aspect which : required) filter.required |= detail::aspect_bit(which);
+  for (const aspect which : denied) filter.denied |= detail::aspect_bit(which);
+  return filter;
+}
 
 template <class... Aspects, class = std::enable_if_t<(std::is_same_v<Aspects, aspect> && ...)>>
 detail::aspect_filter aspect_selector(aspect first, Aspects... rest) {

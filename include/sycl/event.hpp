@@ -1,8 +1,8 @@
 #pragma once
 
 #include <sycl/backend.hpp>
+#include <sycl/detail/boundary.hpp>
 #include <sycl/detail/graph_declarations.hpp>
-#include <sycl/detail/handle.hpp>
 #include <sycl/info/event.hpp>
 
 #include <functional>
@@ -22,12 +22,17 @@ public:
   event();
 
   backend get_backend() const noexcept;
-  std::vector<event> get_wait_list() const;
+  FALX_RELEASED std::vector<event> get_wait_list() const { return wait_list(); }
 
   void wait() const;
   void wait_and_throw() const;
-  static void wait(const std::vector<event>& events);
-  static void wait_and_throw(const std::vector<event>& events);
+  FALX_RELEASED_OVERLOAD static void wait(const std::vector<event>& events) {
+    for (const event& each : events) each.wait();
+  }
+  FALX_RELEASED_OVERLOAD static void wait_and_throw(const std::vector<event>& events) {
+    wait(events);
+    for (const event& each : events) each.wait_and_throw();
+  }
 
   /// The library defines these for each descriptor in info::event and info::event_profiling.
   template <class Param> typename Param::return_type get_info() const;
@@ -40,6 +45,9 @@ public:
   template <class Param>
   typename Param::return_type
   ext_oneapi_get_profiling_info(const ext::oneapi::experimental::node& which) const;
+
+private:
+  detail::owned_list<event> wait_list() const;
 };
 
 } // namespace sycl

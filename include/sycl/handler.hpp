@@ -45,14 +45,16 @@ public:
     require_parameter(used);
   }
   void depends_on(const event& earlier);
-  void depends_on(const std::vector<event>& earlier);
+  FALX_RELEASED_OVERLOAD void depends_on(const std::vector<event>& earlier) {
+    depend_on_all(earlier);
+  }
 
   /// A kernel's arguments are its captures, or its function object's members, in order.
   template <class T> void set_arg(int index, const T& value) {
     if constexpr (std::is_base_of_v<detail::parameter_base, T>)
       set_parameter(index, value);
     else
-      set_argument(index, detail::argument(value));
+      set_argument(index, detail::sized(detail::argument(value)));
   }
   template <class... Values> void set_args(const Values&... values) {
     [[maybe_unused]] int index = 0;
@@ -121,23 +123,25 @@ public:
   void memcpy(FALX_GLOBAL& to, const void* from, std::size_t bytes = sizeof(T),
               std::size_t offset = 0) {
     static_assert(!std::is_const_v<T>, "the destination of a copy must be writable");
-    memcpy(locate(variable_of(to), bytes, offset, 1), from, bytes);
+    memcpy(locate(detail::sized(variable_of(to)), bytes, offset, 1), from, bytes);
   }
   template <FALX_GLOBAL_PARAMETERS>
   void memcpy(void* to, const FALX_GLOBAL& from, std::size_t bytes = sizeof(T),
               std::size_t offset = 0) {
-    memcpy(to, locate(variable_of(from), bytes, offset, 1), bytes);
+    memcpy(to, locate(detail::sized(variable_of(from)), bytes, offset, 1), bytes);
   }
   template <FALX_GLOBAL_PARAMETERS>
   void copy(const FALX_ELEMENT* from, FALX_GLOBAL& to,
             std::size_t count = sizeof(T) / sizeof(FALX_ELEMENT), std::size_t first = 0) {
     static_assert(!std::is_const_v<T>, "the destination of a copy must be writable");
-    memcpy(locate(variable_of(to), count, first, sizeof *from), from, count * sizeof *from);
+    memcpy(locate(detail::sized(variable_of(to)), count, first, sizeof *from), from,
+           count * sizeof *from);
   }
   template <FALX_GLOBAL_PARAMETERS>
   void copy(const FALX_GLOBAL& from, FALX_ELEMENT* to,
             std::size_t count = sizeof(T) / sizeof(FALX_ELEMENT), std::size_t first = 0) {
-    memcpy(to, locate(variable_of(from), count, first, sizeof *to), count * sizeof *to);
+    memcpy(to, locate(detail::sized(variable_of(from)), count, first, sizeof *to),
+           count * sizeof *to);
   }
 
   template <FALX_ACCESSOR_PARAMETERS(1), class To>
@@ -178,7 +182,9 @@ public:
   /// The group waits for all earlier commands of the queue, and all later ones wait for it.
   void ext_oneapi_barrier();
   /// The group waits for `earlier`, and all later commands of the queue wait for it.
-  void ext_oneapi_barrier(const std::vector<event>& earlier);
+  FALX_RELEASED_OVERLOAD void ext_oneapi_barrier(const std::vector<event>& earlier) {
+    barrier_after(earlier);
+  }
 
   template <auto& Id>
   void
@@ -205,12 +211,16 @@ private:
   static std::size_t bytes_in(std::size_t count, std::size_t element_bytes);
   void require_state(detail::accessor_state* used);
   void require_parameter(const detail::parameter_base& parameter);
-  void set_argument(int index, const detail::argument& value);
+  void depend_on_all(detail::list_view<event> earlier);
+  void barrier_after(detail::list_view<event> earlier);
+  /// Takes a detail::argument.
+  void set_argument(int index, detail::sized_struct value);
   void set_parameter(int index, const detail::parameter_base& parameter);
   void set_host_task(detail::ref<detail::host_function> function);
   void set_native_command(detail::ref<detail::host_function> function);
-  /// Element `first` of the device's copy. Throws errc::invalid unless `count` elements fit there.
-  void* locate(const detail::global_variable& global, std::size_t count, std::size_t first,
+  /// Element `first` of the device's copy of a detail::global_variable. Throws errc::invalid unless
+  /// `count` elements fit there.
+  void* locate(detail::sized_struct variable, std::size_t count, std::size_t first,
                std::size_t element_bytes);
   void fill_memory(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count);
   void copy_out(detail::accessor_state* from, void* to);

@@ -16,9 +16,10 @@ FALX_API std::uintptr_t native_of(backend expected, const event& object);
 
 FALX_API platform adopt_platform(backend which, std::uintptr_t native);
 FALX_API device adopt_device(backend which, std::uintptr_t native);
-FALX_API context adopt_context(backend which, std::uintptr_t native, const async_handler& on_error);
+FALX_API context adopt_context(backend which, std::uintptr_t native,
+                               const ref<error_sink>& on_error);
 FALX_API queue adopt_queue(backend which, std::uintptr_t native, const context& owner,
-                           const async_handler& on_error);
+                           const ref<error_sink>& on_error);
 FALX_API event adopt_event(backend which, std::uintptr_t native, const context& owner);
 /// The buffer has all whole elements from `native` to the end of its allocation.
 FALX_API buffer_base adopt_buffer(backend which, std::uintptr_t native, const context& owner,
@@ -44,14 +45,14 @@ template <backend Backend> device make_device(const backend_input_t<Backend, dev
 template <backend Backend>
 context make_context(const backend_input_t<Backend, context>& native,
                      const async_handler& on_error = {}) {
-  return detail::adopt_context(Backend, detail::to_number(native), on_error);
+  return detail::adopt_context(Backend, detail::to_number(native), detail::sink_of(on_error));
 }
 
 /// The queue is in order.
 template <backend Backend>
 queue make_queue(const backend_input_t<Backend, queue>& native, const context& owner,
                  const async_handler& on_error = {}) {
-  return detail::adopt_queue(Backend, detail::to_number(native), owner, on_error);
+  return detail::adopt_queue(Backend, detail::to_number(native), owner, detail::sink_of(on_error));
 }
 
 template <backend Backend>

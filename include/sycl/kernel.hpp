@@ -16,11 +16,12 @@ public:
   context get_context() const { return bundle_.get_context(); }
   kernel_bundle<bundle_state::executable> get_kernel_bundle() const { return bundle_; }
 
-  /// The library defines this for each descriptor in info::kernel.
-  template <class Param> typename Param::return_type get_info() const;
+  template <class Param> FALX_RELEASED typename Param::return_type get_info() const {
+    return answer<Param>();
+  }
   /// The library defines this for each descriptor in info::kernel_device_specific.
   template <class Param> typename Param::return_type get_info(const device& target) const;
-  template <class Param> typename Param::return_type get_backend_info() const {
+  template <class Param> FALX_USES_STD typename Param::return_type get_backend_info() const {
     return get_info<Param>();
   }
 
@@ -33,6 +34,9 @@ public:
   friend const kernel_id& id_of(const kernel& object) noexcept { return object.id_; }
 
 private:
+  /// The library defines this for each descriptor in info::kernel.
+  template <class Param> detail::answer_to<Param> answer() const;
+
   detail::executable_bundle bundle_;
   kernel_id id_;
 };

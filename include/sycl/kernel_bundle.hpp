@@ -47,13 +47,42 @@ private:
   friend struct std::hash<kernel_bundle>;
 };
 
+namespace detail {
+
+using input_bundle = kernel_bundle<bundle_state::input>;
+using object_bundle = kernel_bundle<bundle_state::object>;
+using executable_bundle = kernel_bundle<bundle_state::executable>;
+
+// Null `kernels` stand for all that the devices can run.
+FALX_API ref<falx::runtime::bundle_impl> make_bundle(bundle_state state, const context& owner,
+                                                     list_view<device> devices,
+                                                     const list_view<kernel_id>* kernels);
+FALX_API bool can_make_bundle(bundle_state state, const context& owner, list_view<device> devices,
+                              const list_view<kernel_id>* kernels);
+
 template <bundle_state State>
-FALX_API kernel_bundle<State> get_kernel_bundle(const context& owner,
-                                                const std::vector<device>& devices);
+FALX_API kernel_bundle<State> join_bundles(list_view<kernel_bundle<State>> bundles);
+FALX_API object_bundle compile_bundle(const input_bundle& input, list_view<device> devices,
+                                      const property_list& properties);
+/// Null `devices` stand for those that all the objects have.
+FALX_API executable_bundle link_bundles(list_view<object_bundle> objects,
+                                        const list_view<device>* devices,
+                                        const property_list& properties);
+
+} // namespace detail
+
 template <bundle_state State>
-FALX_API kernel_bundle<State> get_kernel_bundle(const context& owner,
-                                                const std::vector<device>& devices,
-                                                const std::vector<kernel_id>& kernels);
+FALX_RELEASED kernel_bundle<State> get_kernel_bundle(const context& owner,
+                                                     const std::vector<device>& devices) {
+  return {detail::from_impl, detail::make_bundle(State, owner, devices, nullptr)};
+}
+template <bundle_state State>
+FALX_RELEASED kernel_bundle<State> get_kernel_bundle(const context& owner,
+                                                     const std::vector<device>& devices,
+                                                     const std::vector<kernel_id>& kernels) {
+  const detail::list_view<kernel_id> listed = kernels;
+  return {detail::from_impl, detail::make_bundle(State, owner, devices, &listed)};
+}
 
 template <bundle_state State> kernel_bundle<State> get_kernel_bundle(const context& owner) {
   return get_kernel_bundle<State>(owner, owner.get_devices());
@@ -88,10 +117,15 @@ kernel_bundle<State> get_kernel_bundle(const context& owner, Selector selector) 
 }
 
 template <bundle_state State>
-FALX_API bool has_kernel_bundle(const context& owner, const std::vector<device>& devices);
+FALX_RELEASED bool has_kernel_bundle(const context& owner, const std::vector<device>& devices) {
+  return detail::can_make_bundle(State, owner, devices, nullptr);
+}
 template <bundle_state State>
-FALX_API bool has_kernel_bundle(const context& owner, const std::vector<device>& devices,
-                                const std::vector<kernel_id>& kernels);
+FALX_RELEASED bool has_kernel_bundle(const context& owner, const std::vector<device>& devices,
+                                     const std::vector<kernel_id>& kernels) {
+  const detail::list_view<kernel_id> listed = kernels;
+  return detail::can_make_bundle(State, owner, devices, &listed);
+}
 
 template <bundle_state State> bool has_kernel_bundle(const context& owner) {
   return has_kernel_bundle<State>(owner, owner.get_devices());
@@ -109,36 +143,48 @@ template <class KernelName, bundle_state State> bool has_kernel_bundle(const con
 }
 
 template <bundle_state State>
-FALX_API kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles);
-
-namespace detail {
-using input_bundle = kernel_bundle<bundle_state::input>;
-using object_bundle = kernel_bundle<bundle_state::object>;
-using executable_bundle = kernel_bundle<bundle_state::executable>;
-} // namespace detail
+FALX_RELEASED kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles) {
+  return detail::join_bundles<State>(bundles);
+}
 
 FALX_API detail::object_bundle compile(const detail::input_bundle& input,
                                        const property_list& properties = {});
-FALX_API detail::object_bundle compile(const detail::input_bundle& input,
-                                       const std::vector<device>& devices,
-                                       const property_list& properties = {});
+FALX_RELEASED_OVERLOAD
+detail::object_bundle compile(const detail::input_bundle& input, const std::vector<device>& devices,
+                              const property_list& properties = {}) {
+  return detail::compile_bundle(input, devices, properties);
+}
 
 FALX_API detail::executable_bundle link(const detail::object_bundle& object,
                                         const property_list& properties = {});
-FALX_API detail::executable_bundle link(const detail::object_bundle& object,
-                                        const std::vector<device>& devices,
-                                        const property_list& properties = {});
-FALX_API detail::executable_bundle link(const std::vector<detail::object_bundle>& objects,
-                                        const property_list& properties = {});
-FALX_API detail::executable_bundle link(const std::vector<detail::object_bundle>& objects,
-                                        const std::vector<device>& devices,
-                                        const property_list& properties = {});
+FALX_RELEASED_OVERLOAD
+detail::executable_bundle link(const detail::object_bundle& object,
+                               const std::vector<device>& devices,
+                               const property_list& properties = {}) {
+  const detail::list_view<device> listed = devices;
+  return detail::link_bundles({&object, 1}, &listed, properties);
+}
+FALX_RELEASED_OVERLOAD
+detail::executable_bundle link(const std::vector<detail::object_bundle>& objects,
+                               const property_list& properties = {}) {
+  return detail::link_bundles(objects, nullptr, properties);
+}
+FALX_RELEASED_OVERLOAD
+detail::executable_bundle link(const std::vector<detail::object_bundle>& objects,
+                               const std::vector<device>& devices,
+                               const property_list& properties = {}) {
+  const detail::list_view<device> listed = devices;
+  return detail::link_bundles(objects, &listed, properties);
+}
 
 FALX_API detail::executable_bundle build(const detail::input_bundle& input,
                                          const property_list& properties = {});
-FALX_API detail::executable_bundle build(const detail::input_bundle& input,
-                                         const std::vector<device>& devices,
-                                         const property_list& properties = {});
+FALX_RELEASED_OVERLOAD
+detail::executable_bundle build(const detail::input_bundle& input,
+                                const std::vector<device>& devices,
+                                const property_list& properties = {}) {
+  return link(compile(input, devices, properties), properties);
+}
 
 } // namespace sycl
 

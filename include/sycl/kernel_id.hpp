@@ -1,7 +1,7 @@
 // The identity of a kernel that the program defines.
 #pragma once
 
-#include <sycl/detail/handle.hpp>
+#include <sycl/detail/boundary.hpp>
 #include <sycl/detail/kernel_entry.hpp>
 
 #include <functional>
@@ -26,6 +26,7 @@ namespace detail {
 
 /// `name` comes from kernel_id_name. Throws errc::runtime if no loaded kernel has it.
 FALX_API kernel_id find_kernel_id(const char* name);
+FALX_API owned_list<kernel_id> kernel_ids();
 
 } // namespace detail
 
@@ -33,7 +34,7 @@ template <class KernelName> kernel_id get_kernel_id() {
   return detail::find_kernel_id(detail::kernel_id_name<KernelName>());
 }
 
-FALX_API std::vector<kernel_id> get_kernel_ids();
+FALX_RELEASED std::vector<kernel_id> get_kernel_ids() { return detail::kernel_ids(); }
 
 } // namespace sycl
 

@@ -8,8 +8,7 @@
 namespace sycl {
 namespace detail {
 
-/// Programs pass these to the runtime by number, so a new one goes at the end. There is room
-/// for 64.
+/// Programs pass these to the runtime by number, so a new one goes at the end.
 enum class property_key : int {
   no_init,
   queue_in_order,
@@ -42,7 +41,7 @@ template <property_key Key> struct property_base : any_property {
   static constexpr property_key key = Key;
 };
 
-/// A link in a list's chain of the properties that hold a value.
+/// A link in a list's chain of the properties that hold a value, or whose key has no bit.
 struct property_node : shared_object {
   property_key key{};
   ref<property_node> next;
@@ -62,7 +61,7 @@ template <class Property, class SyclObject> struct is_property_of : std::false_t
 template <class Property, class SyclObject>
 inline constexpr bool is_property_of_v = is_property_of<Property, SyclObject>::value;
 
-/// A property with no value is one bit, so a list of such never allocates.
+/// Each of the first 64 keys is one bit, so a list of such with no value never allocates.
 class property_list {
 public:
   template <class... Properties, class = std::enable_if_t<(is_property_v<Properties> && ...)>>
@@ -71,29 +70,35 @@ public:
   }
 
   template <class Property> bool has_property() const noexcept {
-    return (present_ & bit(Property::key)) != 0;
+    if constexpr (bit(Property::key) != 0)
+      return (present_ & bit(Property::key)) != 0;
+    else
+      return find(Property::key) != nullptr;
   }
 
   template <class Property> Property get_property() const {
     if (!has_property<Property>())
       detail::throw_exception(errc::invalid, "the object was not constructed with this property");
-    if constexpr (std::is_empty_v<Property>) {
+    if constexpr (std::is_empty_v<Property>)
       return Property{};
-    } else {
-      const detail::property_node* node = values_.get();
-      while (node->key != Property::key) node = node->next.get();
-      return static_cast<const detail::property_value<Property>*>(node)->value;
-    }
+    else
+      return static_cast<const detail::property_value<Property>*>(find(Property::key))->value;
   }
 
 private:
   static constexpr std::uint64_t bit(detail::property_key key) {
-    return std::uint64_t{1} << static_cast<int>(key);
+    return static_cast<int>(key) < 64 ? std::uint64_t{1} << static_cast<int>(key) : 0;
+  }
+
+  const detail::property_node* find(detail::property_key key) const noexcept {
+    const detail::property_node* node = values_.get();
+    while (node && node->key != key) node = node->next.get();
+    return node;
   }
 
   template <class Property> void add(const Property& property) {
     present_ |= bit(Property::key);
-    if constexpr (!std::is_empty_v<Property>) {
+    if constexpr (!std::is_empty_v<Property> || bit(Property::key) == 0) {
       detail::ref<detail::property_node> node = new detail::property_value<Property>(property);
       node->key = Property::key;
       node->next = values_;

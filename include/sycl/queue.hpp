@@ -19,13 +19,20 @@ public:
   using handle::handle;
 
   explicit queue(const property_list& properties = {});
-  explicit queue(const async_handler& on_error, const property_list& properties = {});
   explicit queue(const device& target, const property_list& properties = {});
-  explicit queue(const device& target, const async_handler& on_error,
-                 const property_list& properties = {});
   explicit queue(const context& owner, const device& target, const property_list& properties = {});
+
+  FALX_RELEASED_OVERLOAD
+  explicit queue(const async_handler& on_error, const property_list& properties = {})
+      : queue(device(), on_error, properties) {}
+  FALX_RELEASED_OVERLOAD
+  explicit queue(const device& target, const async_handler& on_error,
+                 const property_list& properties = {})
+      : queue(make(nullptr, target, detail::sink_of(on_error), properties)) {}
+  FALX_RELEASED_OVERLOAD
   explicit queue(const context& owner, const device& target, const async_handler& on_error,
-                 const property_list& properties = {});
+                 const property_list& properties = {})
+      : queue(make(&owner, target, detail::sink_of(on_error), properties)) {}
 
   template <class Selector, class = detail::if_selector<Selector>>
   explicit queue(const Selector& selector, const property_list& properties = {})
@@ -37,7 +44,8 @@ public:
   template <class Selector, class = detail::if_selector<Selector>>
   explicit queue(const context& owner, const Selector& selector,
                  const property_list& properties = {})
-      : queue(owner, selector, async_handler(), properties) {}
+      : queue(owner, select(owner, detail::selector_ref(__builtin_addressof(selector))),
+              properties) {}
   template <class Selector, class = detail::if_selector<Selector>>
   explicit queue(const context& owner, const Selector& selector, const async_handler& on_error,
                  const property_list& properties = {})
@@ -78,13 +86,15 @@ public:
   ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
   ext::oneapi::experimental::command_graph<> ext_oneapi_get_graph() const;
   event ext_oneapi_submit_barrier();
-  event ext_oneapi_submit_barrier(const std::vector<event>& earlier);
+  FALX_RELEASED_OVERLOAD event ext_oneapi_submit_barrier(const std::vector<event>& earlier) {
+    return submit([&](handler& group) { group.ext_oneapi_barrier(earlier); });
+  }
 
 #define FALX_LIST(...) __VA_ARGS__
 #define FALX_SUBMIT(...) return submit([&](handler& group) { __VA_ARGS__; })
 
   // A shortcut comes alone, after one event and after several. The events go between the
-  // parameters `before` and `after`.
+  // parameters `before` and `after`. Each is a template, to be compiled only if it is called.
 #define FALX_FORM(head, parameters, ...)                                                           \
   FALX_LIST head parameters { FALX_SUBMIT(__VA_ARGS__); }
 #define FALX_SHORTCUT(head, before, after, call)                                                   \
@@ -101,19 +111,20 @@ public:
   FALX_PARALLEL_FOR(range<2>, class... Rest)
   FALX_PARALLEL_FOR(range<3>, class... Rest)
   FALX_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class... Rest)
-  FALX_SHORTCUT((event ext_oneapi_graph), (const detail::executable_graph& graph), (),
-                ext_oneapi_graph(graph))
-  FALX_SHORTCUT((event memcpy), (void* to, const void* from, std::size_t bytes), (),
-                memcpy(to, from, bytes))
+  FALX_SHORTCUT((template <class = void> event ext_oneapi_graph),
+                (const detail::executable_graph& graph), (), ext_oneapi_graph(graph))
+  FALX_SHORTCUT((template <class = void> event memcpy),
+                (void* to, const void* from, std::size_t bytes), (), memcpy(to, from, bytes))
   FALX_SHORTCUT((template <class T> event copy), (const T* from, T* to, std::size_t count), (),
                 copy(from, to, count))
-  FALX_SHORTCUT((event memset), (void* to, int value, std::size_t bytes), (),
-                memset(to, value, bytes))
+  FALX_SHORTCUT((template <class = void> event memset), (void* to, int value, std::size_t bytes),
+                (), memset(to, value, bytes))
   FALX_SHORTCUT((template <class T> event fill), (void* to, const T& pattern, std::size_t count),
                 (), fill(to, pattern, count))
-  FALX_SHORTCUT((event prefetch), (const void* address, std::size_t bytes), (),
-                prefetch(address, bytes))
-  FALX_SHORTCUT((event mem_advise), (const void* address, std::size_t bytes, int advice), (),
+  FALX_SHORTCUT((template <class = void> event prefetch), (const void* address, std::size_t bytes),
+                (), prefetch(address, bytes))
+  FALX_SHORTCUT((template <class = void> event mem_advise),
+                (const void* address, std::size_t bytes, int advice), (),
                 mem_advise(address, bytes, advice))
 
   // Copies to and from a device_global, whose last two parameters have defaults.
@@ -174,6 +185,10 @@ public:
 #undef FALX_LIST
 
 private:
+  /// With no `owner`, the queue is in the device's default context.
+  static queue make(const context* owner, const device& target,
+                    const detail::ref<detail::error_sink>& on_error,
+                    const property_list& properties);
   static device select(const context& owner, detail::selector_ref selector);
   const property_list& properties() const noexcept;
   event submit_group(detail::group_function function);

@@ -7,8 +7,11 @@
 namespace falx::runtime {
 
 using sycl::errc;
+using sycl::detail::error_sink;
 using sycl::detail::from_impl;
+using sycl::detail::list_view;
 using sycl::detail::make_ref;
+using sycl::detail::owned_list;
 using sycl::detail::ref;
 using sycl::detail::shared_object;
 

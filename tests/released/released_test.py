@@ -1,7 +1,8 @@
-"""What each release compiled must link and run with the library in FALX_PREFIX."""
+"""What each release compiled must link and run with the library in FALX_TEST_PREFIX."""
 
 import fnmatch
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -9,8 +10,9 @@ import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-PREFIX = Path(os.environ["FALX_PREFIX"])
+PREFIX = Path(os.environ["FALX_TEST_PREFIX"])
 RELEASES = sorted(path.parent for path in HERE.glob("*/exports.txt"))
+PARTS = sorted(path.stem for path in HERE.glob("program/*.cpp"))
 PRINTED = "stream ff 1.5\nprintf 7 text 2.5\nall parts passed\n"
 
 
@@ -39,6 +41,13 @@ class InFolder(unittest.TestCase):
         result = self.must("./program", ONEAPI_DEVICE_SELECTOR="native_cpu:*")
         self.assertEqual((result.stdout, result.stderr), (PRINTED, ""))
 
+    def compile_today(self, name, parts, *flags):
+        """The parts as one object, built with today's headers."""
+        source = self.folder / f"{name}.cpp"
+        source.write_text("".join(f'#include "{HERE}/program/{part}.cpp"\n' for part in parts))
+        self.must(PREFIX / "bin/falx++", "-std=c++17", *flags, "-c", source)
+        return source.with_suffix(".o")
+
 
 class Exports(InFolder):
     def setUp(self):
@@ -56,6 +65,11 @@ class Exports(InFolder):
             unlisted -= set(fnmatch.filter(unlisted, pattern))
         self.assertEqual(unlisted, set(), "if these are meant, add them to unreleased_exports.txt")
 
+    def test_no_new_symbol_for_programs_names_the_standard_library(self):
+        new = [name for name in self.exported - self.released if "4sycl" in name]
+        names = self.must("c++filt", *new).stdout.splitlines()
+        self.assertEqual([name for name in names if re.search(r"std::|\[abi:", name)], [])
+
     def test_the_objects_use_nine_in_ten_of_each_releases_symbols(self):
         used = symbols("--undefined-only", *HERE.glob("*/*.o"))
         for release in RELEASES:
@@ -68,6 +82,41 @@ class Objects(InFolder):
         for release in RELEASES:
             with self.subTest(release.name):
                 self.link_and_run(*sorted(release.glob("*.o")))
+
+    def test_link_with_todays_objects(self):
+        forwards = symbols("--defined-only", "--extern-only", os.environ["FALX_TEST_FORWARDS"])
+        forwards &= symbols("--dynamic", "--defined-only", PREFIX / "lib/libfalx.so")
+        for release in RELEASES:
+            parts = sorted(path.stem for path in release.glob("*.o"))
+            for half in (parts[0::2], parts[1::2]):
+                new = self.compile_today("today", half)
+                self.assertEqual(symbols("--undefined-only", new) & forwards, set())
+                old = [release / f"{part}.o" for part in parts if part not in half]
+                # Of two inline functions with one name, the linker keeps the first.
+                with self.subTest(release.name, today=half):
+                    self.link_and_run(new, *old)
+                    self.link_and_run(*old, new)
+
+
+class StandardLibraries(InFolder):
+    def run_with(self, flag):
+        self.link_and_run(flag, self.compile_today("whole", PARTS, flag))
+
+    def test_old_strings(self):
+        self.run_with("-D_GLIBCXX_USE_CXX11_ABI=0")
+
+    def test_debug_containers(self):
+        self.run_with("-D_GLIBCXX_DEBUG")
+
+    def test_libcxx(self):
+        self.run_with("-stdlib=libc++")
+
+    def test_falx_itself_keeps_no_exception_ptr(self):
+        """It would crash in a program on libc++. Only the forwards for old programs may."""
+        holders = re.compile(r"std::(exception_ptr|current_exception|promise|async|packaged_task)\b")
+        sources = (HERE.parents[1] / "src").rglob("*.[ch]pp")
+        self.assertEqual([str(path) for path in sources if path.parent.name != "released"
+                          and holders.search(path.read_text())], [])
 
 
 class ShippedKernels(InFolder):

@@ -76,7 +76,8 @@ public:
   }
 
 protected:
-  buffer_base(const buffer_request& request, const property_list& properties);
+  /// Takes a buffer_request.
+  buffer_base(sized_struct request, const property_list& properties);
   /// A sub-buffer.
   buffer_base(const buffer_base& parent, std::size_t element_bytes, triple whole, triple extent,
               triple offset);
@@ -92,10 +93,10 @@ private:
   const property_list& properties() const noexcept;
 };
 
-/// The slot holds a reference to its state, and points to the first accessed element if the host
-/// may use it. For target::host_buffer it waits until the host may. Without a `group`, any other
-/// accessor is a placeholder.
-FALX_API buffer_slot open_accessor(const buffer_base& memory, handler* group,
-                                   const access_request& request, const property_list& properties);
+/// Takes an access_request. The slot holds a reference to its state, and points to the first
+/// accessed element if the host may use it. For target::host_buffer it waits until the host may.
+/// Without a `group`, any other accessor is a placeholder.
+FALX_API buffer_slot open_accessor(const buffer_base& memory, handler* group, sized_struct request,
+                                   const property_list& properties);
 
 } // namespace sycl::detail

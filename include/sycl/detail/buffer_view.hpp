@@ -12,7 +12,7 @@ public:
   buffer_view() = default;
   buffer_view(const buffer_base& memory, handler* group, const access_request& request,
               const property_list& properties)
-      : slot_(open_accessor(memory, group, request, properties)) {
+      : slot_(open_accessor(memory, group, sized(request), properties)) {
     for (int d = 0; d < Dimensions; ++d) {
       whole_[d] = request.whole.values[3 - Dimensions + d];
       extent_[d] = request.extent.values[3 - Dimensions + d];

@@ -19,8 +19,8 @@ public:
   bool empty() const noexcept;
   backend get_backend() const noexcept;
   context get_context() const noexcept;
-  std::vector<device> get_devices() const noexcept;
-  std::vector<kernel_id> get_kernel_ids() const;
+  FALX_RELEASED std::vector<device> get_devices() const noexcept { return devices(); }
+  FALX_RELEASED std::vector<kernel_id> get_kernel_ids() const { return kernels(); }
 
   bool has_kernel(const kernel_id& id) const noexcept;
   bool has_kernel(const kernel_id& id, const device& target) const noexcept;
@@ -53,6 +53,8 @@ protected:
   void set_constant(const void* id, const void* value, std::size_t size);
 
 private:
+  list_view<device> devices() const noexcept;
+  list_view<kernel_id> kernels() const noexcept;
   bool reads_constant(const void* id) const noexcept;
   const void* constant(const void* id) const;
 

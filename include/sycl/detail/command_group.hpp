@@ -11,11 +11,11 @@ class interop_handle;
 
 namespace sycl::detail {
 
-/// Makes the kernel the group's command. The closure's bytes are copied before it returns.
-FALX_API void set_kernel(handler& group, const kernel_launch& launch);
+/// Makes a kernel_launch the group's command. The closure's bytes are copied before it returns.
+FALX_API void set_kernel(handler& group, sized_struct request);
 
 struct kernel_sink {
-  void operator()(const kernel_launch& launch) const { set_kernel(group, launch); }
+  void operator()(const kernel_launch& launch) const { set_kernel(group, sized(launch)); }
   handler& group;
 };
 
@@ -49,12 +49,6 @@ struct argument {
   std::size_t bytes;
   /// Null unless the value is a buffer accessor.
   accessor_state* accessor;
-};
-
-/// Keeps a value alive for as long as the runtime needs it.
-template <class T> struct kept final : shared_object {
-  explicit kept(const T& object) : value(object) {}
-  T value;
 };
 
 struct host_function : shared_object {

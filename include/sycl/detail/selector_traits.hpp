@@ -13,6 +13,16 @@ namespace sycl::detail {
 template <class T>
 using if_selector = std::enable_if_t<std::is_invocable_r_v<int, const T&, const device&>>;
 
+using selector_function = int(const device&);
+
+/// Null unless the selector is a plain function, as Falx's own are.
+template <class Selector> selector_function* function_of(const Selector& selector) noexcept {
+  if constexpr (__is_same(__decay(Selector), selector_function*))
+    return selector;
+  else
+    return nullptr;
+}
+
 /// Any device selector, by reference.
 struct selector_ref {
   template <class Selector>

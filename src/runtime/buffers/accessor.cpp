@@ -1,5 +1,6 @@
 #include "runtime/buffers/host_access.hpp"
 #include "runtime/queues/command_group.hpp"
+#include "runtime/received.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -88,8 +89,10 @@ namespace sycl::detail {
 
 using namespace ::falx::runtime;
 
-buffer_slot open_accessor(const buffer_base& memory, handler* group, const access_request& request,
+buffer_slot open_accessor(const buffer_base& memory, handler* group, sized_struct given,
                           const property_list& properties) {
+  const received<access_request> whole(given);
+  const access_request& request = *whole;
   buffer_impl& buffer = *impl_of(memory);
   if (request.where == target::host_buffer) {
     if (buffer.memory->recordings != 0)

@@ -1,6 +1,7 @@
 #include "runtime/buffers/buffer_impl.hpp"
 
 #include "runtime/buffers/host_access.hpp"
+#include "runtime/received.hpp"
 #include "runtime/scheduler/host_pool.hpp"
 #include "runtime/scheduler/schedule.hpp"
 
@@ -131,10 +132,11 @@ ref<buffer_impl> sub_buffer_of(buffer_impl& parent, std::size_t element_bytes, c
 
 } // namespace
 
-buffer_base::buffer_base(const buffer_request& request, const property_list& properties)
-    : handle(from_impl,
-             make_ref<buffer_impl>(make_ref<storage>(
-                 bytes_of(request.extent, request.element_bytes), request, properties))) {}
+buffer_base::buffer_base(sized_struct given, const property_list& properties) {
+  const received<buffer_request> request(given);
+  impl_ = make_ref<buffer_impl>(
+      make_ref<storage>(bytes_of(request->extent, request->element_bytes), *request, properties));
+}
 
 buffer_base::buffer_base(const buffer_base& parent, std::size_t element_bytes, triple whole,
                          triple extent, triple offset)

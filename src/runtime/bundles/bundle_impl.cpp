@@ -63,8 +63,8 @@ namespace detail {
 bool bundle_base::empty() const noexcept { return impl_->kernels.empty(); }
 backend bundle_base::get_backend() const noexcept { return get_context().get_backend(); }
 context bundle_base::get_context() const noexcept { return {from_impl, impl_->context}; }
-std::vector<device> bundle_base::get_devices() const noexcept { return impl_->devices; }
-std::vector<kernel_id> bundle_base::get_kernel_ids() const { return impl_->kernels; }
+list_view<device> bundle_base::devices() const noexcept { return impl_->devices; }
+list_view<kernel_id> bundle_base::kernels() const noexcept { return impl_->kernels; }
 
 bool bundle_base::has_kernel(const kernel_id& id) const noexcept {
   return impl_->has_kernel(impl_of(id)->id_name);

@@ -91,11 +91,11 @@ kernel::kernel(detail::from_impl_t, detail::executable_bundle bundle, kernel_id 
     fail(errc::invalid, "the kernel bundle does not hold the kernel ", id_.get_name());
 }
 
-template <> FALX_API std::uint32_t kernel::get_info<info::kernel::num_args>() const {
+template <> FALX_API std::uint32_t kernel::answer<info::kernel::num_args>() const {
   fail(errc::invalid, "num_args is only for built-in kernels and those made by interoperability");
 }
 
-template <> FALX_API std::string kernel::get_info<info::kernel::attributes>() const {
+template <> FALX_API detail::text kernel::answer<info::kernel::attributes>() const {
   return attributes_of(image_of(*this));
 }
 

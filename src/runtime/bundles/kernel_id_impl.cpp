@@ -81,7 +81,7 @@ kernel_id detail::find_kernel_id(const char* name) {
   return id_of(contents_of(*images.front()));
 }
 
-std::vector<kernel_id> get_kernel_ids() {
+owned_list<kernel_id> detail::kernel_ids() {
   std::vector<kernel_id> ids;
   std::set<std::string_view> seen;
   for (falx::image::descriptor* image : registered_images())
@@ -93,11 +93,6 @@ std::vector<kernel_id> get_kernel_ids() {
 
 bool detail::runs_on(const kernel_id& kernel, const device& target) {
   return impl_of(kernel)->is_compatible(*impl_of(target));
-}
-
-bool is_compatible(const std::vector<kernel_id>& kernels, const device& target) {
-  return std::ranges::all_of(kernels,
-                             [&](const kernel_id& id) { return detail::runs_on(id, target); });
 }
 
 } // namespace sycl

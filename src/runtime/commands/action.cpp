@@ -73,7 +73,7 @@ public:
       try {
         user.run(on);
       } catch (...) {
-        on.errors().add(std::current_exception());
+        on.errors().add_current();
       }
     };
     call(true, urEnqueueNativeCommandExp, "urEnqueueNativeCommandExp", +run, &asked, 0, nullptr,

@@ -35,7 +35,8 @@ void add_choice(graph_impl& graph, sycl::detail::group_function function, node_b
   body.earlier.emplace_back(group.earlier.begin(), group.earlier.end());
 }
 
-node add_node(graph_impl& graph, const ref<node_body>& body, const property_list& properties) {
+node add_node(graph_impl& graph, const ref<node_body>& body, list_view<node> earlier,
+              const property_list& properties) {
   const std::lock_guard lock(graph_mutex());
   graph.check_not_recording();
   std::vector<node_impl*> predecessors = graph.dependencies_of(body->choices[0], body->earlier[0]);
@@ -43,11 +44,7 @@ node add_node(graph_impl& graph, const ref<node_body>& body, const property_list
     if (graph.dependencies_of(body->choices[choice], body->earlier[choice]) != predecessors)
       fail(errc::invalid,
            "the command groups of a dynamic_command_group must have the same dependencies");
-  if (properties.has_property<property::node::depends_on>()) {
-    const auto listed = properties.get_property<property::node::depends_on>();
-    for (const node& each : listed.get_dependencies())
-      predecessors.push_back(&graph.own(*impl_of(each)));
-  }
+  for (const node& each : earlier) predecessors.push_back(&graph.own(*impl_of(each)));
   if (properties.has_property<property::node::depends_on_all_leaves>())
     std::ranges::copy(graph.leaves(), std::back_inserter(predecessors));
   // Events hold their nodes, so a chain of them would be destroyed by recursion.
@@ -57,19 +54,20 @@ node add_node(graph_impl& graph, const ref<node_body>& body, const property_list
 
 } // namespace
 
-dynamic_command_group::dynamic_command_group(
-    const command_graph<>& graph, const std::vector<std::function<void(handler&)>>& functions)
+dynamic_command_group::dynamic_command_group(sycl::detail::from_impl_t,
+                                             const command_graph<>& graph, std::size_t count)
     : handle(from_impl, make_ref<node_body>()) {
-  if (functions.empty())
-    fail(errc::invalid, "a dynamic_command_group needs at least one command group");
+  if (count == 0) fail(errc::invalid, "a dynamic_command_group needs at least one command group");
   impl_->graph_id = graph.get_id();
-  for (const auto& function : functions) {
-    add_choice(*impl_of(graph), sycl::detail::group_function(function), *impl_);
-    const node_type type = impl_->choices.back().type;
-    if ((type != node_type::kernel && type != node_type::host_task) ||
-        type != impl_->choices.front().type)
-      fail(errc::invalid, "a dynamic_command_group holds either only kernels or only host tasks");
-  }
+}
+
+void dynamic_command_group::add(const command_graph<>& graph,
+                                sycl::detail::group_function function) {
+  add_choice(*impl_of(graph), function, *impl_);
+  const node_type type = impl_->choices.back().type;
+  if ((type != node_type::kernel && type != node_type::host_task) ||
+      type != impl_->choices.front().type)
+    fail(errc::invalid, "a dynamic_command_group holds either only kernels or only host tasks");
 }
 
 modifiable::command_graph(const context& owner, const device& target,
@@ -92,10 +90,6 @@ void modifiable::begin_recording(const queue& source, const property_list&) {
   impl_->begin_recording(*impl_of(source));
 }
 
-void modifiable::begin_recording(const std::vector<queue>& sources, const property_list&) {
-  for (const queue& each : sources) begin_recording(each);
-}
-
 void modifiable::end_recording() {
   const std::lock_guard lock(graph_mutex());
   impl_->end_recording();
@@ -106,24 +100,18 @@ void modifiable::end_recording(const queue& source) {
   impl_->end_recording(*impl_of(source));
 }
 
-void modifiable::end_recording(const std::vector<queue>& sources) {
-  for (const queue& each : sources) end_recording(each);
-}
-
-node modifiable::add(const property_list& properties) {
-  return add([](handler&) {}, properties);
-}
-
-node modifiable::add(const dynamic_command_group& choices, const property_list& properties) {
+node modifiable::add_choices(const dynamic_command_group& choices, list_view<node> earlier,
+                             const property_list& properties) {
   if (impl_of(choices)->graph_id != get_id())
     fail(errc::invalid, "the dynamic_command_group was made for another graph");
-  return add_node(*impl_, impl_of(choices), properties);
+  return add_node(*impl_, impl_of(choices), earlier, properties);
 }
 
-node modifiable::add_group(sycl::detail::group_function function, const property_list& properties) {
+node modifiable::add_function(sycl::detail::group_function function, list_view<node> earlier,
+                              const property_list& properties) {
   const auto body = make_ref<node_body>();
   add_choice(*impl_, function, *body);
-  return add_node(*impl_, body, properties);
+  return add_node(*impl_, body, earlier, properties);
 }
 
 void modifiable::make_edge(const node& from, const node& to) {
@@ -132,20 +120,16 @@ void modifiable::make_edge(const node& from, const node& to) {
   impl_->make_edge(*impl_of(from), *impl_of(to));
 }
 
-void modifiable::print_graph(const std::string& path, bool verbose) const {
+void modifiable::print(list_view<char> path, bool verbose) const {
   write_graphviz(*impl_, path, verbose);
 }
 
-std::vector<node> modifiable::get_nodes() const {
+owned_list<node> modifiable::nodes(bool only_roots) const {
   const std::lock_guard lock(graph_mutex());
-  return handles_of(impl_->nodes());
-}
-
-std::vector<node> modifiable::get_root_nodes() const {
-  const std::lock_guard lock(graph_mutex());
-  std::vector<node_impl*> roots = impl_->nodes();
-  std::erase_if(roots, [](const node_impl* each) { return !each->predecessors.empty(); });
-  return handles_of(roots);
+  std::vector<node_impl*> chosen = impl_->nodes();
+  if (only_roots)
+    std::erase_if(chosen, [](const node_impl* each) { return !each->predecessors.empty(); });
+  return handles_of(chosen);
 }
 
 bool modifiable::empty() const {
@@ -155,11 +139,10 @@ bool modifiable::empty() const {
 
 std::size_t modifiable::get_id() const noexcept { return impl_->id; }
 
-void finalized::update(const node& changed) { update(std::vector{changed}); }
+void finalized::update(const node& changed) { update_nodes({&changed, 1}); }
 
-void finalized::update(const std::vector<node>& changed) {
+void finalized::update_nodes(list_view<node> changed) {
   std::vector<node_impl*> nodes;
-  nodes.reserve(changed.size());
   for (const node& each : changed) nodes.push_back(impl_of(each).get());
   const std::lock_guard lock(graph_mutex());
   impl_->update(nodes);

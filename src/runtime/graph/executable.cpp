@@ -135,7 +135,7 @@ void executable::launch_segments(stream& on, const fence_list& earlier, graph_ti
       ends.push_back(launch_segment(ends.size(), on, before, times, false));
     } catch (const sycl::exception&) {
       // Part of the graph is on its way, so the submission stands, and its event must cover that.
-      on.errors().add(std::current_exception());
+      on.errors().add_current();
       last_ends.assign(ends.begin(), ends.end());
       last_ends.insert(last_ends.end(), earlier.begin(), earlier.end());
       break;

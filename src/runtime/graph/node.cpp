@@ -2,6 +2,7 @@
 
 #include "runtime/graph/executable.hpp"
 #include "runtime/queues/event_impl.hpp"
+#include "runtime/received.hpp"
 #include "support/immortal.hpp"
 
 #include <algorithm>
@@ -89,12 +90,13 @@ namespace sycl {
 
 using namespace ::falx::runtime;
 
-detail::parameter_base::parameter_base(const argument& initial)
+detail::parameter_base::parameter_base(sized_struct initial)
     : handle(from_impl, make_ref<parameter_impl>()) {
   assign(initial);
 }
 
-void detail::parameter_base::assign(const argument& value) {
+void detail::parameter_base::assign(sized_struct given) {
+  const argument value = *received<argument>(given);
   const std::lock_guard lock(graph_mutex());
   static std::uint64_t updates = 0;
   const auto* bytes = static_cast<const std::byte*>(value.data);
@@ -125,12 +127,12 @@ node_type node::get_type() const {
   return impl_->current().type;
 }
 
-std::vector<node> node::get_predecessors() const {
+owned_list<node> node::predecessors() const {
   const std::lock_guard lock(graph_mutex());
   return handles_of(impl_->predecessors);
 }
 
-std::vector<node> node::get_successors() const {
+owned_list<node> node::successors() const {
   const std::lock_guard lock(graph_mutex());
   return handles_of(impl_->successors);
 }

@@ -30,7 +30,7 @@ ref<device_impl> member_of(const context_impl& owner, ur_device_handle_t handle)
 }
 
 ref<stream> private_stream(context_impl& owner, const ref<device_impl>& target) {
-  return &make_ref<queue_impl>(&owner, target, async_handler(), property_list())->first_stream();
+  return &make_ref<queue_impl>(&owner, target, nullptr, property_list())->first_stream();
 }
 
 } // namespace
@@ -48,7 +48,7 @@ device adopt_device(backend which, std::uintptr_t native) {
           })};
 }
 
-context adopt_context(backend which, std::uintptr_t native, const async_handler& on_error) {
+context adopt_context(backend which, std::uintptr_t native, const ref<error_sink>& on_error) {
   platform_impl& home = find_device(which, "context", [](device_impl&) { return true; }).platform();
   ur::context handle;
   FALX_UR(home, urContextCreateWithNativeHandle, native, home.adapter(), 0, nullptr, nullptr,
@@ -68,7 +68,7 @@ context adopt_context(backend which, std::uintptr_t native, const async_handler&
 }
 
 queue adopt_queue(backend which, std::uintptr_t native, const context& owner,
-                  const async_handler& on_error) {
+                  const ref<error_sink>& on_error) {
   const context_impl& home = *impl_of(owner);
   expect(which, home.platform());
   ur::queue handle;

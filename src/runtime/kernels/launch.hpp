@@ -63,6 +63,6 @@ general_kernel general_kernel_of(context_impl& context, device_impl& device,
 /// Prints what the context's kernels have written with printf. Returns an errc::kernel exception,
 /// for the asynchronous handler, if one has failed an assertion or trapped since the last call.
 /// Any thread may call it, also while kernels run. With nothing to report it costs a few loads.
-std::exception_ptr drain_reports(context_impl& context);
+std::optional<sycl::exception> drain_reports(context_impl& context);
 
 } // namespace falx::runtime

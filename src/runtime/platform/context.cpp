@@ -8,13 +8,6 @@ using namespace ::falx::runtime;
 
 namespace {
 
-std::vector<ref<device_impl>> impls_of(const std::vector<device>& devices) {
-  std::vector<ref<device_impl>> impls;
-  impls.reserve(devices.size());
-  for (const device& each : devices) impls.push_back(impl_of(each));
-  return impls;
-}
-
 /// The capabilities that all the devices have.
 template <class Param> typename Param::return_type in_common(const std::vector<device>& devices) {
   auto common = devices.front().get_info<Param>();
@@ -29,40 +22,35 @@ template <class Param> typename Param::return_type in_common(const std::vector<d
 } // namespace
 
 context::context(const property_list& properties) : context(device(), properties) {}
-context::context(async_handler handler, const property_list& properties)
-    : context(device(), std::move(handler), properties) {}
 context::context(const device& only, const property_list& properties)
-    : context(only, async_handler{}, properties) {}
-context::context(const device& only, async_handler handler, const property_list& properties)
-    : context(std::vector{only}, std::move(handler), properties) {}
+    : context(make({&only, 1}, nullptr, properties)) {}
 context::context(const platform& whole, const property_list& properties)
     : context(whole.get_devices(), properties) {}
-context::context(const platform& whole, async_handler handler, const property_list& properties)
-    : context(whole.get_devices(), std::move(handler), properties) {}
-context::context(const std::vector<device>& devices, const property_list& properties)
-    : context(devices, async_handler{}, properties) {}
-context::context(const std::vector<device>& devices, async_handler handler,
-                 const property_list& properties)
-    : handle(from_impl, make_ref<context_impl>(impls_of(devices), std::move(handler), properties)) {
+
+context context::make(list_view<device> devices, const ref<error_sink>& on_error,
+                      const property_list& properties) {
+  std::vector<ref<device_impl>> impls;
+  for (const device& each : devices) impls.push_back(impl_of(each));
+  return {from_impl, make_ref<context_impl>(std::move(impls), on_error, properties)};
 }
 
 backend context::get_backend() const noexcept { return impl_->platform().backend(); }
 platform context::get_platform() const { return {from_impl, &impl_->platform()}; }
-std::vector<device> context::get_devices() const {
+owned_list<device> context::devices() const {
   return devices_of_type(impl_->devices(), info::device_type::all);
 }
 const property_list& context::properties() const noexcept { return impl_->properties(); }
 
-template <> FALX_API platform context::get_info<info::context::platform>() const {
+template <> FALX_API platform context::answer<info::context::platform>() const {
   return get_platform();
 }
-template <> FALX_API std::vector<device> context::get_info<info::context::devices>() const {
-  return get_devices();
+template <> FALX_API owned_list<device> context::answer<info::context::devices>() const {
+  return devices();
 }
 
 #define FALX_COMMON_INFO(name)                                                                     \
   template <>                                                                                      \
-  FALX_API info::context::name::return_type context::get_info<info::context::name>() const {       \
+  FALX_API detail::answer_to<info::context::name> context::answer<info::context::name>() const {   \
     return in_common<info::device::name>(get_devices());                                           \
   }
 FALX_COMMON_INFO(atomic_memory_order_capabilities)

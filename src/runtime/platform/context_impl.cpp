@@ -4,7 +4,7 @@
 
 namespace falx::runtime {
 
-context_impl::context_impl(std::vector<ref<device_impl>> devices, sycl::async_handler handler,
+context_impl::context_impl(std::vector<ref<device_impl>> devices, ref<error_sink> handler,
                            sycl::property_list properties, ur::context handle)
     : handler_(std::move(handler)), properties_(std::move(properties)), handle_(std::move(handle)) {
   static std::atomic<std::uint64_t> contexts_made{0};

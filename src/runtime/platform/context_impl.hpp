@@ -23,7 +23,7 @@ class context_impl : public shared_object {
 public:
   /// Throws errc::invalid unless there are devices and they share a platform. With a `handle`, it
   /// wraps that context instead of creating one.
-  context_impl(std::vector<ref<device_impl>> devices, sycl::async_handler handler,
+  context_impl(std::vector<ref<device_impl>> devices, ref<error_sink> handler,
                sycl::property_list properties, ur::context handle = {});
   ~context_impl() override;
 
@@ -32,8 +32,8 @@ public:
   const std::vector<ref<device_impl>>& devices() const { return devices_; }
   /// Whether the device is one of the context's, or descends from one.
   bool contains(const device_impl& device) const;
-  /// May be empty.
-  const sycl::async_handler& async_handler() const { return handler_; }
+  /// May be null.
+  const ref<error_sink>& async_handler() const { return handler_; }
   const sycl::property_list& properties() const { return properties_; }
   /// No other context of the process ever has this number, as it may have this address.
   std::uint64_t serial() const { return serial_; }
@@ -53,7 +53,7 @@ public:
 
 private:
   std::vector<ref<device_impl>> devices_;
-  sycl::async_handler handler_;
+  ref<error_sink> handler_;
   sycl::property_list properties_;
   ur::context handle_;
   std::uint64_t serial_;

@@ -46,15 +46,15 @@ bool device::is_accelerator() const { return impl_->type() == info::device_type:
 platform device::get_platform() const { return {from_impl, &impl_->platform()}; }
 bool device::has(aspect which) const { return impl_->has(which); }
 
-bool device::has_extension(const std::string& extension) const {
-  return lists(get_info<info::device::extensions>(), extension);
+bool device::lists_extension(list_view<char> name) const {
+  return lists<std::string>(get_info<info::device::extensions>(), name);
 }
 
-std::vector<device> device::get_devices(info::device_type type) {
+owned_list<device> device::devices(info::device_type type) {
   return devices_of_type(inventory::get().devices(), type);
 }
 
-std::vector<device> device::partition_equally(std::size_t count) const {
+owned_list<device> device::split_equally(std::size_t count) const {
   require_partition(*this, info::partition_property::partition_equally, "partition_equally");
   require_units(*impl_, count);
   const ur_device_partition_property_t how{UR_DEVICE_PARTITION_EQUALLY,
@@ -62,7 +62,7 @@ std::vector<device> device::partition_equally(std::size_t count) const {
   return split(*impl_, {&how, 1});
 }
 
-std::vector<device> device::partition_by_counts(const std::vector<std::size_t>& counts) const {
+owned_list<device> device::split_by_counts(list_view<std::size_t> counts) const {
   require_partition(*this, info::partition_property::partition_by_counts, "partition_by_counts");
   std::vector<ur_device_partition_property_t> how;
   for (const std::size_t count : counts) {
@@ -74,7 +74,7 @@ std::vector<device> device::partition_by_counts(const std::vector<std::size_t>& 
   return split(*impl_, how);
 }
 
-std::vector<device> device::partition_by_domain(info::partition_affinity_domain domain) const {
+owned_list<device> device::split_by_domain(info::partition_affinity_domain domain) const {
   require_partition(*this, info::partition_property::partition_by_affinity_domain,
                     "partition_by_affinity_domain");
   if (!lists(get_info<info::device::partition_affinity_domains>(), domain))

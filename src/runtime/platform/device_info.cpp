@@ -1,4 +1,4 @@
-// device::get_info, for every descriptor.
+// The answer to device::get_info, for every descriptor.
 #include "runtime/platform/device_impl.hpp"
 
 #include <sycl/ext/intel/device_info.hpp>
@@ -118,7 +118,7 @@ T hardware_fact(const device_impl& device, aspect needed, ur_device_info_t what)
 } // namespace
 
 #define FALX_INFO_IN(space, name, ...)                                                             \
-  template <> FALX_API space::name::return_type device::get_info<space::name>() const {            \
+  template <> FALX_API detail::answer_to<space::name> device::answer<space::name>() const {        \
     return __VA_ARGS__;                                                                            \
   }
 #define FALX_INFO(name, ...) FALX_INFO_IN(info::device, name, __VA_ARGS__)
@@ -180,8 +180,7 @@ FALX_INFO(is_compiler_available, has(aspect::online_compiler))
 FALX_INFO(is_linker_available, has(aspect::online_linker))
 FALX_INFO(queue_profiling, has(aspect::queue_profiling))
 FALX_INFO(extensions, words_of(impl_->info<std::string>(UR_DEVICE_INFO_EXTENSIONS), ' '))
-FALX_INFO(sub_group_sizes,
-          {impl_->limits().sub_group_sizes.begin(), impl_->limits().sub_group_sizes.end()})
+FALX_INFO(sub_group_sizes, impl_->limits().sub_group_sizes)
 FALX_INFO(max_work_item_sizes<1>, from_axes<range<1>>(impl_->limits().max_local_size))
 FALX_INFO(max_work_item_sizes<2>, from_axes<range<2>>(impl_->limits().max_local_size))
 FALX_INFO(max_work_item_sizes<3>, from_axes<range<3>>(impl_->limits().max_local_size))

@@ -1,18 +1,17 @@
 #include "runtime/platform/inventory.hpp"
 
-namespace sycl::ext::falx {
+namespace sycl {
 
-std::vector<absence> get_absences() { return ::falx::runtime::inventory::get().absences(); }
-
-std::string to_string(const absence& missing) {
-  std::string text = ::falx::concat(missing.label, missing.name.empty() ? "" : " ", missing.name,
-                                    "\n    reason: ", missing.reason);
-  if (!missing.remedy.empty()) text += "\n    remedy: " + missing.remedy;
-  return text;
+detail::owned_list<detail::text> detail::describe_absence(std::size_t index) {
+  const std::vector<ext::falx::absence>& all = falx::runtime::inventory::get().absences();
+  if (index >= all.size()) return {};
+  const auto& [what, label, name, reason, remedy] = all[index];
+  return std::vector<std::string>{what == ext::falx::absence::kind::device ? "device" : "backend",
+                                  label, name, reason, remedy};
 }
 
-std::string get_label(const device& which) { return impl_of(which)->label(); }
+detail::text detail::label_of(const device& which) { return impl_of(which)->label(); }
 
-const char* get_name(aspect which) { return ::falx::runtime::name_of(which); }
+const char* ext::falx::get_name(aspect which) { return ::falx::runtime::name_of(which); }
 
-} // namespace sycl::ext::falx
+} // namespace sycl

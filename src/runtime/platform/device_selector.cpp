@@ -2,8 +2,6 @@
 
 #include <sycl/device_selector.hpp>
 
-#include <cstring>
-
 namespace sycl {
 
 using namespace ::falx::runtime;
@@ -34,19 +32,14 @@ ref<device_impl> best_of(const std::vector<ref<device_impl>>& candidates,
   return best;
 }
 
-bool is(detail::selector_ref selector, int (&function)(const device&)) {
-  const auto address = &function;
-  return std::memcmp(selector.state, static_cast<const void*>(&address), sizeof address) == 0;
-}
-
 } // namespace
 
-device device::select(detail::selector_ref selector) {
+device device::select(detail::selector_ref selector, detail::selector_function* function) {
   inventory& known = inventory::get();
   std::vector<ext::falx::absence> passed_over;
   // Falx knows how its own selectors score, so they can often choose without starting OpenCL.
-  const bool wants_cpu = is(selector, cpu_selector_v);
-  if (wants_cpu || is(selector, default_selector_v) || is(selector, gpu_selector_v)) {
+  const bool wants_cpu = function == cpu_selector_v;
+  if (wants_cpu || function == default_selector_v || function == gpu_selector_v) {
     const ref<device_impl> best = best_of(known.native_devices(), selector, passed_over);
     if (best && known.outranks_opencl(*best, wants_cpu)) return {from_impl, best};
     passed_over.clear();
@@ -89,14 +82,6 @@ int detail::aspect_filter::operator()(const device& candidate) const {
   const std::uint64_t present = impl_of(candidate)->aspects_among(required | denied);
   return (present & required) == required && (present & denied) == 0 ? default_selector_v(candidate)
                                                                      : -1;
-}
-
-detail::aspect_filter aspect_selector(const std::vector<aspect>& required,
-                                      const std::vector<aspect>& denied) {
-  detail::aspect_filter filter{};
-  for (const aspect which : required) filter.required |= detail::aspect_bit(which);
-  for (const aspect which : denied) filter.denied |= detail::aspect_bit(which);
-  return filter;
 }
 
 } // namespace sycl

@@ -1,30 +1,28 @@
 #include "runtime/platform/inventory.hpp"
 
 #include <algorithm>
-#include <ostream>
 
 namespace sycl {
 
 using namespace ::falx::runtime;
 
-std::ostream& operator<<(std::ostream& stream, backend which) {
-  return stream << ::falx::selection::name_of(static_cast<::falx::selection::backend>(which));
+const char* detail::backend_name(backend which) noexcept {
+  return ::falx::selection::name_of(static_cast<::falx::selection::backend>(which)).data();
 }
 
-template <> FALX_API std::string platform::get_info<info::platform::profile>() const {
+template <> FALX_API detail::text platform::answer<info::platform::profile>() const {
   return impl_->text(UR_PLATFORM_INFO_PROFILE);
 }
-template <> FALX_API std::string platform::get_info<info::platform::version>() const {
+template <> FALX_API detail::text platform::answer<info::platform::version>() const {
   return impl_->text(UR_PLATFORM_INFO_VERSION);
 }
-template <> FALX_API std::string platform::get_info<info::platform::name>() const {
+template <> FALX_API detail::text platform::answer<info::platform::name>() const {
   return impl_->text(UR_PLATFORM_INFO_NAME);
 }
-template <> FALX_API std::string platform::get_info<info::platform::vendor>() const {
+template <> FALX_API detail::text platform::answer<info::platform::vendor>() const {
   return impl_->text(UR_PLATFORM_INFO_VENDOR_NAME);
 }
-template <>
-FALX_API std::vector<std::string> platform::get_info<info::platform::extensions>() const {
+template <> FALX_API owned_list<detail::text> platform::answer<info::platform::extensions>() const {
   return words_of(impl_->text(UR_PLATFORM_INFO_EXTENSIONS), ' ');
 }
 
@@ -32,7 +30,7 @@ platform::platform() : platform(device().get_platform()) {}
 
 backend platform::get_backend() const noexcept { return impl_->backend(); }
 
-std::vector<device> platform::get_devices(info::device_type type) const {
+owned_list<device> platform::devices(info::device_type type) const {
   return devices_of_type(inventory::get().devices_of(*impl_), type);
 }
 
@@ -40,7 +38,8 @@ bool platform::has(aspect which) const {
   return std::ranges::all_of(get_devices(), [&](const device& each) { return each.has(which); });
 }
 
-bool platform::has_extension(const std::string& extension) const {
+bool platform::lists_extension(list_view<char> name) const {
+  const std::string extension = name;
   return std::ranges::count(get_info<info::platform::extensions>(), extension) != 0;
 }
 
@@ -49,7 +48,7 @@ context platform::khr_get_default_context() const {
 }
 context platform::ext_oneapi_get_default_context() const { return khr_get_default_context(); }
 
-std::vector<platform> platform::get_platforms() {
+owned_list<platform> platform::platforms() {
   std::vector<platform> platforms;
   for (const device& each : device::get_devices())
     if (std::ranges::count(platforms, each.get_platform()) == 0)

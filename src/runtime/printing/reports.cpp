@@ -140,14 +140,14 @@ abi::report_buffer* report_buffer_of(context_impl& context, device_impl& device)
   return state.all.emplace_back(context, device).buffer();
 }
 
-std::exception_ptr drain_reports(context_impl& context) {
+std::optional<sycl::exception> drain_reports(context_impl& context) {
   auto& state = context.attachment<readers>(attachment_slot::reports);
-  if (!state.any) return nullptr;
+  if (!state.any) return {};
   std::vector<std::string> failures;
   const std::lock_guard lock(state.mutex);
   for (reader& each : state.all) each.drain(failures);
-  if (failures.empty()) return nullptr;
-  return std::make_exception_ptr(sycl::exception(errc::kernel, join(failures, "\n")));
+  if (failures.empty()) return {};
+  return sycl::exception(errc::kernel, join(failures, "\n"));
 }
 
 } // namespace falx::runtime

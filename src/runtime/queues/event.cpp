@@ -54,22 +54,13 @@ backend event::get_backend() const noexcept {
   return impl_->home() ? impl_->home()->device().platform().backend() : device().get_backend();
 }
 
-std::vector<event> event::get_wait_list() const { return impl_->wait_list(); }
+owned_list<event> event::wait_list() const { return impl_->wait_list(); }
 
 void event::wait() const { impl_->end().wait(); }
 
 void event::wait_and_throw() const {
   wait();
   if (impl_->home()) impl_->home()->errors().deliver();
-}
-
-void event::wait(const std::vector<event>& events) {
-  for (const event& each : events) each.wait();
-}
-
-void event::wait_and_throw(const std::vector<event>& events) {
-  wait(events);
-  for (const event& each : events) each.wait_and_throw();
 }
 
 template <>

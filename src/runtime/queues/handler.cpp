@@ -1,6 +1,7 @@
 #include "runtime/check/check.hpp"
 #include "runtime/commands/box.hpp"
 #include "runtime/queues/command_group.hpp"
+#include "runtime/received.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -59,11 +60,12 @@ void use_own_constants(command_group& group) {
 
 } // namespace
 
-void detail::set_kernel(handler& to, const kernel_launch& launch) {
+void detail::set_kernel(handler& to, sized_struct request) {
+  const received<kernel_launch> launch(request);
   command_group& group = impl_of(to);
-  const auto& contents = contents_of(*launch.image);
+  const auto& contents = contents_of(*launch->image);
   group.set_action(
-      kernel_action{launch, &contents, copy_of(group, launch.closure, contents.closure_size)});
+      kernel_action{*launch, &contents, copy_of(group, launch->closure, contents.closure_size)});
 }
 
 std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t alignment) {
@@ -90,14 +92,16 @@ void handler::require_state(detail::accessor_state* used) {
   group_.require(static_cast<accessor_impl&>(*used));
 }
 
-void handler::set_argument(int index, const detail::argument& value) {
-  if (value.accessor) require_state(value.accessor);
-  group_.arguments.push_back({index, {bytes_at(value.data), bytes_at(value.data) + value.bytes}});
+void handler::set_argument(int index, detail::sized_struct given) {
+  const received<detail::argument> value(given);
+  if (value->accessor) require_state(value->accessor);
+  group_.arguments.push_back(
+      {index, {bytes_at(value->data), bytes_at(value->data) + value->bytes}});
 }
 
 void handler::depends_on(const event& earlier) { group_.earlier.push_back(earlier); }
 
-void handler::depends_on(const std::vector<event>& earlier) {
+void handler::depend_on_all(list_view<event> earlier) {
   group_.earlier.insert(group_.earlier.end(), earlier.begin(), earlier.end());
 }
 
@@ -166,10 +170,10 @@ void handler::ext_oneapi_barrier() {
   group_.barrier = command_group::barrier_kind::after_all;
 }
 
-void handler::ext_oneapi_barrier(const std::vector<event>& earlier) {
+void handler::barrier_after(list_view<event> earlier) {
   group_.set_action(no_action{});
   group_.barrier = command_group::barrier_kind::after_events;
-  depends_on(earlier);
+  depend_on_all(earlier);
 }
 
 void handler::set_constant(const void* id, const void* value, std::size_t bytes) {

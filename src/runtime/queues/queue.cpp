@@ -8,22 +8,18 @@ using namespace ::falx::runtime;
 
 queue::queue(const property_list& properties) : queue(device(), properties) {}
 
-queue::queue(const async_handler& on_error, const property_list& properties)
-    : queue(device(), on_error, properties) {}
-
 queue::queue(const device& target, const property_list& properties)
-    : queue(target, async_handler(), properties) {}
-
-queue::queue(const device& target, const async_handler& on_error, const property_list& properties)
-    : queue(context(from_impl, default_context(*impl_of(target))), target, on_error, properties) {}
+    : queue(make(nullptr, target, nullptr, properties)) {}
 
 queue::queue(const context& owner, const device& target, const property_list& properties)
-    : queue(owner, target, async_handler(), properties) {}
+    : queue(make(&owner, target, nullptr, properties)) {}
 
-queue::queue(const context& owner, const device& target, const async_handler& on_error,
-             const property_list& properties)
-    : queue(from_impl,
-            make_ref<queue_impl>(impl_of(owner), impl_of(target), on_error, properties)) {}
+queue queue::make(const context* owner, const device& target, const ref<error_sink>& on_error,
+                  const property_list& properties) {
+  return {from_impl,
+          make_ref<queue_impl>(owner ? impl_of(*owner) : default_context(*impl_of(target)),
+                               impl_of(target), on_error, properties)};
+}
 
 // Among equally good devices, one of the context's wins.
 device queue::select(const context& owner, detail::selector_ref selector) {
@@ -68,10 +64,6 @@ bool queue::ext_oneapi_empty() const { return impl_->idle(); }
 
 event queue::ext_oneapi_submit_barrier() {
   return submit([](handler& group) { group.ext_oneapi_barrier(); });
-}
-
-event queue::ext_oneapi_submit_barrier(const std::vector<event>& earlier) {
-  return submit([&](handler& group) { group.ext_oneapi_barrier(earlier); });
 }
 
 } // namespace sycl

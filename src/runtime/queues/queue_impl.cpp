@@ -47,7 +47,7 @@ bool calls_program(const command_group& group) {
 } // namespace
 
 queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
-                       const sycl::async_handler& on_error, sycl::property_list properties,
+                       const ref<error_sink>& on_error, sycl::property_list properties,
                        ur::queue native)
     : context_(std::move(context)), device_(std::move(device)), properties_(std::move(properties)),
       in_order_(properties_.has_property<sycl::property::queue::in_order>()),
@@ -176,14 +176,14 @@ void queue_impl::wait() {
     std::ranges::transform(streams_, streams.begin(), &ref<stream>::get);
   }
   // The last is likely to end last, and then the others cost nothing.
-  std::exception_ptr failure;
+  std::optional<sycl::exception> failure;
   for (auto each = everything.rbegin(); each != everything.rend(); ++each) try {
       each->wait();
-    } catch (const sycl::exception&) {
+    } catch (const sycl::exception& cause) {
       // Host tasks go on running when the device is lost.
-      if (!failure) failure = std::current_exception();
+      if (!failure) failure = cause;
     }
-  if (failure) std::rethrow_exception(failure);
+  if (failure) throw sycl::exception(*failure);
   for (stream* each : streams)
     if (each && each->exposed()) each->finish();
 }

@@ -9,9 +9,8 @@ class queue_impl : public shared_object {
 public:
   /// Throws errc::invalid unless the device belongs to the context. With a `native` queue, all
   /// commands go there.
-  queue_impl(ref<context_impl> context, ref<device_impl> device,
-             const sycl::async_handler& on_error, sycl::property_list properties,
-             ur::queue native = {});
+  queue_impl(ref<context_impl> context, ref<device_impl> device, const ref<error_sink>& on_error,
+             sycl::property_list properties, ur::queue native = {});
 
   context_impl& context() const { return *context_; }
   device_impl& device() const { return *device_; }

@@ -70,7 +70,7 @@ void handler::launch_object(const kernel& object, detail::kernel_kind kind, int 
   detail::kernel_launch launch{&image, closure.data(), {1, 1, 1}, {1, 1, 1}, 0};
   if (global_size) std::reverse_copy(global_size, global_size + dimensions, launch.global_size);
   if (local_size) std::reverse_copy(local_size, local_size + dimensions, launch.local_size);
-  detail::set_kernel(*this, launch);
+  detail::set_kernel(*this, detail::sized(launch));
 }
 
 } // namespace sycl

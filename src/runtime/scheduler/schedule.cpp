@@ -70,7 +70,7 @@ private:
       step();
       return true;
     } catch (...) {
-      stream_->errors().add(std::current_exception());
+      stream_->errors().add_current();
       return false;
     }
   }

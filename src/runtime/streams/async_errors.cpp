@@ -2,12 +2,14 @@
 
 #include "support/log.hpp"
 
+#include <utility>
+
 namespace falx::runtime {
 namespace {
 
-std::string message_of(const std::exception_ptr& error) {
+std::string current_message() {
   try {
-    std::rethrow_exception(error);
+    throw;
   } catch (const std::exception& known) {
     return known.what();
   } catch (...) {
@@ -18,32 +20,37 @@ std::string message_of(const std::exception_ptr& error) {
 } // namespace
 
 async_errors::~async_errors() {
-  for (const std::exception_ptr& error : errors_)
-    log::warn("a queue ended with an error that wait_and_throw would have reported: ",
-              message_of(error));
+  for (const std::string& message : messages_)
+    log::warn("a queue ended with an error that wait_and_throw would have reported: ", message);
 }
 
-void async_errors::add(std::exception_ptr error) {
+void async_errors::add_current() {
   const std::lock_guard lock(mutex_);
-  errors_.push_back(std::move(error));
+  messages_.push_back(current_message());
+  if (handler_) handler_->append_current(errors_);
   any_ = true;
+}
+
+void async_errors::add(const sycl::exception& error) try {
+  throw sycl::exception(error);
+} catch (...) {
+  add_current();
 }
 
 void async_errors::deliver() {
   if (!any_) return;
-  std::vector<std::exception_ptr> taken;
-  {
-    const std::lock_guard lock(mutex_);
-    taken.swap(errors_);
-    any_ = false;
-  }
-  if (taken.empty()) return;
+  std::unique_lock lock(mutex_);
+  const std::vector<std::string> messages = std::exchange(messages_, {});
+  const sycl::exception_list taken = std::exchange(errors_, {});
+  any_ = false;
+  lock.unlock();
+  if (messages.empty()) return;
   if (handler_) {
-    handler_(sycl::exception_list(from_impl, std::move(taken)));
+    handler_->deliver(taken);
     return;
   }
-  for (const std::exception_ptr& error : taken)
-    log::warn("asynchronous error, and the queue has no async_handler: ", message_of(error));
+  for (const std::string& message : messages)
+    log::warn("asynchronous error, and the queue has no async_handler: ", message);
   std::terminate();
 }
 

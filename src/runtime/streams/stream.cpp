@@ -26,7 +26,7 @@ stream::~stream() {
   try {
     wait(last());
   } catch (const sycl::exception&) {
-    errors_->add(std::current_exception());
+    errors_->add_current();
   }
 }
 
@@ -51,7 +51,7 @@ bool stream::has_finished(const mark& which) const {
 
 void stream::advance(ticket number, std::vector<ref<shared_object>>& released) {
   if (may_report_.load(std::memory_order_relaxed))
-    if (std::exception_ptr failure = drain_reports(*context_)) errors_->add(std::move(failure));
+    if (const auto failure = drain_reports(*context_)) errors_->add(*failure);
   if (known_finished(number)) return;
   while (!marks_.empty() && marks_.front().number <= number) marks_.pop_front();
   for (; !kept_.empty() && kept_.front().number <= number; kept_.pop_front())

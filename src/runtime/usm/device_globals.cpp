@@ -2,6 +2,7 @@
 
 #include "runtime/check/check.hpp"
 #include "runtime/queues/command_group.hpp"
+#include "runtime/received.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -78,8 +79,9 @@ namespace sycl {
 
 using namespace ::falx::runtime;
 
-void* handler::locate(const detail::global_variable& global, std::size_t count, std::size_t first,
+void* handler::locate(detail::sized_struct variable, std::size_t count, std::size_t first,
                       std::size_t element_bytes) {
+  const detail::global_variable global = *received<detail::global_variable>(variable);
   const std::size_t size = global.value_bytes / element_bytes;
   if (first > size || count > size - first)
     fail(errc::invalid, "the copy reaches beyond the ", global.value_bytes,

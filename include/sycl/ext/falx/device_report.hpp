@@ -3,10 +3,18 @@
 
 #include <sycl/device.hpp>
 
+namespace sycl::detail {
+
+/// "device" or "backend", then the strings of an absence in order. Empty past the last absence.
+FALX_API owned_list<text> describe_absence(std::size_t index);
+FALX_API text label_of(const device& which);
+
+} // namespace sycl::detail
+
 namespace sycl::ext::falx {
 
 /// A device, or a whole back end, that the program cannot see.
-struct absence {
+struct FALX_HOLDS_STD absence {
   enum class kind : int { device, backend };
 
   kind what;
@@ -16,13 +24,25 @@ struct absence {
   std::string remedy;
 };
 
-FALX_API std::vector<absence> get_absences();
+FALX_RELEASED std::vector<absence> get_absences() {
+  std::vector<absence> all;
+  for (;;) {
+    const std::vector<std::string> words = sycl::detail::describe_absence(all.size());
+    if (words.empty()) return all;
+    all.push_back({words[0] == "device" ? absence::kind::device : absence::kind::backend, words[1],
+                   words[2], words[3], words[4]});
+  }
+}
 
 /// The absence as indented lines of text.
-FALX_API std::string to_string(const absence& missing);
+FALX_RELEASED std::string to_string(const absence& missing) {
+  return missing.label + (missing.name.empty() ? "" : " ") + missing.name +
+         "\n    reason: " + missing.reason + (missing.remedy.empty() ? "" : "\n    remedy: ") +
+         missing.remedy;
+}
 
 /// "[backend:type:index]". ONEAPI_DEVICE_SELECTOR=backend:index selects the device.
-FALX_API std::string get_label(const device& which);
+FALX_RELEASED std::string get_label(const device& which) { return sycl::detail::label_of(which); }
 
 FALX_API const char* get_name(aspect which);
 

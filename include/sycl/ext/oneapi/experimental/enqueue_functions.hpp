@@ -59,23 +59,24 @@ FALX_LAUNCH(nd_launch, (nd_range<Dimensions>), items, int Dimensions)
 FALX_LAUNCH(nd_launch, (launch_config<nd_range<Dimensions>, Properties>), items_of(items),
             int Dimensions, class Properties)
 
-FALX_ENQUEUE((inline void memcpy), (, void* to, const void* from, std::size_t bytes),
-             group.memcpy(to, from, bytes))
+FALX_ENQUEUE((template <class = void> void memcpy),
+             (, void* to, const void* from, std::size_t bytes), group.memcpy(to, from, bytes))
 FALX_ENQUEUE((template <class T> void copy), (, const T* from, T* to, std::size_t count),
              group.copy(from, to, count))
-FALX_ENQUEUE((inline void memset), (, void* to, int value, std::size_t bytes),
+FALX_ENQUEUE((template <class = void> void memset), (, void* to, int value, std::size_t bytes),
              group.memset(to, value, bytes))
 FALX_ENQUEUE((template <class T> void fill), (, T* to, const T& pattern, std::size_t count),
              group.fill(to, pattern, count))
-FALX_ENQUEUE((inline void prefetch), (, void* address, std::size_t bytes),
+FALX_ENQUEUE((template <class = void> void prefetch), (, void* address, std::size_t bytes),
              group.prefetch(address, bytes))
-FALX_ENQUEUE((inline void mem_advise), (, void* address, std::size_t bytes, int advice),
+FALX_ENQUEUE((template <class = void> void mem_advise),
+             (, void* address, std::size_t bytes, int advice),
              group.mem_advise(address, bytes, advice))
-FALX_ENQUEUE((inline void barrier), (), group.ext_oneapi_barrier())
-FALX_ENQUEUE((inline void partial_barrier), (, const std::vector<event>& earlier),
+FALX_ENQUEUE((template <class = void> void barrier), (), group.ext_oneapi_barrier())
+FALX_ENQUEUE((template <class = void> void partial_barrier), (, const std::vector<event>& earlier),
              group.ext_oneapi_barrier(earlier))
-FALX_ENQUEUE((inline void execute_graph), (, const sycl::detail::executable_graph& graph),
-             group.ext_oneapi_graph(graph))
+FALX_ENQUEUE((template <class = void> void execute_graph),
+             (, const sycl::detail::executable_graph& graph), group.ext_oneapi_graph(graph))
 
 #undef FALX_LAUNCH
 #undef FALX_ENQUEUE

@@ -34,10 +34,13 @@ public:
 
   /// Submissions that were made before an update keep the old values.
   void update(const node& changed);
-  void update(const std::vector<node>& changed);
+  FALX_RELEASED_OVERLOAD void update(const std::vector<node>& changed) { update_nodes(changed); }
   void update(const command_graph<graph_state::modifiable>& source);
 
   std::size_t get_required_mem_size() const noexcept;
+
+private:
+  void update_nodes(sycl::detail::list_view<node> changed);
 };
 
 template <>
@@ -54,29 +57,53 @@ public:
   command_graph<graph_state::executable> finalize(const property_list& properties = {}) const;
 
   void begin_recording(const queue& source, const property_list& properties = {});
-  void begin_recording(const std::vector<queue>& sources, const property_list& properties = {});
+  FALX_RELEASED_OVERLOAD
+  void begin_recording(const std::vector<queue>& sources, const property_list& properties = {}) {
+    for (const queue& each : sources) begin_recording(each, properties);
+  }
   void end_recording();
   void end_recording(const queue& source);
-  void end_recording(const std::vector<queue>& sources);
+  FALX_RELEASED_OVERLOAD void end_recording(const std::vector<queue>& sources) {
+    for (const queue& each : sources) end_recording(each);
+  }
 
-  node add(const property_list& properties = {});
-  node add(const dynamic_command_group& choices, const property_list& properties = {});
+  FALX_RELEASED_OVERLOAD node add(const property_list& properties = {}) {
+    return add([](handler&) {}, properties);
+  }
+  FALX_RELEASED_OVERLOAD
+  node add(const dynamic_command_group& choices, const property_list& properties = {}) {
+    return add_choices(choices, listed_in(properties).get_dependencies(), properties);
+  }
   template <class Function, class = std::enable_if_t<std::is_invocable_v<Function&, handler&>>>
-  node add(Function function, const property_list& properties = {}) {
-    return add_group(sycl::detail::group_function(function), properties);
+  FALX_USES_STD node add(Function function, const property_list& properties = {}) {
+    return add_function(sycl::detail::group_function(function),
+                        listed_in(properties).get_dependencies(), properties);
   }
   void make_edge(const node& from, const node& to);
 
   /// Writes Graphviz. After a profiled submission it also shows that run's times and critical path.
-  void print_graph(const std::string& path, bool verbose = false) const;
+  FALX_RELEASED void print_graph(const std::string& path, bool verbose = false) const {
+    print(path, verbose);
+  }
 
-  std::vector<node> get_nodes() const;
-  std::vector<node> get_root_nodes() const;
+  FALX_RELEASED std::vector<node> get_nodes() const { return nodes(false); }
+  FALX_RELEASED std::vector<node> get_root_nodes() const { return nodes(true); }
   bool empty() const;
   std::size_t get_id() const noexcept;
 
 private:
-  node add_group(sycl::detail::group_function function, const property_list& properties);
+  /// The property holds a vector, so it is read on the program's side.
+  template <class Listed = property::node::depends_on>
+  static Listed listed_in(const property_list& properties) {
+    return properties.has_property<Listed>() ? properties.get_property<Listed>() : Listed();
+  }
+
+  node add_function(sycl::detail::group_function function, sycl::detail::list_view<node> earlier,
+                    const property_list& properties);
+  node add_choices(const dynamic_command_group& choices, sycl::detail::list_view<node> earlier,
+                   const property_list& properties);
+  void print(sycl::detail::list_view<char> path, bool verbose) const;
+  sycl::detail::owned_list<node> nodes(bool only_roots) const;
 };
 
 command_graph(const context&, const device&, const property_list& = {}) -> command_graph<>;

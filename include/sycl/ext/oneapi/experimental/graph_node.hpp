@@ -34,8 +34,8 @@ public:
   node() = delete;
 
   node_type get_type() const;
-  std::vector<node> get_predecessors() const;
-  std::vector<node> get_successors() const;
+  FALX_RELEASED std::vector<node> get_predecessors() const { return predecessors(); }
+  FALX_RELEASED std::vector<node> get_successors() const { return successors(); }
   static node get_node_from_event(const event& recorded);
 
   template <int Dimensions> void update_range(range<Dimensions> items) {
@@ -47,6 +47,8 @@ public:
   }
 
 private:
+  sycl::detail::owned_list<node> predecessors() const;
+  sycl::detail::owned_list<node> successors() const;
   void resize(int dimensions, const sycl::detail::triple& global,
               const sycl::detail::triple* local);
 };
@@ -57,8 +59,9 @@ namespace sycl::detail {
 
 class FALX_API parameter_base : public handle<parameter_base, ::falx::runtime::parameter_impl> {
 protected:
-  explicit parameter_base(const argument& initial);
-  void assign(const argument& value);
+  // These take an `argument`.
+  explicit parameter_base(sized_struct initial);
+  void assign(sized_struct value);
 };
 
 } // namespace sycl::detail
@@ -68,26 +71,36 @@ namespace sycl::ext::oneapi::experimental {
 /// A kernel argument that can change after its node was added.
 template <class T> class dynamic_parameter : public sycl::detail::parameter_base {
 public:
-  explicit dynamic_parameter(const T& initial) : parameter_base(sycl::detail::argument(initial)) {}
+  explicit dynamic_parameter(const T& initial)
+      : parameter_base(sycl::detail::sized(sycl::detail::argument(initial))) {}
   dynamic_parameter(const command_graph<>&, const T& initial) : dynamic_parameter(initial) {}
 
-  void update(const T& value) { assign(sycl::detail::argument(value)); }
+  void update(const T& value) { assign(sycl::detail::sized(sycl::detail::argument(value))); }
 };
 
 /// Command groups of which a node runs one, chosen after it was added.
 class FALX_API dynamic_command_group
     : public sycl::detail::handle<dynamic_command_group, ::falx::runtime::node_body> {
 public:
+  FALX_RELEASED_OVERLOAD
   dynamic_command_group(const command_graph<>& graph,
-                        const std::vector<std::function<void(handler&)>>& functions);
+                        const std::vector<std::function<void(handler&)>>& functions)
+      : dynamic_command_group(sycl::detail::from_impl, graph, functions.size()) {
+    for (const auto& function : functions) add(graph, sycl::detail::group_function(function));
+  }
 
   std::size_t get_active_index() const;
   void set_active_index(std::size_t index);
+
+private:
+  dynamic_command_group(sycl::detail::from_impl_t, const command_graph<>& graph, std::size_t count);
+  void add(const command_graph<>& graph, sycl::detail::group_function function);
 };
 
 namespace property::node {
 
-class depends_on : public sycl::detail::property_base<sycl::detail::property_key::node_depends_on> {
+class FALX_HOLDS_STD depends_on
+    : public sycl::detail::property_base<sycl::detail::property_key::node_depends_on> {
 public:
   template <class... Nodes,
             class = std::enable_if_t<(std::is_same_v<Nodes, experimental::node> && ...)>>
