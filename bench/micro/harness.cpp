@@ -122,10 +122,13 @@ timing timed(const std::function<void()>& work, std::size_t most) {
     return now() - start;
   };
   const double first = once();
+  // Clocks rise, and a JIT may still be improving the code beside the calls.
+  int calls = 1;
+  for (const double end = now() + 0.3; now() < end; ++calls) work();
   std::vector<double> later;
   for (const double end = now() + 0.7; later.size() < 3 || (later.size() < most && now() < end);)
     later.push_back(once());
-  return {first, median(later), static_cast<int>(later.size()) + 1};
+  return {first, median(later), calls + static_cast<int>(later.size())};
 }
 
 void report_rate(const char* name, double amount, const char* unit, const timing& time,

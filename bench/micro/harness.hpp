@@ -37,7 +37,8 @@ struct timing {
   int calls;
 };
 
-/// After the first call, at least 3 and at most `most` more, for about 0.7 seconds.
+/// After the first call and 0.3 seconds of untimed ones, at least 3 and at most `most` more, for
+/// about 0.7 seconds.
 timing timed(const std::function<void()>& work, std::size_t most = 31);
 
 /// Prints a rate, `amount` a second, and a row NAME_first with the first call's time.

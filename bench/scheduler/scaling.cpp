@@ -1,4 +1,4 @@
-// How the scheduler's time and memory grow with the number of commands and buffers.
+// How the scheduler's time and memory grow with the number of commands, buffers and queues.
 #include "../micro/harness.hpp"
 
 #include <sycl/sycl.hpp>
@@ -59,6 +59,54 @@ void pending(const sizes&) {
   hold_and_release("pending_100k", 100'000, 10'000);
 }
 
+template <int Count> void submit_with_accessors(const char* name) {
+  std::vector<sycl::buffer<int>> terms;
+  terms.reserve(Count);
+  for (int i = 0; i < Count; ++i) terms.push_back(holding(1));
+  sycl::buffer<int> sum = holding(0);
+  const timing time = timed([&] {
+    unordered
+        ->submit([&](sycl::handler& group) {
+          std::array<sycl::accessor<int, 1, sycl::access_mode::read>, Count> all;
+          for (int i = 0; i < Count; ++i) all[i] = {terms[i], group};
+          const sycl::accessor out(sum, group);
+          group.single_task([=] {
+            out[0] = 0;
+            for (const auto& each : all) out[0] += each[0];
+          });
+        })
+        .wait();
+  });
+  report_latency(name, Count, time, sum.get_host_access()[0] == Count);
+}
+
+/// The time for each accessor of one command. Equal figures mean linear growth.
+void accessors(const sizes&) {
+  submit_with_accessors<20>("accessors_20");
+  submit_with_accessors<200>("accessors_200");
+  submit_with_accessors<2000>("accessors_2000");
+}
+
+/// The time of an allocation and its free, beside idle queues that have all been used.
+void queues(const sizes&) {
+  std::vector<sycl::queue> idle;
+  for (const std::size_t count : {10, 100, 1000}) {
+    while (idle.size() < count)
+      idle.emplace_back(unordered->get_context(), unordered->get_device())
+          .single_task([] {})
+          .wait();
+    bool right = true;
+    const timing time = timed([&] {
+      for (int i = 0; i < 100; ++i) {
+        void* const memory = sycl::malloc_device(64, *unordered);
+        right &= memory != nullptr;
+        sycl::free(memory, *unordered);
+      }
+    });
+    report_latency(("free_beside_" + std::to_string(count)).c_str(), 100, time, right);
+  }
+}
+
 long resident_kib() {
   long pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
@@ -102,7 +150,11 @@ void start(bool gpu) {
 
 int main(int argc, char** argv) {
   using namespace micro;
-  const int status = run(argc, argv, {nullptr, start, {{"pending", pending}, {"memory", memory}}});
+  const int status = run(
+      argc, argv,
+      {nullptr,
+       start,
+       {{"pending", pending}, {"accessors", accessors}, {"queues", queues}, {"memory", memory}}});
   unordered.reset();
   return status;
 }

@@ -59,7 +59,8 @@ struct facts {
   bool operator==(const facts&) const = default;
 };
 
-/// What the launcher must know of a compiled kernel. The cache stores it beside the code.
+/// What the launcher must know of a compiled kernel. The cache stores it beside the code. Add
+/// members only at the end, where zero means what older code needs.
 struct kernel_traits {
   /// The size of the groups to launch, or zeros if the code serves any.
   std::array<std::uint32_t, 3> local_size{};
@@ -75,6 +76,10 @@ struct kernel_traits {
   std::uint32_t launch_flags = 0;
   /// A bit for each of the image's first 64 fields: the code would gain from knowing its value.
   std::uint64_t steering_fields = 0;
+  /// The source lets the compiler change roundings, so code for other facts may give other bits.
+  std::uint32_t relaxed_arithmetic = 0;
+  /// In place of padding, whose stored bytes a later member would take for its value.
+  std::uint32_t unused = 0;
 };
 
 } // namespace falx::abi

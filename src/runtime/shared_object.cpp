@@ -1,10 +1,16 @@
+#include "support/race_detector.hpp"
+
 #include <sycl/detail/handle.hpp>
 
 namespace sycl::detail {
 
 shared_object::~shared_object() = default;
 
-void shared_object::destroy() noexcept { delete this; }
+void shared_object::destroy() noexcept {
+  // The count has ordered this after every other use, where the detector cannot see it.
+  const falx::race_detector::unwatched counted;
+  delete this;
+}
 
 bool shared_object::try_retain() noexcept {
   std::size_t count = __atomic_load_n(&references_, __ATOMIC_RELAXED);

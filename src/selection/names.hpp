@@ -16,6 +16,10 @@ enum class device_type { cpu, gpu, accelerator, other };
 std::string_view name_of(backend);
 std::string_view name_of(device_type);
 
+/// Such a back end reaches other back ends' devices too, and its drivers are slow to start. So it
+/// is loaded last, and loses ties.
+constexpr bool is_fallback(backend which) { return which == backend::opencl; }
+
 /// The types of device that the back end can have.
 std::span<const device_type> types_of(backend);
 

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <unwind.h>
 
 namespace falx {
 
@@ -26,6 +27,19 @@ void shared_library::keep_loaded() const {
 }
 
 void* shared_library::address(const char* name) const { return dlsym(handle_, name); }
+
+bool is_called_by_dynamic_loader() {
+  const auto look = [](_Unwind_Context* frame, void* found) {
+    dl_find_object code{};
+    if (_dl_find_object(reinterpret_cast<void*>(_Unwind_GetIP(frame)), &code) == 0 &&
+        code.dlfo_link_map->l_addr == _r_debug.r_ldbase && _r_debug.r_ldbase != 0)
+      *static_cast<bool*>(found) = true;
+    return _URC_NO_REASON;
+  };
+  bool found = false;
+  _Unwind_Backtrace(look, &found);
+  return found;
+}
 
 std::string own_folder() {
   // This file is linked statically into each of Falx's binaries, so its address names the caller.

@@ -33,4 +33,8 @@ private:
 /// The folder of the program or shared library that calls this.
 std::string own_folder();
 
+/// Whether this thread is in a library's constructor or destructor. It may then hold the lock that
+/// dlopen and dlsym take, and must not wait for a thread that calls those.
+bool is_called_by_dynamic_loader();
+
 } // namespace falx

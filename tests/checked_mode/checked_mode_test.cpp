@@ -44,6 +44,7 @@ TEST(checked_mode, reports_accesses_out_of_bounds) {
 TEST(checked_mode, reports_pointers_that_a_kernel_may_not_use) {
   expect_report("use_after_free", "use after free: it reads 4 bytes at offset 8");
   expect_report("host_pointer", "host pointer: it writes 4 bytes at 0x");
+  expect_report("stray_pointer", "pointer that lies 1099511627776 bytes outside it");
   expect_report("null_pointer", "null pointer: it writes");
 }
 

@@ -27,6 +27,11 @@ public:
     queue_.single_task([=, data = data_] { data[distance] = 0; }); // into_another_allocation
   }
 
+  void stray_pointer() {
+    queue_.single_task(
+        [far = data_ - (1L << 38), from = 1L << 38] { far[from] = 0; }); // stray_pointer
+  }
+
   void indirect_underflow() {
     int** table = sycl::malloc_shared<int*>(1, queue_);
     *table = data_;
@@ -135,6 +140,10 @@ public:
 
   /// What only looks like a mistake.
   void none() {
+    queue_
+        .parallel_for(
+            100, [shifted = data_ - 1024, from = 1024](sycl::id<1> i) { shifted[from + i] = 1; })
+        .wait();
     in_groups(3, [](sycl::nd_item<1> item, int* tile, int* data) {
       static constexpr int constants[] = {1, 2};
       const std::size_t i = item.get_local_id(0);
@@ -187,6 +196,7 @@ private:
 int main(int argc, char** argv) try {
   const std::map<std::string, void (program::*)()> cases{FALX_CASE(usm_overflow),
                                                          FALX_CASE(into_another_allocation),
+                                                         FALX_CASE(stray_pointer),
                                                          FALX_CASE(indirect_underflow),
                                                          FALX_CASE(accessor_overflow),
                                                          FALX_CASE(use_after_free),

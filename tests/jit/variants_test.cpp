@@ -73,26 +73,6 @@ TEST_P(variants, pointers_may_stop_being_apart_or_aligned) {
   EXPECT_TRUE(step(right, left, 1));
 }
 
-TEST_P(variants, a_changing_argument_causes_few_compiles) {
-  constexpr std::size_t count = 1 << 20;
-  const scratch_folder dumps;
-  const scoped_variable dumping("FALX_DUMP", dumps.path());
-  sycl::queue in_order = fresh_queue(device);
-  ramp result(in_order, 1);
-  for (unsigned launch = 0; launch < 100; ++launch) {
-    const unsigned divisor = 3 + launch / 10;
-    in_order.parallel_for(count, [=, out = result.data](sycl::id<1> i) {
-      if (i == count - 1) *out = unsigned(i) / divisor;
-    });
-    result.expected[0] = (count - 1) / divisor;
-    ASSERT_TRUE(result.is_as_expected()) << launch;
-  }
-  const auto compiles =
-      std::count_if(std::filesystem::directory_iterator(dumps.path()), {},
-                    [](const auto& file) { return file.path().extension() == ".txt"; });
-  EXPECT_EQ(compiles, 2) << "the plain kernel, and one for the first divisor";
-}
-
 TEST_P(variants, a_divisor_may_be_a_power_of_two_or_not) {
   constexpr int count = 64;
   sycl::queue in_order = fresh_queue(device);

@@ -1,13 +1,15 @@
 // The scheduler alone: no test here opens a device.
 #include "runtime/commands/box.hpp"
-#include "runtime/scheduler/access_history.hpp"
+#include "runtime/kernels/cached_form.hpp"
 #include "runtime/scheduler/host_pool.hpp"
+#include "runtime/scheduler/ordering.hpp"
 
 #include <gtest/gtest.h>
 
 #include <latch>
 #include <numeric>
 #include <random>
+#include <set>
 #include <thread>
 
 namespace {
@@ -30,6 +32,12 @@ private:
   std::vector<int>& log_;
   int number_;
   bool manual_;
+};
+
+struct byte_use {
+  std::size_t begin;
+  std::size_t end;
+  bool writes;
 };
 
 class scheduler : public testing::Test {
@@ -67,12 +75,12 @@ TEST_F(scheduler, a_long_chain_is_released_in_order_without_recursion) {
 }
 
 TEST_F(scheduler, readers_wait_for_the_writer_and_a_writer_for_all) {
-  access_history history;
+  access_order<fence> order(8);
   const auto access = [&](int number, bool writes) {
     fence_list earlier;
-    history.add_conflicts(writes, earlier);
+    order.add_conflicts(byte_use{0, 8, writes}, earlier);
     const auto made = start(number, earlier, true);
-    history.record(writes, made);
+    order.record(byte_use{0, 8, writes}, made);
     return made;
   };
   const auto writer = access(1, true);
@@ -101,6 +109,70 @@ TEST_F(scheduler, a_fence_set_forgets_what_has_finished_and_nothing_else) {
   set.append_to(left);
   ASSERT_EQ(left.size(), 1U);
   EXPECT_EQ(left[0].source(), pending.get());
+}
+
+using names = std::set<std::string_view>;
+
+TEST(ordering, an_access_follows_only_those_that_overlap_it) {
+  access_order<const char*> order(100);
+  const auto add = [&](const char* name, byte_use use) {
+    std::vector<const char*> earlier;
+    order.add_conflicts(use, earlier);
+    order.record(use, name);
+    return names(earlier.begin(), earlier.end());
+  };
+  EXPECT_EQ(add("left", {0, 50, true}), names{});
+  EXPECT_EQ(add("right", {50, 100, true}), names{});
+  EXPECT_EQ(add("middle", {40, 60, false}), (names{"left", "right"}));
+  EXPECT_EQ(add("nothing", {45, 45, true}), names{});
+  EXPECT_EQ(add("edge", {0, 40, true}), names{"left"});
+  EXPECT_EQ(add("whole", {0, 100, true}), (names{"edge", "left", "middle", "right"}));
+  EXPECT_EQ(add("last", {99, 100, false}), names{"whole"});
+}
+
+TEST(ordering, a_queue_orders_by_its_kind_and_its_barriers) {
+  queue_order<const char*> order(false);
+  const auto add = [&](const char* name, barrier_kind kind = barrier_kind::none) {
+    std::vector<const char*> earlier;
+    order.add_predecessors(kind, earlier);
+    order.record(kind, name);
+    return names(earlier.begin(), earlier.end());
+  };
+  EXPECT_EQ(add("a"), names{});
+  EXPECT_EQ(add("partial", barrier_kind::after_events), names{});
+  EXPECT_EQ(add("b"), names{"partial"});
+  EXPECT_EQ(add("full", barrier_kind::after_all), (names{"a", "b", "partial"}));
+  EXPECT_EQ(add("c"), names{"full"});
+
+  order = queue_order<const char*>(true);
+  EXPECT_EQ(add("first"), names{});
+  EXPECT_EQ(add("second"), names{"first"});
+  EXPECT_EQ(add("third", barrier_kind::after_all), names{"second"});
+}
+
+TEST(stored_kernels, open_with_fewer_traits_and_not_with_unknown_ones) {
+  falx::jit::compiled_kernel kernel{{std::byte{1}, std::byte{0}}, "entry"};
+  kernel.traits.steering_fields = 5;
+  kernel.traits.relaxed_arithmetic = 1;
+  const std::vector<std::byte> entry = pack(kernel);
+  const auto with_traits_of = [&](std::uint32_t bytes, std::byte added) {
+    std::vector<std::byte> other(entry.begin(), entry.begin() + 4 + sizeof kernel.traits);
+    other.resize(4 + bytes, added);
+    std::memcpy(other.data(), &bytes, 4);
+    other.insert(other.end(), entry.begin() + 4 + sizeof kernel.traits, entry.end());
+    return unpack(other);
+  };
+  for (const std::uint32_t bytes :
+       {first_traits_bytes, std::uint32_t{sizeof kernel.traits}, 200U}) {
+    const auto opened = with_traits_of(bytes, std::byte{0}).value_or(falx::jit::compiled_kernel{});
+    EXPECT_EQ(opened.code, kernel.code);
+    EXPECT_EQ(opened.entry_name, "entry");
+    EXPECT_EQ(opened.traits.steering_fields, 5U);
+    EXPECT_EQ(opened.traits.relaxed_arithmetic, bytes > first_traits_bytes ? 1U : 0U);
+  }
+  EXPECT_FALSE(with_traits_of(200, std::byte{1}));
+  for (std::size_t cut = 0; cut < 4 + sizeof kernel.traits + 6; ++cut)
+    EXPECT_FALSE(unpack(std::vector(entry.begin(), entry.begin() + cut)));
 }
 
 TEST(host_pool, blocked_jobs_hold_no_other_up) {

@@ -4,6 +4,7 @@
 #include "runtime/received.hpp"
 #include "runtime/scheduler/host_pool.hpp"
 #include "runtime/scheduler/schedule.hpp"
+#include "support/race_detector.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -21,6 +22,7 @@ template <class Step> void warn_on_failure(const Step& step) noexcept {
 
 void retire_after(storage& memory, const fence_list& users) {
   for (const fence& each : users) warn_on_failure([&] { each.wait(); });
+  race_detector::observe();
   memory.retire();
 }
 
@@ -93,7 +95,7 @@ void buffer_impl::destroy() noexcept {
   if (defer_past_host_task([this] { destroy(); })) return;
   warn_on_failure([&] { write_back(); });
   if (!parent_) retire_storage();
-  delete this;
+  shared_object::destroy();
 }
 
 } // namespace falx::runtime

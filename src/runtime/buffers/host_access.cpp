@@ -1,5 +1,7 @@
 #include "runtime/buffers/host_access.hpp"
 
+#include "support/race_detector.hpp"
+
 #include <thread>
 
 namespace falx::runtime {
@@ -39,6 +41,7 @@ host_access::host_access(storage& memory, const buffer_access& access) : end_(ne
     end_->start(earlier);
     throw;
   }
+  race_detector::observe();
 }
 
 host_access::~host_access() { end_->start(enclosing_); }

@@ -15,9 +15,8 @@ storage::storage(std::size_t bytes, const sycl::detail::buffer_request& request,
       alignment_(std::max<std::size_t>(request.alignment, abi::max_alignment)),
       source_(request.host_data), writable_(request.writable), properties_(std::move(properties)),
       in_place_(writable_), source_owner_(request.owner), allocation_(request.allocation) {
-  part& whole = parts_[0];
-  whole.end = bytes;
-  if (source_) whole.fresh.push_back({on_host, {}});
+  if (source_)
+    for (auto& [begin, each] : order_.parts_of(whole())) each.note = {{on_host, {}}};
 }
 
 void storage::check_alive() const {
@@ -51,7 +50,7 @@ std::byte* storage::host_copy() {
 
 std::byte* storage::initial_contents() {
   const std::lock_guard lock(mutex_);
-  parts_[0].fresh = {{on_host, {}}};
+  for (auto& [begin, each] : order_.parts_of(whole())) each.note = {{on_host, {}}};
   return make_host_copy();
 }
 
@@ -91,7 +90,7 @@ void storage::update_adopted() {
 fence_list storage::users() {
   fence_list all;
   const std::lock_guard lock(mutex_);
-  for (const auto& [begin, each] : parts_) each.history.add_conflicts(true, all);
+  order_.add_conflicts(whole(), all);
   return all;
 }
 
@@ -104,42 +103,26 @@ void storage::retire() {
   retired_ = true;
   host_ = nullptr;
   own_host_memory_.reset();
-  old = {std::move(source_owner_), std::move(allocation_), std::move(copies_), std::move(parts_)};
-}
-
-storage::part_map::iterator storage::split_at(std::size_t offset) {
-  if (offset == 0) return parts_.begin();
-  if (offset == bytes_) return parts_.end();
-  const auto around = std::prev(parts_.upper_bound(offset));
-  if (around->first == offset) return around;
-  const auto tail = parts_.emplace_hint(std::next(around), offset, around->second);
-  around->second.end = offset;
-  return tail;
-}
-
-std::ranges::subrange<storage::part_map::iterator> storage::parts_of(const buffer_access& access) {
-  if (access.begin == access.end) return {parts_.end(), parts_.end()};
-  return {split_at(access.begin), split_at(access.end)};
+  old = {std::move(source_owner_), std::move(allocation_), std::move(copies_), order_.take_parts()};
 }
 
 void storage::add_conflicts(const buffer_access& access, fence_list& earlier) {
   check_alive();
-  for (const auto& [begin, each] : parts_of(access))
-    each.history.add_conflicts(access.writes, earlier);
+  order_.add_conflicts(access, earlier);
 }
 
 // Whoever used the stale copy did so before the last writer, so a transfer waits only for its
 // source.
 fence storage::refresh(part_map::value_type& entry, place where, stream* on) {
   auto& [begin, stale] = entry;
-  if (const auto found = std::ranges::find(stale.fresh, where, &fresh_copy::where);
-      found != stale.fresh.end())
+  if (const auto found = std::ranges::find(stale.note, where, &fresh_copy::where);
+      found != stale.note.end())
     return found->since;
 
   rows piece{nullptr, nullptr, stale.end - begin};
   fence source_ready;
   if (where == on_host) {
-    const fresh_copy& source = stale.fresh.front();
+    const fresh_copy& source = stale.note.front();
     const device_copy& from = copies_[source.where - 1];
     source_ready = source.since;
     on = from.writer.get();
@@ -151,15 +134,15 @@ fence storage::refresh(part_map::value_type& entry, place where, stream* on) {
     piece.from = (host_ ? host_.load() : static_cast<const std::byte*>(source_)) + begin;
   }
   fence copied = schedule(*on, {copy_action{{piece}}}, {&source_ready, 1});
-  stale.history.record(false, copied);
-  stale.fresh.push_back({where, copied});
+  stale.users.record(false, false, copied);
+  stale.note.push_back({where, copied});
   return copied;
 }
 
 void storage::add_transfers(const buffer_access& access, stream* on, fence_list& earlier) {
   if (access.discards) return;
-  for (auto& entry : parts_of(access)) {
-    const std::vector<fresh_copy>& fresh = entry.second.fresh;
+  for (auto& entry : order_.parts_of(access)) {
+    const std::vector<fresh_copy>& fresh = entry.second.note;
     // The first fresh copy is the last writer's, which is among the conflicts already.
     if (fresh.empty() || fresh.front().where == access.where) continue;
     earlier.push_back(refresh(entry, access.where, on));
@@ -167,19 +150,10 @@ void storage::add_transfers(const buffer_access& access, stream* on, fence_list&
 }
 
 void storage::record(const buffer_access& access, stream* on, const fence& end) {
-  const auto parts = parts_of(access);
-  if (!access.writes) {
-    for (auto& [begin, each] : parts) each.history.record(false, end);
-    return;
-  }
-  if (parts.empty()) return;
-  // One writer has covered them all, so they are one part again.
-  part& merged = parts.front().second;
-  parts_.erase(std::next(parts.begin()), parts.end());
-  merged.end = access.end;
-  merged.history.record(true, end);
-  merged.fresh.resize(1);
-  merged.fresh.front() = {access.where, end};
+  part_order::part* const written = order_.record(access, end);
+  if (!written) return;
+  written->note.resize(1);
+  written->note.front() = {access.where, end};
   if (access.where != on_host && copies_[access.where - 1].writer.get() != on)
     copies_[access.where - 1].writer = on;
   written_.store(true, std::memory_order_relaxed);

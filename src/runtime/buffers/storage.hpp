@@ -1,13 +1,10 @@
 // A buffer's bytes: where copies of them lie, which are up to date, and who uses them.
 #pragma once
 
-#include "runtime/scheduler/access_history.hpp"
+#include "runtime/scheduler/ordering.hpp"
 #include "runtime/usm/device_memory.hpp"
 
 #include <sycl/detail/buffer_base.hpp>
-
-#include <map>
-#include <ranges>
 
 namespace falx::runtime {
 
@@ -89,14 +86,9 @@ private:
     fence since;
   };
 
-  /// Bytes that every access so far has covered wholly or not at all.
-  struct part {
-    std::size_t end;
-    access_history history;
-    /// Empty while the contents are undefined.
-    std::vector<fresh_copy> fresh;
-  };
-  using part_map = std::map<std::size_t, part>;
+  /// Each part's note lists its fresh copies, and is empty while the contents are undefined.
+  using part_order = access_order<fence, std::vector<fresh_copy>>;
+  using part_map = part_order::part_map;
 
   struct aligned_delete {
     std::align_val_t alignment;
@@ -104,8 +96,7 @@ private:
   };
 
   std::byte* make_host_copy();
-  std::ranges::subrange<part_map::iterator> parts_of(const buffer_access& access);
-  part_map::iterator split_at(std::size_t offset);
+  buffer_access whole() const { return {0, bytes_, on_host, true, false}; }
   fence refresh(part_map::value_type& entry, place where, stream* on);
   void check_alive() const;
 
@@ -127,7 +118,7 @@ private:
   std::unique_ptr<void, aligned_delete> own_host_memory_{nullptr, {}};
   /// Place `n` is entry `n - 1`.
   std::vector<device_copy> copies_;
-  part_map parts_;
+  part_order order_{bytes_};
 };
 
 } // namespace falx::runtime

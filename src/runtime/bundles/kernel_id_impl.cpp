@@ -48,12 +48,12 @@ std::vector<image::descriptor*> images_named(std::string_view id_name) {
 std::vector<image::descriptor*> kernel_id_impl::images() const { return images_named(id_name); }
 
 bool kernel_id_impl::is_compatible(const device_impl& device) const {
-  const auto fits = [&](image::descriptor* image) {
-    return obstacle_to(contents_of(*image), device).empty();
+  const auto fits = [&](const image::contents* image) {
+    return obstacle_to(*image, device).empty();
   };
   const std::vector<image::descriptor*> loaded = images();
   return !loaded.empty() && std::ranges::all_of(loaded, [&](image::descriptor* image) {
-    return fits(image) && std::ranges::all_of(link(*image).libraries, fits);
+    return fits(&contents_of(*image)) && std::ranges::all_of(link(*image).libraries, fits);
   });
 }
 

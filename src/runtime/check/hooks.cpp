@@ -39,6 +39,8 @@ std::string hexadecimal(std::uint64_t value) {
          std::string(digits.begin(), std::to_chars(digits.begin(), digits.end(), value, 16).ptr);
 }
 
+constexpr const char* usm_kind = "a USM allocation";
+
 struct object {
   abi::extent extent{};
   const char* kind = nullptr; ///< Null if there is no object.
@@ -93,8 +95,7 @@ public:
   object object_at(std::uint64_t address) const {
     for (const object& slot : slots_)
       if (holds(slot.extent, address)) return slot;
-    if (const auto block = find_usm(address))
-      return {block->extent, "a USM allocation", block->is_freed};
+    if (const auto block = find_usm(address)) return {block->extent, usm_kind, block->is_freed};
 
     const std::uint64_t workspace = address_of(workspace_);
     const std::uint64_t local_bytes = accessors_offset_ + launch_.local_bytes;
@@ -129,8 +130,20 @@ public:
     } else if ((flags & abi::access_is_indirect) != 0 && is_valid_in(object_at(root - 1))) {
       return {};
     }
-    // The root may lie just outside its array, as it does for indices that start at 1.
-    if (!owner.kind) owner = object_at(access.start);
+    if (is_valid_in(owner)) return {};
+    // The root may lie outside its array, as it does for indices that start at 1.
+    const object reached = object_at(access.start);
+    const bool is_usm = reached.kind == usm_kind && !reached.is_freed;
+    const std::uint64_t distance =
+        root < reached.extent.start
+            ? reached.extent.start - root
+            : root - std::min(root, reached.extent.start + reached.extent.bytes);
+    if (!owner.kind && is_usm && distance > pointer_reach && (flags & abi::access_is_indirect) == 0)
+      return concat("stray pointer: it ", verb_of(flags),
+                    " a USM allocation through a captured pointer that lies ", distance,
+                    " bytes outside it. The limit is ", pointer_reach,
+                    "; capture the array's own pointer, and shift the index");
+    if (!owner.kind) owner = reached;
     if (is_valid_in(owner)) return {};
 
     const std::string action =

@@ -3,18 +3,13 @@
 #include "runtime/check/check.hpp"
 #include "support/immortal.hpp"
 
-#include <algorithm>
 #include <deque>
-#include <map>
-#include <shared_mutex>
 
 namespace falx::runtime::check {
 namespace {
 
 /// Freed blocks are held back up to this size, besides the latest.
 constexpr std::uint64_t most_held_bytes = 256 << 20;
-/// What a block is taken to cost beyond its size.
-constexpr std::uint64_t overhead_bytes = 256;
 
 struct held_block {
   ref<context_impl> context;
@@ -23,12 +18,11 @@ struct held_block {
 };
 
 struct ledger {
-  std::shared_mutex mutex;
-  std::map<std::uint64_t, usm_block> blocks;
+  /// Whether each has been freed. A context that has ended leaves what the program did not free.
+  address_map<bool> blocks;
+  std::mutex holding;
   std::deque<held_block> held;
   std::uint64_t held_bytes = 0;
-  /// Changes with every block that comes or goes.
-  std::atomic<std::uint64_t> generation{0};
 };
 
 ledger& the_ledger() {
@@ -39,36 +33,24 @@ ledger& the_ledger() {
 } // namespace
 
 void note_allocation(const void* start, std::size_t bytes) {
-  if (wanted() == level::off) return;
-  ledger& all = the_ledger();
-  const std::lock_guard lock(all.mutex);
-  // A context that has ended leaves the records of what the program did not free.
-  all.blocks.erase(all.blocks.lower_bound(address_of(start)),
-                   all.blocks.lower_bound(address_of(start) + bytes));
-  ++all.generation;
-  all.blocks[address_of(start)] = {{address_of(start), bytes}};
+  if (wanted() != level::off) the_ledger().blocks.add(start, bytes, false);
 }
 
 bool note_release(context_impl& context, void* start) {
   if (wanted() == level::off) return false;
   ledger& all = the_ledger();
+  const auto block = all.blocks.remove(start);
+  if (!block || !applies_to(*context.devices().front())) return false;
+  all.blocks.add(start, block->bytes, true);
   std::vector<held_block> oldest;
   {
-    const std::lock_guard lock(all.mutex);
-    ++all.generation;
-    if (!applies_to(*context.devices().front())) {
-      all.blocks.erase(address_of(start));
-      return false;
-    }
+    const std::lock_guard lock(all.holding);
     for (; all.held_bytes > most_held_bytes; all.held.pop_front()) {
       all.held_bytes -= all.held.front().cost;
-      all.blocks.erase(address_of(all.held.front().start));
+      all.blocks.remove(all.held.front().start);
       oldest.push_back(std::move(all.held.front()));
     }
-    usm_block& block = all.blocks.at(address_of(start));
-    block.is_freed = true;
-    all.held.push_back({&context, start, block.extent.bytes + overhead_bytes});
-    all.held_bytes += all.held.back().cost;
+    all.held_bytes += all.held.emplace_back(&context, start, block->bytes + pointer_reach).cost;
   }
   for (const held_block& each : oldest)
     FALX_UR(each.context->platform(), urUSMFree, each.context->handle(), each.start);
@@ -82,17 +64,15 @@ std::optional<usm_block> find_usm(std::uint64_t address) {
     std::uint64_t generation;
     unsigned next;
   } recent{};
-  ledger& all = the_ledger();
-  if (const std::uint64_t now = all.generation; now != recent.generation)
+  const address_map<bool>& blocks = the_ledger().blocks;
+  if (const std::uint64_t now = blocks.generation(); now != recent.generation)
     recent = {.generation = now};
   for (const abi::extent& each : recent.blocks)
     if (holds(each, address)) return usm_block{each};
 
-  const std::shared_lock lock(all.mutex);
-  const auto after = all.blocks.upper_bound(address);
-  if (after == all.blocks.begin()) return std::nullopt;
-  const usm_block& found = std::prev(after)->second;
-  if (!holds(found.extent, address, 0)) return std::nullopt;
+  const auto before = blocks.around(reinterpret_cast<const void*>(address)).before;
+  if (!before || !holds({before->start, before->bytes}, address, 0)) return std::nullopt;
+  const usm_block found{{before->start, before->bytes}, before->entry};
   if (!found.is_freed) recent.blocks.at(recent.next++ % recent.blocks.size()) = found.extent;
   return found;
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "runtime/kernels/launch.hpp"
-#include "runtime/scheduler/task.hpp"
+#include "runtime/streams/stream.hpp"
 
 #include <sycl/detail/command_group.hpp>
 
+#include <map>
+#include <memory_resource>
 #include <variant>
 
 namespace falx::runtime {
@@ -32,6 +34,11 @@ struct kernel_action {
   void set_argument(int index, std::span<const std::byte> value);
   /// To be called after any change to the members above.
   void prepare(context_impl& context, device_impl& device);
+  /// See runtime::take_best_code.
+  bool take_best_code(std::uint64_t runs) {
+    launch.closure = closure.data();
+    return runtime::take_best_code(prepared, launch, local_bytes, local_alignment, runs);
+  }
 };
 
 /// `height` rows of `width` bytes, a pitch apart. It is never empty. A fill has no source.
@@ -73,7 +80,8 @@ struct hint_action {
 /// A function of the program's, and what its interop_handle may answer.
 struct host_call : shared_object {
   ref<sycl::detail::host_function> function;
-  std::vector<std::pair<ref<sycl::detail::accessor_state>, void*>> memory;
+  /// Where each accessor's buffer lies. The reference keeps the key from being reused.
+  std::map<const void*, std::pair<ref<shared_object>, void*>> memory;
 
   void run(stream& on) const;
 };
@@ -104,17 +112,5 @@ using action = std::variant<no_action, kernel_action, copy_action, fill_action, 
 
 /// For people to read. It lasts as long as the process.
 std::string_view name_of(const action& what);
-
-/// The events of a command's first and last UR call. `first` is null if there was only one.
-struct command_events {
-  ur::event first;
-  ur::event last;
-};
-
-enum class events_wanted { none, last, first_and_last };
-
-/// Makes the UR calls for any action but a host_action.
-command_events enqueue(const action& what, stream::turn& turn,
-                       std::span<const ur_event_handle_t> waits, events_wanted wanted);
 
 } // namespace falx::runtime

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/commands/action.hpp"
+#include "runtime/commands/enqueue.hpp"
 
 namespace falx::runtime {
 
@@ -27,6 +27,8 @@ public:
   /// These two only once the command has finished.
   virtual std::uint64_t started() const;
   virtual std::uint64_t ended() const;
+  /// Of one of the steps, if the command is a graph.
+  virtual ur_falx_interval_t interval_of(std::uint32_t) const { return {started(), ended()}; }
   const device_impl& device() const { return *device_; }
   ur_event_handle_t last_event() const { return events_.last.get(); }
 

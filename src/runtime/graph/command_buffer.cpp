@@ -1,5 +1,7 @@
 #include "runtime/graph/command_buffer.hpp"
 
+#include "runtime/commands/operations.hpp"
+
 #include <algorithm>
 
 namespace falx::runtime {
@@ -10,16 +12,6 @@ bool is_chain(const layout& shape, const segment& part) {
     if (std::ranges::count(shape.steps[part.steps[member]].earlier, part.steps[member - 1]) == 0)
       return false;
   return true;
-}
-
-ur_falx_command_t describe_rows(ur_falx_command_kind_t kind, const rows& piece) {
-  return {.kind = kind,
-          .pDst = piece.to,
-          .pSrc = piece.from,
-          .width = piece.width,
-          .height = piece.height,
-          .dstPitch = piece.to_pitch,
-          .srcPitch = piece.from_pitch};
 }
 
 } // namespace
@@ -64,48 +56,27 @@ void command_buffer::allocate_scratch(const segment& part, const std::vector<rec
         make_ref<device_memory>(*context_, *device_, scratch_offsets_.back(), abi::max_alignment);
 }
 
-ur_falx_command_t command_buffer::describe(std::size_t member, const kernel_action& kernel,
-                                           abi::launch_block& block) {
-  if (kernel.prepared.empty()) return {.kind = UR_FALX_COMMAND_KIND_NOTHING};
-  block = kernel.prepared.block;
-  if (kernel.prepared.scratch_bytes != 0)
-    block.scratch = scratch_->data() + scratch_offsets_[member];
-  reports_ |= kernel.prepared.reports();
-  return {.kind = UR_FALX_COMMAND_KIND_KERNEL,
-          .hKernel = kernel.prepared.kernel,
-          .pLaunchBlock = &block,
-          .pData = kernel.closure.data(),
-          .dataSize = kernel.closure.size()};
+template <class Take>
+void command_buffer::describe(std::size_t member, const action& what, const Take& take) {
+  if (const auto* kernel = std::get_if<kernel_action>(&what))
+    reports_ |= kernel->prepared.reports();
+  bool any = false;
+  for_each_operation(what, scratch_ ? scratch_->data() + scratch_offsets_[member] : nullptr,
+                     [&](const ur_falx_command_t& operation, bool) {
+                       take(operation);
+                       any = true;
+                     });
+  if (!any) take({.kind = UR_FALX_COMMAND_KIND_NOTHING});
 }
 
 void command_buffer::append(std::size_t member, const action& what,
                             std::vector<sync_point> earlier) {
   sync_point count = map->starts.back();
-  const auto add = [&](const ur_falx_command_t& command) {
-    FALX_UR(*device_, urFalxCommandBufferAppend, handle_.get(), &command, earlier.size(),
+  describe(member, what, [&](const ur_falx_command_t& operation) {
+    FALX_UR(*device_, urFalxCommandBufferAppend, handle_.get(), &operation, earlier.size(),
             earlier.empty() ? nullptr : earlier.data(), nullptr);
     earlier.assign(1, count++);
-  };
-
-  if (const auto* kernel = std::get_if<kernel_action>(&what)) {
-    abi::launch_block block{};
-    add(describe(member, *kernel, block));
-  } else if (const auto* copy = std::get_if<copy_action>(&what)) {
-    for (const rows& piece : copy->pieces) add(describe_rows(UR_FALX_COMMAND_KIND_COPY, piece));
-  } else if (const auto* fill = std::get_if<fill_action>(&what)) {
-    for (const rows& piece : fill->pieces) {
-      ur_falx_command_t command = describe_rows(UR_FALX_COMMAND_KIND_FILL, piece);
-      command.pData = fill->pattern.data();
-      command.dataSize = fill->pattern.size();
-      add(command);
-    }
-  } else if (const auto* hint = std::get_if<hint_action>(&what); hint && hint->has_effect()) {
-    add({.kind = hint->is_prefetch ? UR_FALX_COMMAND_KIND_PREFETCH : UR_FALX_COMMAND_KIND_ADVISE,
-         .advice = static_cast<ur_usm_advice_flags_t>(hint->advice),
-         .pSrc = hint->address,
-         .width = hint->bytes});
-  }
-  if (count == map->starts.back()) add({.kind = UR_FALX_COMMAND_KIND_NOTHING});
+  });
   map->starts.push_back(count);
 }
 
@@ -120,12 +91,13 @@ ur_exp_command_buffer_handle_t command_buffer::prepare(stream::turn& turn) {
   return handle_.get();
 }
 
-bool command_buffer::try_update(std::size_t member, const kernel_action& kernel) {
-  if (kernel.prepared.scratch_bytes > scratch_offsets_[member + 1] - scratch_offsets_[member])
+bool command_buffer::try_update(std::size_t member, const action& kernel) {
+  if (std::get<kernel_action>(kernel).prepared.scratch_bytes >
+      scratch_offsets_[member + 1] - scratch_offsets_[member])
     return false;
-  abi::launch_block block{};
-  const ur_falx_command_t command = describe(member, kernel, block);
-  FALX_UR(*device_, urFalxCommandBufferUpdate, handle_.get(), map->starts[member], &command);
+  describe(member, kernel, [&](const ur_falx_command_t& operation) {
+    FALX_UR(*device_, urFalxCommandBufferUpdate, handle_.get(), map->starts[member], &operation);
+  });
   return true;
 }
 

@@ -27,16 +27,15 @@ public:
   ur_exp_command_buffer_handle_t prepare(stream::turn& turn) override;
   /// Replaces the kernel that is the segment's step `member`, unless it needs more scratch memory
   /// than it has. It may wait for the submissions so far.
-  bool try_update(std::size_t member, const kernel_action& kernel);
+  bool try_update(std::size_t member, const action& kernel);
 
   const ref<command_map> map = make_ref<command_map>();
 
 private:
   void allocate_scratch(const segment& part, const std::vector<recipe>& commands);
   void append(std::size_t member, const action& what, std::vector<sync_point> earlier);
-  /// The result points into `block`.
-  ur_falx_command_t describe(std::size_t member, const kernel_action& kernel,
-                             abi::launch_block& block);
+  /// Calls `take` for each of the step's operations, of which there is at least one.
+  template <class Take> void describe(std::size_t member, const action& what, const Take& take);
 
   const ref<context_impl> context_;
   const ref<device_impl> device_;

@@ -28,7 +28,7 @@ void add_choice(graph_impl& graph, sycl::detail::group_function function, node_b
   command_group group(*graph.context, *graph.device);
   group.building = &graph;
   group.build(function);
-  if (group.barrier != command_group::barrier_kind::none)
+  if (group.barrier != barrier_kind::none)
     fail(errc::invalid,
          "a barrier belongs to a queue, so it can be recorded but not added; add an empty node");
   graph.check_buffers(body.choices.emplace_back(group));

@@ -1,6 +1,8 @@
 #include "runtime/graph/executable.hpp"
 
+#include "runtime/buffers/buffer_use.hpp"
 #include "runtime/scheduler/timeline.hpp"
+#include "runtime/trace/span.hpp"
 
 #include <algorithm>
 
@@ -26,6 +28,17 @@ void check_can_change(node_type type) {
     fail(errc::invalid, "a ", name_of(type), " node cannot be updated; kernels and host tasks can");
 }
 
+std::vector<trace_label> label_steps(const layout& shape, const std::vector<recipe>& commands) {
+  std::vector<trace_label> labels;
+  labels.reserve(commands.size());
+  for (const step& node : shape.steps) {
+    trace_label& shown = labels.emplace_back(commands[labels.size()].what);
+    shown.category = node.origin ? "node" : nullptr;
+    if (node.type != node_type::kernel) shown.name = name_of(node.type);
+  }
+  return labels;
+}
+
 bool same_kernel(const recipe& a, const recipe& b) {
   const auto* first = std::get_if<kernel_action>(&a.what);
   return !first || first->contents->id_name == std::get<kernel_action>(b.what).contents->id_name;
@@ -45,12 +58,13 @@ executable::executable(const graph_impl& source, const sycl::property_list& prop
   for (const node_impl* node : source.nodes()) {
     const step_index index = layout_->own_steps[node->index];
     if (auto* child = static_cast<executable*>(node->current().graph.get())) {
-      const std::lock_guard lock(child->mutex_);
+      const std::lock_guard lock(child->mutex);
       std::ranges::copy(child->commands_, commands_.begin() + layout_->steps[index].first + 1);
     } else {
       commands_[index] = node->current().snapshot(*context_, *device_);
     }
   }
+  calls_program = std::ranges::any_of(layout_->steps, &step::stands_alone);
   gather_requirements();
   for (std::size_t index = 0; index < segments_.size(); ++index)
     if (!layout_->steps[layout_->segments[index].steps.front()].stands_alone())
@@ -78,7 +92,7 @@ void executable::free_when_idle(ref<shared_object> object) {
 }
 
 void executable::gather_requirements() {
-  requirements_.clear();
+  requirements.clear();
   for (std::size_t index = 0; index < segments_.size(); ++index) {
     std::vector<requirement>& needed = segments_[index].requirements;
     needed.clear();
@@ -86,9 +100,9 @@ void executable::gather_requirements() {
       needed.insert(needed.end(), commands_[each].requirements.begin(),
                     commands_[each].requirements.end());
     merge(needed);
-    requirements_.insert(requirements_.end(), needed.begin(), needed.end());
+    requirements.insert(requirements.end(), needed.begin(), needed.end());
   }
-  merge(requirements_);
+  merge(requirements);
 }
 
 command_buffer& executable::buffer_for(std::size_t segment, bool profiles) {
@@ -116,10 +130,8 @@ fence executable::launch_segment(std::size_t index, stream& on, fence_list& earl
 
   // Each segment takes its own turn with the buffers, so a host task gets what the device wrote.
   const std::vector<requirement>& needed = segments_[index].requirements;
-  for (const requirement& each : needed) each.memory().add_conflicts(each.access, earlier);
-  for (const requirement& each : needed) each.memory().add_transfers(each.access, &on, earlier);
-  fence end = schedule(on, std::move(next), earlier);
-  for (const requirement& each : needed) each.memory().record(each.access, &on, end);
+  add_conflicts(needed, earlier);
+  fence end = schedule_with(needed, on, std::move(next), earlier);
   if (times) times->runs.push_back({segment_times, map});
   return end;
 }
@@ -145,7 +157,22 @@ void executable::launch_segments(stream& on, const fence_list& earlier, graph_ti
   last_end_ = schedule_after(on, last_ends);
 }
 
+// Looking costs as much as a small kernel's replay, so it grows rarer.
+void executable::take_best_code() {
+  constexpr std::uint64_t most_replays_between_looks = 64;
+  const std::uint64_t runs = submissions_++ - last_look_;
+  if (runs <= std::min(last_look_ / 4, most_replays_between_looks)) return;
+  last_look_ += runs;
+  for (step_index index = 0; index < commands_.size(); ++index)
+    if (auto* kernel = std::get_if<kernel_action>(&commands_[index].what);
+        kernel && kernel->take_best_code(runs))
+      // An update in place would wait for the submissions so far.
+      for (ref<command_buffer>& buffer : segments_[layout_->steps[index].segment].buffers)
+        free_when_idle(std::exchange(buffer, nullptr).get());
+}
+
 fence executable::launch(stream& on, fence_list& earlier, bool queue_profiles, ref<timing>& times) {
+  take_best_code();
   if (!last_end_.known_finished()) earlier.push_back(last_end_);
   ref<graph_timing> run;
   if (queue_profiles || profiles_ || trace::enabled()) {
@@ -162,7 +189,9 @@ fence executable::launch(stream& on, fence_list& earlier, bool queue_profiles, r
   if (!run) return last_end_;
 
   run->end = last_end_;
-  if (trace::enabled()) trace::add_graph(on, run, commands_);
+  if (trace::enabled())
+    trace_command(on, trace_label("graph", "graph"), run.get(), last_end_,
+                  label_steps(*layout_, commands_));
   if (queue_profiles || profiles_) times = run.get();
   const std::lock_guard lock(family_->mutex);
   family_->last_timed_run = run;
@@ -212,20 +241,20 @@ void executable::update(const graph_impl& source) {
 }
 
 void executable::replace(std::vector<std::pair<step_index, recipe>> changes) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex);
   // A submission that is still held back has not read its command buffers yet, so it keeps them.
   const bool in_place = last_end_.resolved();
   bool uses_buffers = false;
   for (auto& [index, command] : changes) {
     uses_buffers |= !command.requirements.empty() || !commands_[index].requirements.empty();
     std::swap(commands_[index], command);
-    const auto* kernel = std::get_if<kernel_action>(&commands_[index].what);
-    if (!kernel) continue;
+    const action& kernel = commands_[index].what;
+    if (!std::holds_alternative<kernel_action>(kernel)) continue;
     const std::uint32_t part = layout_->steps[index].segment;
     const std::vector<step_index>& members = layout_->segments[part].steps;
     const std::size_t member = std::ranges::lower_bound(members, index) - members.begin();
     for (ref<command_buffer>& buffer : segments_[part].buffers)
-      if (buffer && !(in_place && buffer->try_update(member, *kernel)))
+      if (buffer && !(in_place && buffer->try_update(member, kernel)))
         free_when_idle(std::exchange(buffer, nullptr).get());
   }
   if (uses_buffers) gather_requirements();

@@ -6,8 +6,8 @@
 
 namespace falx::runtime {
 
-/// A finalized graph. Its lock comes after graph_mutex(), and before those of buffers and queues.
-class executable : public shared_object {
+/// A finalized graph. Its lock comes after graph_mutex().
+class executable final : public command_batch {
 public:
   /// The caller holds graph_mutex(), as for the updates.
   executable(const graph_impl& source, const sycl::property_list& properties);
@@ -22,13 +22,7 @@ public:
   const layout& shape() const { return *layout_; }
   std::size_t owned_bytes() const { return owned_bytes_; }
 
-  // To submit it, hold its lock over these two, and the locks of the requirements' buffers over the
-  // second.
-  std::mutex& mutex() { return mutex_; }
-  const std::vector<requirement>& requirements() const { return requirements_; }
-  /// Schedules every segment after `earlier` and after the last submission. Sets `times` if the
-  /// queue or the graph asks for them.
-  fence launch(stream& on, fence_list& earlier, bool queue_profiles, ref<timing>& times);
+  fence launch(stream& on, fence_list& earlier, bool queue_profiles, ref<timing>& times) override;
 
 private:
   struct segment_state {
@@ -39,6 +33,7 @@ private:
 
   void check_updatable() const;
   void replace(std::vector<std::pair<step_index, recipe>> changes);
+  void take_best_code();
   void gather_requirements();
   command_buffer& buffer_for(std::size_t segment, bool profiles);
   fence launch_segment(std::size_t index, stream& on, fence_list& earlier, graph_timing* times,
@@ -55,13 +50,14 @@ private:
   const std::size_t owned_bytes_;
   std::vector<ref<shared_object>> owned_;
 
-  std::mutex mutex_;
   /// One for each step.
   std::vector<recipe> commands_;
   std::vector<segment_state> segments_;
-  std::vector<requirement> requirements_;
   fence last_end_;
   ref<stream> last_stream_;
+  std::uint64_t submissions_ = 0;
+  /// How many there had been when the kernels last looked for better code.
+  std::uint64_t last_look_ = 0;
 };
 
 } // namespace falx::runtime

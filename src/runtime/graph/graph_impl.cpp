@@ -1,6 +1,5 @@
 #include "runtime/graph/graph_impl.hpp"
 
-#include "runtime/graph/executable.hpp"
 #include "runtime/queues/event_impl.hpp"
 
 #include <algorithm>
@@ -17,9 +16,8 @@ std::atomic<std::uint64_t> graphs_made{0};
 std::vector<requirement> requirements_of(const recipe& command) {
   std::vector<requirement> all = command.requirements;
   if (command.graph) {
-    auto& child = static_cast<executable&>(*command.graph);
-    const std::lock_guard lock(child.mutex());
-    all.insert(all.end(), child.requirements().begin(), child.requirements().end());
+    const std::lock_guard lock(command.graph->mutex);
+    all.insert(all.end(), command.graph->requirements.begin(), command.graph->requirements.end());
   }
   return all;
 }
@@ -79,7 +77,7 @@ void graph_impl::check_buffers(const recipe& command) const {
 }
 
 std::vector<node_impl*> graph_impl::dependencies_of(const recipe& command,
-                                                    std::span<const sycl::event> events) const {
+                                                    std::span<const sycl::event> events) {
   std::vector<node_impl*> found;
   for (const sycl::event& each : events) {
     const event_impl& event = *impl_of(each);
@@ -89,35 +87,14 @@ std::vector<node_impl*> graph_impl::dependencies_of(const recipe& command,
       fail(errc::invalid, "a node can depend only on events that were recorded to its own graph");
     found.push_back(node);
   }
-  for (const requirement& needed : requirements_of(command)) {
-    const auto known = buffers_.find(&needed.memory());
-    if (known == buffers_.end()) continue;
-    const auto add_overlapping = [&](const std::vector<node_access>& accesses) {
-      for (const node_access& each : accesses)
-        if (each.begin < needed.access.end && needed.access.begin < each.end)
-          found.push_back(each.node);
-    };
-    add_overlapping(known->second.writers);
-    if (needed.access.writes) add_overlapping(known->second.readers);
-  }
+  for (const requirement& needed : requirements_of(command))
+    order_of(needed.memory()).add_conflicts(needed.access, found);
   remove_repeats(found);
   return found;
 }
 
-void graph_impl::note_accesses(node_impl& node) {
-  for (const recipe& choice : node.body->choices)
-    for (const requirement& needed : requirements_of(choice)) {
-      auto& [writers, readers] = buffers_[&needed.memory()];
-      const node_access access{needed.access.begin, needed.access.end, &node};
-      if (needed.access.writes) {
-        const auto covered = [&](const node_access& each) {
-          return access.begin <= each.begin && each.end <= access.end;
-        };
-        std::erase_if(writers, covered);
-        std::erase_if(readers, covered);
-      }
-      (needed.access.writes ? writers : readers).push_back(access);
-    }
+access_order<node_impl*>& graph_impl::order_of(storage& buffer) {
+  return buffers_.try_emplace(&buffer, buffer.bytes()).first->second;
 }
 
 node_impl& graph_impl::add(ref<node_body> body, std::vector<node_impl*> predecessors) {
@@ -129,7 +106,9 @@ node_impl& graph_impl::add(ref<node_body> body, std::vector<node_impl*> predeces
   node->retain();
   remove_repeats(predecessors);
   for (node_impl* each : predecessors) connect(*each, *node);
-  note_accesses(*node);
+  for (const recipe& choice : node->body->choices)
+    for (const requirement& needed : requirements_of(choice))
+      order_of(needed.memory()).record(needed.access, node.get());
   return *node;
 }
 

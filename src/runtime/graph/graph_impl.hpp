@@ -30,7 +30,7 @@ public:
   void check_buffers(const recipe& command) const;
   /// The nodes that the command must follow because of `events` and of its buffers.
   std::vector<node_impl*> dependencies_of(const recipe& command,
-                                          std::span<const sycl::event> events) const;
+                                          std::span<const sycl::event> events);
   node_impl& add(ref<node_body> body, std::vector<node_impl*> predecessors);
   void make_edge(node_impl& from, node_impl& to);
   /// Throws errc::invalid for a node of another graph.
@@ -57,23 +57,10 @@ public:
   const ref<graph_family> family = make_ref<graph_family>();
 
 private:
-  struct node_access {
-    std::size_t begin;
-    std::size_t end;
-    node_impl* node;
-  };
-  /// Those that no later writer has covered.
-  struct buffer_accesses {
-    std::vector<node_access> writers;
-    std::vector<node_access> readers;
-  };
-
   /// It outlasts a recording, so that the next one of an in-order queue carries the chain on.
   struct queue_record {
     ref<queue_impl> queue;
-    /// The last barrier, or an in-order queue's last node.
-    node_impl* gate = nullptr;
-    std::vector<node_impl*> since_gate;
+    queue_order<node_impl*> order;
   };
 
   struct owned_memory {
@@ -84,14 +71,14 @@ private:
   };
 
   bool reaches(node_impl& from, const node_impl& to) const;
-  void note_accesses(node_impl& node);
+  access_order<node_impl*>& order_of(storage& buffer);
   queue_record& record_of(queue_impl& queue);
 
   /// Each holds a reference.
   std::vector<node_impl*> nodes_;
   /// While every edge leads to a node that was added later, there can be no cycle.
   bool edges_lead_forward_ = true;
-  std::unordered_map<storage*, buffer_accesses> buffers_;
+  std::unordered_map<storage*, access_order<node_impl*>> buffers_;
 
   std::vector<queue_record> queues_;
   std::size_t recording_queues_ = 0;

@@ -19,7 +19,7 @@ public:
   std::uint64_t started() const override;
   std::uint64_t ended() const override;
   /// Only once the submission has finished. Intervals respect every edge.
-  ur_falx_interval_t interval_of(step_index which) const;
+  ur_falx_interval_t interval_of(step_index which) const override;
 
   const ref<layout> shape;
   /// The submitter fills these in.

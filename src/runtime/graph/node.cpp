@@ -14,7 +14,7 @@ namespace {
 node_type type_of(const command_group& group) {
   const action& what = group.work.what;
   if (group.submitted_graph) return node_type::subgraph;
-  if (group.barrier != command_group::barrier_kind::none) return node_type::ext_oneapi_barrier;
+  if (group.barrier != barrier_kind::none) return node_type::ext_oneapi_barrier;
   if (group.allocates) return node_type::async_malloc;
   if (group.frees) return node_type::async_free;
   if (std::holds_alternative<kernel_action>(what)) return node_type::kernel;

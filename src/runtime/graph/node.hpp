@@ -35,7 +35,7 @@ struct recipe {
   action what;
   ref<shared_object> kept;
   /// The executable of a sub-graph.
-  ref<shared_object> graph;
+  ref<command_batch> graph;
   std::vector<requirement> requirements;
   std::vector<parameter_binding> parameters;
 };

@@ -1,6 +1,4 @@
 // Queues whose submissions become nodes.
-#include "runtime/graph/recording.hpp"
-
 #include "runtime/graph/graph_impl.hpp"
 #include "runtime/queues/event_impl.hpp"
 
@@ -9,11 +7,31 @@
 #include <algorithm>
 
 namespace falx::runtime {
+namespace {
+
+std::optional<sycl::event> record_if_asked(queue_impl& queue, const command_group& group) {
+  const std::lock_guard lock(graph_mutex());
+  graph_impl* graph = queue.recording_to;
+  for (const sycl::event& each : group.earlier) {
+    const auto* node = static_cast<const node_impl*>(impl_of(each)->recorded_node());
+    if (graph || !node) continue;
+    graph = node->graph;
+    if (!graph || !graph->is_recording())
+      fail(errc::invalid, "a recorded event cannot be used after its graph's recording has ended");
+  }
+  if (!graph) return std::nullopt;
+  return sycl::event(from_impl,
+                     make_ref<event_impl>(queue.first_stream(), graph->record(queue, group)));
+}
+
+} // namespace
 
 graph_impl::queue_record& graph_impl::record_of(queue_impl& queue) {
   const auto found =
       std::ranges::find(queues_, &queue, [](const queue_record& each) { return each.queue.get(); });
-  return found != queues_.end() ? *found : queues_.emplace_back(&queue);
+  return found != queues_.end()
+             ? *found
+             : queues_.emplace_back(&queue, queue_order<node_impl*>(queue.in_order()));
 }
 
 void graph_impl::begin_recording(queue_impl& queue) {
@@ -21,6 +39,7 @@ void graph_impl::begin_recording(queue_impl& queue) {
   if (&queue.context() != context.get() || &queue.device() != device.get())
     fail(errc::invalid, "a queue can record only to a graph of its own context and device");
   record_of(queue);
+  queue_impl::try_to_record = record_if_asked;
   queue.recording_to = this;
   ++recording_queues_;
 }
@@ -45,42 +64,19 @@ void graph_impl::check_not_recording() const {
 }
 
 node_impl& graph_impl::record(queue_impl& queue, const command_group& group) {
-  using barrier_kind = command_group::barrier_kind;
   const auto body = make_ref<node_body>();
   const recipe& command = body->choices.emplace_back(group);
   check_buffers(command);
   std::vector<node_impl*> predecessors = dependencies_of(command, group.earlier);
   if (queue.recording_to != this) begin_recording(queue);
 
-  queue_record& state = record_of(queue);
-  if (state.gate) predecessors.push_back(state.gate);
-  if (group.barrier == barrier_kind::after_all) {
-    predecessors.insert(predecessors.end(), state.since_gate.begin(), state.since_gate.end());
-    state.since_gate.clear();
-  }
+  queue_order<node_impl*>& order = record_of(queue).order;
+  order.add_predecessors(group.barrier, predecessors);
   node_impl& node = add(body, std::move(predecessors));
-  if (queue.in_order() || group.barrier != barrier_kind::none)
-    state.gate = &node;
-  else
-    state.since_gate.push_back(&node);
+  order.record(group.barrier, &node);
   for (const requirement& each : command.requirements)
     ++recorded_buffers_.emplace_back(&each.memory())->recordings;
   return node;
-}
-
-std::optional<sycl::event> try_to_record(queue_impl& queue, const command_group& group) {
-  const std::lock_guard lock(graph_mutex());
-  graph_impl* graph = queue.recording_to;
-  for (const sycl::event& each : group.earlier) {
-    const auto* node = static_cast<const node_impl*>(impl_of(each)->recorded_node());
-    if (graph || !node) continue;
-    graph = node->graph;
-    if (!graph || !graph->is_recording())
-      fail(errc::invalid, "a recorded event cannot be used after its graph's recording has ended");
-  }
-  if (!graph) return std::nullopt;
-  return sycl::event(from_impl,
-                     make_ref<event_impl>(queue.first_stream(), graph->record(queue, group)));
 }
 
 } // namespace falx::runtime

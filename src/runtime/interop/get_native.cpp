@@ -6,8 +6,6 @@
 #include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
 
-#include <algorithm>
-
 namespace falx::runtime {
 namespace {
 
@@ -82,11 +80,10 @@ backend interop_handle::get_backend() const noexcept {
 std::uintptr_t interop_handle::native_memory(backend expected,
                                              const detail::accessor_state* used) const {
   expect(expected, stream_->device().platform());
-  const auto found =
-      std::ranges::find(call_->memory, used, [](const auto& each) { return each.first.get(); });
+  const auto found = call_->memory.find(used);
   if (found == call_->memory.end())
     fail(errc::invalid, "get_native_mem: the accessor is not bound to the task's command group");
-  return detail::to_number(found->second);
+  return detail::to_number(found->second.second);
 }
 
 std::uintptr_t interop_handle::native_queue(backend expected) const {

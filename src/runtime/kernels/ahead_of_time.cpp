@@ -58,9 +58,12 @@ std::vector<std::string> usable_architectures(const jit::request& request) {
   return names;
 }
 
-cache::key key_of(const linked_kernel& kernel, const jit::request& request, std::string_view arch) {
-  return cache::key_builder()
-      .add(abi::version, kernel.digest, request.isa, request.facts.shape.folded_grid)
+/// Entries that state the size of their traits have keys of their own, for release 0.1.0 to miss.
+cache::key key_of(const linked_kernel& kernel, const jit::request& request, std::string_view arch,
+                  bool states_size = true) {
+  cache::key_builder key;
+  if (states_size) key.add_text("sized traits");
+  return key.add(abi::version, kernel.digest, request.isa, request.facts.shape.folded_grid)
       .add_text(arch)
       .finish();
 }
@@ -87,8 +90,7 @@ void ship_kernel(image::descriptor& image, std::string_view target, const std::s
   request.image = kernel.image;
   request.demand = jit::demand_from_settings(request.isa);
   request.options.maths_library = find_maths_library(request.isa);
-  for (image::descriptor* library : kernel.libraries)
-    request.libraries.push_back(&contents_of(*library));
+  request.libraries = kernel.libraries;
 
   const image::kind kind = kernel.image->kind;
   const bool may_fold = request.isa != jit::instruction_set::x86_64 &&
@@ -110,8 +112,11 @@ std::optional<jit::compiled_kernel> find_shipped(const linked_kernel& kernel,
   const std::string program = file_holding(kernel.descriptor);
   if (program.empty()) return std::nullopt;
   for (const std::string& arch : usable_architectures(request))
-    if (auto code = unpack(cache::load_shipped(program, key_of(kernel, request, arch))))
-      return code;
+    for (const bool states_size : {true, false})
+      if (auto code =
+              unpack(cache::load_shipped(program, key_of(kernel, request, arch, states_size)),
+                     states_size))
+        return code;
   return std::nullopt;
 }
 

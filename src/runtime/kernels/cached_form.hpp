@@ -1,4 +1,6 @@
-// A compiled kernel as the payload of an entry: its traits, its entry's name, a zero and its code.
+// A compiled kernel as the payload of an entry: the size of its traits, its traits, its entry's
+// name, a zero and its code. Traits grow at their end; those that an entry lacks keep their
+// defaults.
 #pragma once
 
 #include "jit/request.hpp"
@@ -9,26 +11,43 @@
 
 namespace falx::runtime {
 
+/// The kernels that release 0.1.0 ships state no size, and have so many bytes of traits.
+inline constexpr std::uint32_t first_traits_bytes = 48;
+
 inline std::vector<std::byte> pack(const jit::compiled_kernel& kernel) {
+  const std::uint32_t traits_bytes = sizeof kernel.traits;
   std::vector<std::byte> entry;
   for (const std::span<const std::byte> part :
-       {std::as_bytes(std::span(&kernel.traits, 1)),
+       {std::span<const std::byte>(std::as_bytes(std::span(&traits_bytes, 1))),
+        std::as_bytes(std::span(&kernel.traits, 1)),
         std::as_bytes(std::span(kernel.entry_name.c_str(), kernel.entry_name.size() + 1)),
         std::span(kernel.code)})
     entry.insert(entry.end(), part.begin(), part.end());
   return entry;
 }
 
+/// Nothing for an entry that is cut short, or that uses traits of a later release.
 inline std::optional<jit::compiled_kernel>
-unpack(const std::optional<std::vector<std::byte>>& entry) {
+unpack(const std::optional<std::vector<std::byte>>& entry, bool states_size = true) {
+  std::uint32_t traits_bytes = first_traits_bytes;
+  if (!entry || entry->size() < sizeof traits_bytes) return std::nullopt;
+  std::span<const std::byte> rest = *entry;
+  if (states_size) {
+    std::memcpy(&traits_bytes, rest.data(), sizeof traits_bytes);
+    rest = rest.subspan(sizeof traits_bytes);
+  }
+  if (rest.size() < traits_bytes) return std::nullopt;
+
   jit::compiled_kernel kernel;
-  if (!entry || entry->size() < sizeof kernel.traits) return std::nullopt;
-  std::memcpy(&kernel.traits, entry->data(), sizeof kernel.traits);
-  const auto name = entry->begin() + sizeof kernel.traits;
-  const auto name_end = std::find(name, entry->end(), std::byte{0});
-  if (name_end == entry->end()) return std::nullopt;
+  const auto name = rest.begin() + traits_bytes;
+  const std::uint32_t known = std::min<std::size_t>(traits_bytes, sizeof kernel.traits);
+  std::memcpy(&kernel.traits, rest.data(), known);
+  const auto name_end = std::find(name, rest.end(), std::byte{0});
+  if (name_end == rest.end() ||
+      std::count(rest.begin() + known, name, std::byte{0}) != traits_bytes - known)
+    return std::nullopt;
   kernel.entry_name = reinterpret_cast<const char*>(&*name);
-  kernel.code.assign(name_end + 1, entry->end());
+  kernel.code.assign(name_end + 1, rest.end());
   return kernel;
 }
 

@@ -136,7 +136,7 @@ std::uint8_t geometry::max_coarsening(std::uint64_t full) const {
 }
 
 abi::launch_block geometry::block_for(const variant& code) const {
-  const abi::kernel_traits& traits = code.code.traits;
+  const abi::kernel_traits& traits = code.traits;
   std::size_t local_bytes = local_bytes_;
   if ((traits.launch_flags & abi::variables_in_launch_memory) != 0)
     local_bytes += divide_up(traits.static_local_bytes, abi::max_alignment) * abi::max_alignment;
@@ -175,7 +175,7 @@ abi::launch_block geometry::block_for(const variant& code) const {
 }
 
 void geometry::cover_range(abi::launch_block& block, const variant& code) const {
-  const abi::kernel_traits& traits = code.code.traits;
+  const abi::kernel_traits& traits = code.traits;
   const std::uint64_t threads[] = {divide_up(launch_.global_size[0], traits.items_per_thread),
                                    launch_.global_size[1], launch_.global_size[2]};
   if (traits.local_size[0] != 0) {
@@ -206,7 +206,7 @@ void geometry::cover_range(abi::launch_block& block, const variant& code) const 
 void geometry::place_grid(abi::launch_block& block, const variant& code) const {
   if (!code.signature.shape.folded_grid) {
     std::ranges::copy(block.group_count, block.grid);
-    if (const std::uint32_t groups = code.code.traits.groups_per_block; groups > 1) {
+    if (const std::uint32_t groups = code.traits.groups_per_block; groups > 1) {
       block.grid[0] = divide_up(block.group_count[0], groups);
       block.local_bytes = groups * divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment;
     }

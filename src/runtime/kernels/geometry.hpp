@@ -1,7 +1,9 @@
 // Checking a launch's sizes, and laying its work-items out for a device.
 #pragma once
 
-#include "runtime/kernels/variants.hpp"
+#include "runtime/kernels/variant.hpp"
+
+#include <sycl/detail/kernel_entry.hpp>
 
 namespace falx::runtime {
 

@@ -1,68 +1,83 @@
 #include "runtime/kernels/launch.hpp"
 
+#include "runtime/kernels/compile_service.hpp"
 #include "runtime/kernels/geometry.hpp"
-
-#include <algorithm>
+#include "runtime/kernels/policy.hpp"
 
 namespace falx::runtime {
+namespace {
+
+variant_table& table_for(context_impl& context, device_impl& device, const linked_kernel& kernel,
+                         std::span<const specialization_value> constants, table_hold& hold) {
+  variant_table& table = variant_table::of(context, device, kernel);
+  if (kernel.constants.empty()) return table;
+  ref<variant_table> dropped;
+  hold = table_hold(*table.with_constants(kernel, constants, dropped));
+  // A driver may wait for the device before it unloads code.
+  if (dropped)
+    compile_later([owner = hold.context, last = std::move(dropped)]() mutable { last = nullptr; });
+  return *hold.table;
+}
+
+void use_code(prepared_launch& prepared, const variant& code, const geometry& shape,
+              std::size_t scratch_bytes_per_group) {
+  prepared.code = &code;
+  prepared.block = shape.block_for(code);
+  if (scratch_bytes_per_group == 0) return;
+  const auto& groups = prepared.block.group_count;
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(groups[0] * groups[1] * groups[2], scratch_bytes_per_group, &bytes) ||
+      __builtin_add_overflow(bytes, abi::scratch_header_bytes, &prepared.scratch_bytes))
+    fail(errc::memory_allocation, "kernel ", prepared.kernel->image->display_name,
+         " has too many work-groups to keep a partial result for each");
+}
+
+} // namespace
 
 prepared_launch prepare_launch(context_impl& context, device_impl& device,
                                const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
                                std::size_t local_alignment,
                                std::span<const specialization_value> constants) {
   const linked_kernel& kernel = link(*launch.image);
-  variant_set& variants = variant_set::of(context, device, kernel);
+  prepared_launch result{.kernel = &kernel};
+  result.table = &table_for(context, device, kernel, constants, result.hold);
   const geometry shape(device, *kernel.image, launch, local_bytes, local_alignment);
-  if (shape.items() == 0 && kernel.image->kind != image::kind::looped) return {};
-
+  if (shape.items() == 0 && kernel.image->kind != image::kind::looped) return result;
   const variant& code =
-      variants.choose({kernel, constants, shape.facts(), shape.hints(),
-                       static_cast<const std::byte*>(launch.closure), shape.items()});
-  prepared_launch result{.kernel = code.code.kernel.get(), .block = shape.block_for(code)};
-  if (launch.scratch_bytes_per_group != 0) {
-    const auto& groups = result.block.group_count;
-    std::size_t bytes = 0;
-    if (__builtin_mul_overflow(groups[0] * groups[1] * groups[2], launch.scratch_bytes_per_group,
-                               &bytes) ||
-        __builtin_add_overflow(bytes, abi::scratch_header_bytes, &result.scratch_bytes))
-      fail(errc::memory_allocation, "kernel ", kernel.image->display_name,
-           " has too many work-groups to keep a partial result for each");
-  }
+      choose(*result.table, shape.facts(), shape.hints(),
+             {kernel, static_cast<const std::byte*>(launch.closure), shape.items()});
+  use_code(result, code, shape, launch.scratch_bytes_per_group);
   return result;
 }
 
-std::string obstacle_to(const image::contents& image, const device_impl& device) {
-  std::vector<sycl::aspect> needed;
-  if ((image.features & image::uses_fp16) != 0) needed.push_back(sycl::aspect::fp16);
-  if ((image.features & image::uses_fp64) != 0) needed.push_back(sycl::aspect::fp64);
-  if ((image.features & image::uses_atomic64) != 0) needed.push_back(sycl::aspect::atomic64);
-  for (const std::uint32_t each : image.required_aspects) needed.push_back(sycl::aspect(each));
-  for (const sycl::aspect each : needed)
-    if (!device.has(each)) return concat("it needs aspect::", name_of(each));
-
-  const device_limits& limits = device.limits();
-  if (const std::uint32_t size = image.required_sub_group_size;
-      size != 0 && std::ranges::count(limits.sub_group_sizes, size) == 0)
-    return concat("it needs sub-groups of ", size,
-                  ", which is none of the device's sub_group_sizes");
-
-  std::uint64_t group_size = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    group_size *= image.required_local_size[axis];
-    if (image.required_local_size[axis] > limits.max_local_size[axis] ||
-        group_size > limits.max_work_group_size)
-      return "its reqd_work_group_size is more than the device allows";
+bool take_best_code(prepared_launch& prepared, const sycl::detail::kernel_launch& launch,
+                    std::size_t local_bytes, std::size_t local_alignment, std::uint64_t runs) {
+  // Code that may round differently must not come at a moment that depends on timing.
+  if (prepared.empty() || (runs == 0 && prepared.code->traits.relaxed_arithmetic)) return false;
+  const geometry shape(*prepared.table->device, *prepared.kernel->image, launch, local_bytes,
+                       local_alignment);
+  const variant& best = choose_again(
+      *prepared.table, *prepared.code,
+      {*prepared.kernel, static_cast<const std::byte*>(launch.closure), shape.items() * runs});
+  if (&best == prepared.code) return false;
+  prepared_launch better = prepared;
+  try {
+    use_code(better, best, shape, launch.scratch_bytes_per_group);
+  } catch (const sycl::exception&) {
+    return false; // It may take more registers than groups of this size have.
   }
-  return {};
+  prepared = std::move(better);
+  return true;
 }
 
 general_kernel general_kernel_of(context_impl& context, device_impl& device,
                                  image::descriptor& image,
                                  std::span<const specialization_value> constants) {
   const linked_kernel& kernel = link(image);
-  const built_kernel& built =
-      variant_set::of(context, device, kernel).general({kernel, constants}).code;
-  return {built.kernel.get(), built.traits};
+  table_hold hold;
+  const variant& code =
+      general_variant(table_for(context, device, kernel, constants, hold), kernel, {});
+  return {code.kernel.get(), code.traits, std::move(hold)};
 }
 
 } // namespace falx::runtime

@@ -103,8 +103,8 @@ void add_symbols(linked_kernel& kernel, image::descriptor& part) {
       kernel.constants.push_back({&contents, &symbol, part.symbols[index]});
       continue;
     }
-    if (std::ranges::any_of(kernel.libraries, [&](image::descriptor* library) {
-          return std::ranges::count(contents_of(*library).exports, symbol.name) != 0;
+    if (std::ranges::any_of(kernel.libraries, [&](const image::contents* library) {
+          return std::ranges::count(library->exports, symbol.name) != 0;
         }))
       continue;
     image::descriptor* library = find_library(symbol.name, part.symbols[index]);
@@ -112,7 +112,7 @@ void add_symbols(linked_kernel& kernel, image::descriptor& part) {
       fail(errc::build, "kernel ", kernel.image->display_name, " calls ", symbol.name,
            ", which has no definition for devices. Mark its definition SYCL_EXTERNAL, and compile ",
            "that file with falx++.");
-    kernel.libraries.push_back(library);
+    kernel.libraries.push_back(&contents_of(*library));
     add_symbols(kernel, *library);
   }
 }
@@ -141,7 +141,7 @@ const linked_kernel& link(image::descriptor& image) {
   add_symbols(fresh, image);
   cache::key_builder digest;
   digest.add(fresh.image->digest);
-  for (image::descriptor* library : fresh.libraries) digest.add(contents_of(*library).digest);
+  for (const image::contents* library : fresh.libraries) digest.add(library->digest);
   fresh.digest = digest.finish();
 
   registry& all = the_registry();

@@ -29,7 +29,7 @@ struct linked_kernel {
   /// Only its address is of use: it tells which file the kernel came from.
   const image::descriptor* descriptor;
   /// The SYCL_EXTERNAL functions that it calls, directly or not.
-  std::vector<image::descriptor*> libraries;
+  std::vector<const image::contents*> libraries;
   std::vector<constant> constants;
   /// Of all its code.
   cache::key digest;

@@ -8,9 +8,20 @@ namespace {
 /// The widest access of a GPU's thread. CPUs gain nothing from more.
 constexpr std::uint16_t useful_alignment = 16;
 
-/// The start of the allocation that a pointer lies in, or 0. A pointer to the end of one is never
-/// taken for the start of the next, since allocate() leaves a gap. Remembering the answers spares
-/// launches the table's lock.
+/// The start of the one allocation that a pointer can be meant for, or 0 if there is none or it is
+/// in doubt. An array that is indexed from a lower bound has its pointer before its start.
+std::uintptr_t find_base(const allocation_table& table, std::uintptr_t address) {
+  const auto [own, next] = table.around(reinterpret_cast<void*>(address));
+  if (!own || address - own->start >= own->bytes) return 0;
+  // Lower bounds in several dimensions shift a pointer by whole rows or planes.
+  if (next &&
+      next->start - address <= std::max(pointer_reach, address == own->start ? 0 : next->bytes / 8))
+    return 0;
+  const auto previous = table.around(reinterpret_cast<void*>(own->start - 1)).before;
+  return previous && address - previous->start <= previous->bytes + pointer_reach ? 0 : own->start;
+}
+
+/// Remembering the answers spares launches the table's lock.
 std::uintptr_t base_of(context_impl& context, std::uintptr_t address) {
   struct answer {
     std::uint64_t context;
@@ -24,10 +35,8 @@ std::uintptr_t base_of(context_impl& context, std::uintptr_t address) {
   const std::uint64_t generation = table.generation();
   answer& entry = recent[address * 0x9e37'79b9'7f4a'7c15 >> (64 - index_bits)];
   if (entry.address != address || entry.generation != generation ||
-      entry.context != context.serial()) {
-    const auto found = table.find(reinterpret_cast<void*>(address));
-    entry = {context.serial(), generation, address, found ? found->start : 0};
-  }
+      entry.context != context.serial())
+    entry = {context.serial(), generation, address, find_base(table, address)};
   return entry.base;
 }
 

@@ -40,4 +40,8 @@ abi::facts facts_of(const signature& source, std::span<const std::uint32_t> offs
 /// The value of a field of at most 8 bytes.
 std::uint64_t read_field(const std::byte* closure, std::uint32_t offset, std::uint32_t size);
 
+inline bool holds(const abi::constant_fact& fact, const std::byte* closure) {
+  return read_field(closure, fact.offset, fact.size) == fact.value;
+}
+
 } // namespace falx::runtime

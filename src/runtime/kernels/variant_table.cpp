@@ -1,47 +1,78 @@
-#include "runtime/kernels/variants.hpp"
+#include "runtime/kernels/variant_table.hpp"
 
+#include "runtime/kernels/jit_library.hpp"
+#include "support/error.hpp"
+#include "support/settings.hpp"
+
+#include <algorithm>
 #include <bit>
+#include <memory_resource>
 
 namespace falx::runtime {
+namespace {
 
-/// A context's variant sets, by the kernel's number. Entries never move, so reading takes no lock.
-class variant_table : public context_attachment {
+constexpr std::size_t kept_sets_of_constants = 32;
+
+bool specialising_is_on() {
+  try {
+    return settings::flag("FALX_SPECIALISE").value_or(true) && jit_is_installed();
+  } catch (const setting_error& cause) {
+    fail(errc::invalid, cause.what());
+  }
+}
+
+void check_runs_on(const device_impl& device, const linked_kernel& kernel) {
+  std::string obstacle = obstacle_to(*kernel.image, device);
+  for (const image::contents* library : kernel.libraries)
+    if (obstacle.empty()) obstacle = obstacle_to(*library, device);
+  if (!obstacle.empty())
+    fail(errc::kernel_not_supported, "kernel ", kernel.image->display_name, " cannot run on ",
+         device.description(), ": ", obstacle);
+}
+
+} // namespace
+
+/// A context's tables, by the kernel's number. Entries never move, so reading takes no lock.
+class table_index : public context_attachment {
 public:
-  explicit variant_table(context_impl& context) : context_(context) {}
-  ~variant_table() override {
+  explicit table_index(context_impl& context) : context_(context) {}
+  ~table_index() override {
     for (std::size_t level = 0; level < levels_.size(); ++level) {
       slot* slots = levels_[level];
       for (std::size_t index = 0; slots && index < size_of(level); ++index)
-        delete slots[index].load();
+        if (variant_table* first = slots[index]) first->release();
       delete[] slots;
     }
   }
 
-  variant_set& at(device_impl& device, const linked_kernel& kernel) {
+  variant_table& at(device_impl& device, const linked_kernel& kernel) {
     const std::size_t place = kernel.number + size_of(0);
     const std::size_t level = std::bit_width(place / size_of(0)) - 1;
     const std::size_t index = place - size_of(level);
     if (const slot* slots = levels_[level].load(std::memory_order_acquire))
-      if (variant_set* found = find(slots[index], device)) return *found;
+      if (variant_table* found = find(slots[index], device)) return *found;
 
     const std::lock_guard lock(adding_);
     if (!levels_[level]) levels_[level] = new slot[size_of(level)]();
     slot& first = levels_[level].load()[index];
-    if (variant_set* found = find(first, device)) return *found;
-    auto* fresh = new variant_set(context_, device, kernel);
-    fresh->sibling_.reset(first.load());
-    first = fresh;
+    if (variant_table* found = find(first, device)) return *found;
+    check_runs_on(device, kernel);
+    auto* fresh = new variant_table(context_, device, kernel, {});
+    fresh->retain();
+    fresh->sibling_ = first.load();
+    if (variant_table* former = first.exchange(fresh)) former->release();
     return *fresh;
   }
 
 private:
-  using slot = std::atomic<variant_set*>;
+  /// It holds a reference.
+  using slot = std::atomic<variant_table*>;
 
   static constexpr std::size_t size_of(std::size_t level) { return std::size_t{64} << level; }
 
-  static variant_set* find(const slot& first, const device_impl& device) {
-    variant_set* each = first.load(std::memory_order_acquire);
-    while (each && each->device_.get() != &device) each = each->sibling_.get();
+  static variant_table* find(const slot& first, const device_impl& device) {
+    variant_table* each = first.load(std::memory_order_acquire);
+    while (each && each->device.get() != &device) each = each->sibling_.get();
     return each;
   }
 
@@ -50,9 +81,85 @@ private:
   std::array<std::atomic<slot*>, 27> levels_{};
 };
 
-variant_set& variant_set::of(context_impl& context, device_impl& device,
-                             const linked_kernel& kernel) {
-  return context.attachment<variant_table>(attachment_slot::kernels).at(device, kernel);
+variant_table& variant_table::of(context_impl& context, device_impl& device,
+                                 const linked_kernel& kernel) {
+  return context.attachment<table_index>(attachment_slot::kernels).at(device, kernel);
+}
+
+variant_table::variant_table(context_impl& in, device_impl& on, const linked_kernel& kernel,
+                             std::vector<std::byte> values)
+    : context(in), device(&on), pointer_offsets(runtime::pointer_offsets(*kernel.image)),
+      constants(std::move(values)), specialises(specialising_is_on()) {}
+
+variant_table::~variant_table() {
+  for (variant* each = newest_; each;) delete std::exchange(each, each->older);
+}
+
+ref<variant_table> variant_table::with_constants(const linked_kernel& kernel,
+                                                 std::span<const specialization_value> values,
+                                                 ref<variant_table>& dropped) {
+  std::array<std::byte, 256> room;
+  std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
+  std::pmr::vector<std::byte> wanted(&arena);
+  for (const linked_kernel::constant& each : kernel.constants) {
+    const auto given = std::ranges::find(values, each.id, &specialization_value::id);
+    const auto* value =
+        given != values.end() ? given->bytes.data() : static_cast<const std::byte*>(each.id);
+    wanted.insert(wanted.end(), value, value + each.symbol->size);
+  }
+
+  const std::lock_guard lock(filling);
+  auto found = std::ranges::find_if(by_constants_, [&](const ref<variant_table>& each) {
+    return std::ranges::equal(each->constants, wanted);
+  });
+  if (found == by_constants_.end()) {
+    const ref<variant_table> fresh =
+        new variant_table(context, *device, kernel, {wanted.begin(), wanted.end()});
+    if (by_constants_.size() < kept_sets_of_constants) by_constants_.emplace_back();
+    found = by_constants_.end() - 1;
+    dropped = std::exchange(*found, fresh);
+  }
+  std::rotate(by_constants_.begin(), found, found + 1);
+  return by_constants_.front();
+}
+
+variant* variant_table::find(const signature& seen, const std::byte* closure) const {
+  const auto fits = [&](const abi::constant_fact& fact) { return closure && holds(fact, closure); };
+  for (variant* each = newest_.load(std::memory_order_acquire); each; each = each->older)
+    if (each->signature == seen && std::ranges::all_of(each->fixed_fields, fits)) return each;
+  return nullptr;
+}
+
+variant& variant_table::add(std::unique_ptr<variant> fresh) {
+  ++size_;
+  while (!newest_.compare_exchange_weak(fresh->older, fresh.get())) {
+  }
+  return *fresh.release();
+}
+
+std::string obstacle_to(const image::contents& image, const device_impl& device) {
+  std::vector<sycl::aspect> needed;
+  if ((image.features & image::uses_fp16) != 0) needed.push_back(sycl::aspect::fp16);
+  if ((image.features & image::uses_fp64) != 0) needed.push_back(sycl::aspect::fp64);
+  if ((image.features & image::uses_atomic64) != 0) needed.push_back(sycl::aspect::atomic64);
+  for (const std::uint32_t each : image.required_aspects) needed.push_back(sycl::aspect(each));
+  for (const sycl::aspect each : needed)
+    if (!device.has(each)) return concat("it needs aspect::", name_of(each));
+
+  const device_limits& limits = device.limits();
+  if (const std::uint32_t size = image.required_sub_group_size;
+      size != 0 && std::ranges::count(limits.sub_group_sizes, size) == 0)
+    return concat("it needs sub-groups of ", size,
+                  ", which is none of the device's sub_group_sizes");
+
+  std::uint64_t group_size = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    group_size *= image.required_local_size[axis];
+    if (image.required_local_size[axis] > limits.max_local_size[axis] ||
+        group_size > limits.max_work_group_size)
+      return "its reqd_work_group_size is more than the device allows";
+  }
+  return {};
 }
 
 } // namespace falx::runtime

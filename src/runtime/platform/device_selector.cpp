@@ -41,7 +41,7 @@ device device::select(detail::selector_ref selector, detail::selector_function* 
   const bool wants_cpu = function == cpu_selector_v;
   if (wants_cpu || function == default_selector_v || function == gpu_selector_v) {
     const ref<device_impl> best = best_of(known.native_devices(), selector, passed_over);
-    if (best && known.outranks_opencl(*best, wants_cpu)) return {from_impl, best};
+    if (best && known.outranks_fallbacks(*best, wants_cpu)) return {from_impl, best};
     passed_over.clear();
   }
   if (const ref<device_impl> best = best_of(known.devices(), selector, passed_over))

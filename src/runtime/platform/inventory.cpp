@@ -59,6 +59,10 @@ std::vector<ur::device> next_level(const device_impl& device) {
   return device.partition({&how, 1});
 }
 
+bool is_fallback(const platform_impl& platform) {
+  return is_fallback(static_cast<selection::backend>(platform.backend()));
+}
+
 bool is_integrated(const device_impl& device) {
   return device.optional_info<ur_bool_t>(UR_DEVICE_INFO_HOST_UNIFIED_MEMORY) != 0;
 }
@@ -108,8 +112,7 @@ void inventory::complete() {
     for (const ur::adapter& adapter : std::span(adapters).subspan(native_adapter_count_))
       add_adapter(adapter.get());
     note_loader_failures();
-    if (!devices_.empty() && devices_.front()->platform().backend() == sycl::backend::opencl)
-      share_among_ranks();
+    if (!devices_.empty() && is_fallback(devices_.front()->platform())) share_among_ranks();
   });
 }
 
@@ -133,8 +136,8 @@ void inventory::share_among_ranks() {
   std::rotate(devices_.begin(), devices_.begin() + rank->index % equals, devices_.begin() + equals);
 }
 
-bool inventory::outranks_opencl(const device_impl& device, bool among_cpus) const {
-  if (rules_.preferred_backend() == selection::backend::opencl) return false;
+bool inventory::outranks_fallbacks(const device_impl& device, bool among_cpus) const {
+  if (const auto liked = rules_.preferred_backend(); liked && is_fallback(*liked)) return false;
   if (device.type() == sycl::info::device_type::gpu && !is_integrated(device)) return true;
   return among_cpus || !machine_has_gpu();
 }
@@ -214,8 +217,7 @@ void inventory::note_loader_failures() {
 }
 
 std::vector<ref<device_impl>> inventory::devices_of(const platform_impl& platform) {
-  std::vector<ref<device_impl>> own =
-      platform.backend() == sycl::backend::opencl ? devices() : native_devices_;
+  std::vector<ref<device_impl>> own = is_fallback(platform) ? devices() : native_devices_;
   std::erase_if(own,
                 [&](const ref<device_impl>& device) { return &device->platform() != &platform; });
   return own;
@@ -229,8 +231,7 @@ int inventory::score(const device_impl& device) const {
   if (device.type() == sycl::info::device_type::cpu) score += 200;
   // A card with memory of its own outruns an integrated one.
   if (device.type() == sycl::info::device_type::gpu && !is_integrated(device)) score += 40;
-  // Every device that OpenCL reaches may have a native back end too, which then comes first.
-  if (backend != sycl::backend::opencl) score += 20;
+  if (!is_fallback(device.platform())) score += 20;
   return score;
 }
 

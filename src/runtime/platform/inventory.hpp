@@ -17,10 +17,10 @@ public:
 
   /// The best first.
   const std::vector<ref<device_impl>>& devices();
-  /// The same without OpenCL's, whose drivers are slow to start.
+  /// The same without those of fallback back ends, which are slow to start.
   const std::vector<ref<device_impl>>& native_devices() const { return native_devices_; }
-  /// Whether a native device scores more than any that OpenCL could add.
-  bool outranks_opencl(const device_impl& device, bool among_cpus) const;
+  /// Whether a native device scores more than any that those could add.
+  bool outranks_fallbacks(const device_impl& device, bool among_cpus) const;
   std::vector<ref<device_impl>> devices_of(const platform_impl& platform);
   const std::vector<sycl::ext::falx::absence>& absences();
   const selection::rules& rules() const { return rules_; }

@@ -1,7 +1,6 @@
 #include "runtime/printing/reports.hpp"
 
-#include "runtime/kernels/format.hpp"
-#include "runtime/kernels/launch.hpp"
+#include "runtime/printing/format.hpp"
 #include "runtime/printing/stream_output.hpp"
 #include "support/log.hpp"
 

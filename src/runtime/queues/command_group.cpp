@@ -1,7 +1,7 @@
 #include "runtime/queues/command_group.hpp"
 
+#include "runtime/bundles/bundle_impl.hpp"
 #include "runtime/check/check.hpp"
-#include "runtime/queues/use_bundle.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -9,6 +9,22 @@
 #include <cstring>
 
 namespace falx::runtime {
+namespace {
+
+const sycl::detail::accessor_state* accessor_of(const requirement& needed) {
+  return needed.accessor.get();
+}
+
+void check_has(const bundle_impl& bundle, const image::contents& kernel,
+               const device_impl& device) {
+  if (!bundle.has_kernel(kernel.id_name))
+    fail(errc::kernel_not_supported, "the kernel bundle does not hold the kernel ",
+         kernel.display_name);
+  if (!bundle.serves(device))
+    fail(errc::kernel_not_supported, "the kernel bundle was not made for ", device.description());
+}
+
+} // namespace
 
 void command_group::claim_command() {
   if (std::exchange(has_command_, true))
@@ -16,13 +32,11 @@ void command_group::claim_command() {
 }
 
 std::byte* command_group::require(accessor_impl& used) {
-  const auto known = std::ranges::find(requirements, &used,
-                                       [](const requirement& each) { return each.accessor.get(); });
-  if (known != requirements.end()) return known->first_element();
   return requirements.emplace_back(used.requirement_on(context, device)).first_element();
 }
 
-void bind_accessors(kernel_action& kernel, std::span<const requirement> requirements) {
+void bind_accessors(kernel_action& kernel, std::span<requirement> requirements) {
+  std::ranges::sort(requirements, {}, accessor_of);
   const image::contents& contents = *kernel.contents;
   for (const image::field& field : contents.fields) {
     if (field.kind != image::field_kind::buffer_slot) continue;
@@ -31,9 +45,8 @@ void bind_accessors(kernel_action& kernel, std::span<const requirement> requirem
     std::memcpy(&slot, &kernel.closure[field.offset], sizeof slot);
     if (!slot.state) continue;
     // The state of an accessor that was not required may be gone by now: only its address is used.
-    const auto found = std::ranges::find_if(
-        requirements, [&](const requirement& each) { return each.accessor.get() == slot.state; });
-    if (found == requirements.end())
+    const auto found = std::ranges::lower_bound(requirements, slot.state, {}, accessor_of);
+    if (found == requirements.end() || accessor_of(*found) != slot.state)
       fail(
           errc::kernel_argument, "the kernel ", contents.display_name,
           " takes an accessor that is not bound to its command group; pass it to handler::require");
@@ -57,11 +70,15 @@ void command_group::complete(kernel_action& kernel) {
   if (takes_local && contents.kind != image::kind::nd_range)
     fail(errc::kernel_argument, "the kernel ", contents.display_name,
          " has no work-groups, so it cannot take a local accessor; launch it over an nd_range");
-  if (bundle) check_bundle_has(*this, *kernel.launch.image);
+  if (bundle) check_has(*bundle, contents, device);
 
-  for (const argument_value& each : arguments) kernel.set_argument(each.index, each.bytes);
-  for (std::size_t index = 0; needs_all_arguments && index < contents.captures.size(); ++index)
-    if (std::ranges::count(arguments, static_cast<int>(index), &argument_value::index) == 0)
+  std::vector<bool> given(needs_all_arguments ? contents.captures.size() : 0);
+  for (const argument_value& each : arguments) {
+    kernel.set_argument(each.index, each.bytes);
+    if (needs_all_arguments) given[each.index] = true;
+  }
+  for (std::size_t index = 0; index < given.size(); ++index)
+    if (!given[index])
       fail(errc::kernel_argument, "a sycl::kernel holds no captures, and argument ", index,
            " of the kernel ", contents.display_name, " was not given with set_arg");
   if (check::applies_to(device)) check::add_tail(kernel.closure, contents);
@@ -84,7 +101,7 @@ void command_group::build(sycl::detail::group_function function) {
   if (const auto* native = std::get_if<native_action>(&work.what)) call = native->call.get();
   if (call)
     for (const requirement& each : requirements)
-      call->memory.emplace_back(each.accessor.get(), each.data);
+      call->memory.try_emplace(each.accessor.get(), each.accessor.get(), each.data);
 }
 
 } // namespace falx::runtime

@@ -7,6 +7,7 @@
 
 namespace falx::runtime {
 
+class bundle_impl;
 class graph_impl;
 class queue_impl;
 
@@ -21,9 +22,24 @@ struct parameter_binding {
   ref<shared_object> parameter;
 };
 
-/// Points the closure's accessors at their memory. Throws errc::kernel_argument for one that is not
-/// among the requirements.
-void bind_accessors(kernel_action& kernel, std::span<const requirement> requirements);
+/// Commands that are submitted as one: an executable graph. Its lock comes before those of buffers
+/// and queues.
+class command_batch : public shared_object {
+public:
+  /// Schedules all of it after `earlier` and after its last submission. Sets `times` if the queue
+  /// or the batch asks for them. Hold its lock, and those of its requirements' buffers.
+  virtual fence launch(stream& on, fence_list& earlier, bool queue_profiles,
+                       ref<timing>& times) = 0;
+
+  /// Whether it has a host task or a native command.
+  bool calls_program = false;
+  std::mutex mutex;
+  std::vector<requirement> requirements;
+};
+
+/// Points the closure's accessors at their memory, and reorders the requirements. Throws
+/// errc::kernel_argument for an accessor that is not among them.
+void bind_accessors(kernel_action& kernel, std::span<requirement> requirements);
 
 /// What a command group function has asked for. It lives on the submitting thread's stack, and an
 /// ordinary group allocates nothing.
@@ -33,8 +49,6 @@ class command_group {
   std::pmr::monotonic_buffer_resource arena_{room_.data(), room_.size()};
 
 public:
-  enum class barrier_kind { none, after_events, after_all };
-
   command_group(context_impl& in, device_impl& on) : context(in), device(on) {}
 
   std::pmr::memory_resource* arena() { return &arena_; }
@@ -59,11 +73,11 @@ public:
 
   command work;
   /// The executable graph that is the group's command, if any.
-  ref<shared_object> submitted_graph;
+  ref<command_batch> submitted_graph;
   bool allocates = false;
   bool frees = false;
   std::pmr::vector<sycl::event> earlier{&arena_};
-  /// One for each accessor.
+  /// At least one for each accessor.
   std::pmr::vector<requirement> requirements{&arena_};
   /// Buffers that must not be destroyed before the command is scheduled.
   std::pmr::vector<ref<shared_object>> held{&arena_};
@@ -79,8 +93,8 @@ public:
   std::vector<constant_value> constants;
   /// The handler's own methods for specialization constants have been used.
   bool sets_constants = false;
-  /// The bundle_impl that `constants` come from, if any.
-  ref<shared_object> bundle;
+  /// Where `constants` come from, or null.
+  ref<bundle_impl> bundle;
 
 private:
   void claim_command();

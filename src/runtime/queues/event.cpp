@@ -68,8 +68,8 @@ FALX_API info::event_command_status event::get_info<info::event::command_executi
   using status = info::event_command_status;
   const fence& end = impl_->end();
   if (!end.resolved()) return end.source()->running() ? status::running : status::submitted;
+  if (end.poll()) return status::complete;
   const auto& [on, number] = end.where();
-  if (!on || on->poll(number)) return status::complete;
   return on->known_finished(number - 1) ? status::running : status::submitted;
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/commands/box.hpp"
 #include "runtime/queues/command_group.hpp"
 #include "runtime/received.hpp"
+#include "runtime/usm/device_globals.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -163,16 +164,30 @@ void handler::update_host_copy(detail::accessor_state* which) {
   group_.requirements.push_back(used.host_update());
 }
 
+void* handler::locate(detail::sized_struct variable, std::size_t count, std::size_t first,
+                      std::size_t element_bytes) {
+  const detail::global_variable global = *received<detail::global_variable>(variable);
+  const std::size_t size = global.value_bytes / element_bytes;
+  if (first > size || count > size - first)
+    fail(errc::invalid, "the copy reaches beyond the ", global.value_bytes,
+         " bytes of the device_global");
+  auto* const place =
+      static_cast<std::byte*>(const_cast<void*>(global.value)) + first * element_bytes;
+  if (!global.slot) return place;
+  return device_copy_of(group_.context, group_.device, *global.slot, global.object_bytes) +
+         (place - reinterpret_cast<const std::byte*>(global.slot));
+}
+
 void handler::keep(ref<detail::shared_object> object) { group_.work.kept = std::move(object); }
 
 void handler::ext_oneapi_barrier() {
   group_.set_action(no_action{});
-  group_.barrier = command_group::barrier_kind::after_all;
+  group_.barrier = barrier_kind::after_all;
 }
 
 void handler::barrier_after(list_view<event> earlier) {
   group_.set_action(no_action{});
-  group_.barrier = command_group::barrier_kind::after_events;
+  group_.barrier = barrier_kind::after_events;
   depend_on_all(earlier);
 }
 

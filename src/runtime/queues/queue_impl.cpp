@@ -1,8 +1,6 @@
 #include "runtime/queues/queue_impl.hpp"
 
 #include "runtime/buffers/buffer_use.hpp"
-#include "runtime/graph/executable.hpp"
-#include "runtime/graph/recording.hpp"
 #include "runtime/queues/event_impl.hpp"
 #include "runtime/trace/span.hpp"
 
@@ -37,9 +35,7 @@ ur_queue_flags_t flags_of(const sycl::property_list& properties) {
 
 /// Such a command may add work to the queue's native object, which is its first stream.
 bool calls_program(const command_group& group) {
-  if (const auto* graph = static_cast<const executable*>(group.submitted_graph.get()))
-    return graph->shape().segments.size() > 1 ||
-           (graph->shape().steps.size() == 1 && graph->shape().steps.front().stands_alone());
+  if (group.submitted_graph) return group.submitted_graph->calls_program;
   return std::holds_alternative<host_action>(group.work.what) ||
          std::holds_alternative<native_action>(group.work.what);
 }
@@ -54,7 +50,7 @@ queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
       profiles_(properties_.has_property<sycl::property::queue::enable_profiling>()),
       errors_(make_ref<async_errors>(on_error ? on_error : context_->async_handler())),
       // A kernel on the host's cores takes them all, so a second stream would only compete.
-      stream_limit_(in_order_ || native || uses_host_memory(*device_) ? 1 : most_streams) {
+      spreads_(!in_order_ && !native && !uses_host_memory(*device_)) {
   if (!context_->contains(*device_))
     fail(errc::invalid, device_->description(), " is not in the queue's context");
   if (profiles_ && !device_->has(sycl::aspect::queue_profiling))
@@ -74,24 +70,24 @@ ref<stream> queue_impl::make_stream(ur::queue native) const {
 }
 
 stream& queue_impl::choose_stream(std::span<const fence> earlier) {
-  if (stream_limit_ == 1) return first_stream();
+  if (!spreads_) return first_stream();
   // Behind a dependency, a command needs no event.
   for (const fence& each : earlier)
     if (each.resolved() && !each.known_finished() &&
         std::ranges::find(streams_, each.where().on) != streams_.end())
       return *each.where().on;
-  for (ref<stream>& each : streams_) {
-    if (!each) each = make_stream({});
-    if (each->known_finished(each->last())) return *each;
-  }
-  return *streams_[next_stream_++ % most_streams];
+  const std::size_t chosen =
+      least_busy_stream([&](std::size_t at) { return !streams_[at] || streams_[at]->known_idle(); },
+                        [&](std::size_t at) { return last_uses_[at]; });
+  if (!streams_[chosen]) streams_[chosen] = make_stream({});
+  last_uses_[chosen] = ++uses_;
+  return *streams_[chosen];
 }
 
 void queue_impl::add_everything(fence_list& earlier) const {
-  if (!gate_.known_finished()) earlier.push_back(gate_);
-  held_.append_to(earlier);
+  order_.add_predecessors(barrier_kind::after_all, earlier);
   for (const ref<stream>& each : streams_)
-    if (each && !each->known_finished(each->last())) earlier.emplace_back(each->tail());
+    if (each && !each->known_idle()) earlier.emplace_back(each->tail());
 }
 
 sycl::event queue_impl::submit(sycl::detail::group_function function) {
@@ -112,54 +108,47 @@ sycl::event queue_impl::submit(command_group& group) {
   if (recording_to || std::ranges::any_of(group.earlier, [](const sycl::event& each) {
         return impl_of(each)->recorded_node();
       }))
-    if (auto recorded = try_to_record(*this, group)) return *recorded;
+    if (auto recorded = try_to_record.load()(*this, group)) return *recorded;
 
   fence_list earlier(group.arena());
   for (const sycl::event& each : group.earlier)
     if (const fence& end = impl_of(each)->end(); !end.known_finished()) earlier.push_back(end);
 
-  if (auto* graph = static_cast<executable*>(group.submitted_graph.get())) {
-    const std::lock_guard lock(graph->mutex());
-    const buffer_use buffers(graph->requirements(), group.arena());
+  if (command_batch* const graph = group.submitted_graph.get()) {
+    const std::lock_guard lock(graph->mutex);
+    const buffer_locks locks(graph->requirements, group.arena());
     return order(group, earlier, [&](stream& on, ref<timing>& times) {
       return graph->launch(on, earlier, profiles_, times);
     });
   }
 
-  const buffer_use buffers(group.requirements, group.arena());
-  buffers.add_conflicts(earlier);
+  const buffer_locks locks(group.requirements, group.arena());
+  add_conflicts(group.requirements, earlier);
   return order(group, earlier, [&](stream& on, ref<timing>& times) {
     if (profiles_) group.work.times = times = make_ref<timing>(context_, device_);
     group.work.watched = true;
-    buffers.add_transfers(&on, earlier);
-    fence end = schedule(on, std::move(group.work), earlier);
-    buffers.record(&on, end);
-    return end;
+    return schedule_with(group.requirements, on, std::move(group.work), earlier);
   });
 }
 
 template <class Launch>
 sycl::event queue_impl::order(command_group& group, fence_list& earlier, const Launch& launch) {
-  using barrier_kind = command_group::barrier_kind;
   // The stream orders only what runs on it.
   const bool may_leave_stream =
       group.submitted_graph || std::holds_alternative<host_action>(group.work.what);
   const std::lock_guard lock(mutex_);
   if (group.barrier == barrier_kind::after_all || (in_order_ && may_leave_stream))
     add_everything(earlier);
-  else if (!gate_.known_finished())
-    earlier.push_back(gate_);
+  else
+    order_.add_predecessors(group.barrier, earlier);
 
   stream& on = calls_program(group) ? first_stream() : choose_stream(earlier);
   ref<timing> times;
   fence end = launch(on, times);
-  if (group.barrier == barrier_kind::after_all) held_.clear();
-  if (in_order_)
-    gate_ = end.source() ? end : fence();
-  else if (group.barrier != barrier_kind::none)
-    gate_ = end;
-  else if (end.source())
-    held_.add(end);
+  if (end.source() || (!in_order_ && group.barrier != barrier_kind::none))
+    order_.record(group.barrier, end);
+  else if (in_order_)
+    order_.record(group.barrier, {});
   return {from_impl, make_ref<event_impl>(on, std::move(end), times, group.earlier)};
 }
 
@@ -169,7 +158,7 @@ void queue_impl::wait() {
   std::array<std::byte, 256> room;
   std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
   fence_list everything(&arena);
-  std::array<stream*, most_streams> streams{};
+  std::array<stream*, streams_per_queue> streams{};
   {
     const std::lock_guard lock(mutex_);
     add_everything(everything);
@@ -183,6 +172,7 @@ void queue_impl::wait() {
       // Host tasks go on running when the device is lost.
       if (!failure) failure = cause;
     }
+  race_detector::observe();
   if (failure) throw sycl::exception(*failure);
   for (stream* each : streams)
     if (each && each->exposed()) each->finish();
@@ -194,9 +184,9 @@ bool queue_impl::idle() {
     const std::lock_guard lock(mutex_);
     add_everything(everything);
   }
-  return std::ranges::all_of(everything, [](const fence& each) {
-    return each.resolved() && (!each.where().on || each.where().on->poll(each.where().number));
-  });
+  if (!std::ranges::all_of(everything, &fence::poll)) return false;
+  race_detector::observe();
+  return true;
 }
 
 } // namespace falx::runtime

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/queues/command_group.hpp"
+#include "support/stream_choice.hpp"
 
 namespace falx::runtime {
 
@@ -26,10 +27,12 @@ public:
 
   /// It changes only under graph_mutex().
   std::atomic<graph_impl*> recording_to{nullptr};
+  /// Set once any queue records. It makes the group a node if the queue is recording, or starts to
+  /// because the group depends on a recorded event. It gives nothing if the group is to run.
+  static inline std::atomic<std::optional<sycl::event> (*)(queue_impl&, const command_group&)>
+      try_to_record;
 
 private:
-  static constexpr std::size_t most_streams = 4;
-
   ref<stream> make_stream(ur::queue native) const;
   stream& choose_stream(std::span<const fence> earlier);
   sycl::event submit(command_group& group);
@@ -45,16 +48,14 @@ private:
   const bool in_order_;
   const bool profiles_;
   const ref<async_errors> errors_;
-  const std::size_t stream_limit_;
+  const bool spreads_;
 
   std::mutex mutex_;
-  std::array<ref<stream>, most_streams> streams_;
-  std::size_t next_stream_ = 0;
-  /// What every new command waits for: the last barrier, or an in-order queue's last command unless
-  /// that went straight to the stream.
-  fence gate_;
-  /// The commands since the gate that did not go straight to a stream.
-  fence_set held_;
+  std::array<ref<stream>, streams_per_queue> streams_;
+  std::array<std::uint64_t, streams_per_queue> last_uses_{};
+  std::uint64_t uses_ = 0;
+  /// It leaves out what the streams' own order implies.
+  queue_order<fence> order_{in_order_};
 };
 
 } // namespace falx::runtime

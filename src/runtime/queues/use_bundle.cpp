@@ -1,7 +1,6 @@
 // A command group's use of a bundle, or of a sycl::kernel.
-#include "runtime/queues/use_bundle.hpp"
-
 #include "runtime/bundles/bundle_impl.hpp"
+#include "runtime/queues/command_group.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -28,17 +27,6 @@ image::descriptor& image_for(const kernel_id_impl& id, image::kind kind, int dim
 }
 
 } // namespace
-
-void check_bundle_has(const command_group& group, image::descriptor& kernel) {
-  const auto& bundle = static_cast<const bundle_impl&>(*group.bundle);
-  const image::contents& contents = contents_of(kernel);
-  if (!bundle.has_kernel(contents.id_name))
-    fail(errc::kernel_not_supported, "the kernel bundle does not hold the kernel ",
-         contents.display_name);
-  if (!bundle.serves(group.device))
-    fail(errc::kernel_not_supported, "the kernel bundle was not made for ",
-         group.device.description());
-}
 
 } // namespace falx::runtime
 

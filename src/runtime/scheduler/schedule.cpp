@@ -1,7 +1,9 @@
 #include "runtime/scheduler/schedule.hpp"
 
+#include "runtime/commands/enqueue.hpp"
 #include "runtime/scheduler/host_pool.hpp"
 #include "runtime/scheduler/timeline.hpp"
+#include "runtime/trace/span.hpp"
 
 #include <algorithm>
 
@@ -79,6 +81,8 @@ private:
     command next = std::exchange(command_, {});
     next.watched = next.watched && watched;
     position reached;
+    if (auto* kernel = std::get_if<kernel_action>(&next.what))
+      attempt([&] { kernel->take_best_code(0); });
     // What follows a failed command must still come after that command's dependencies.
     const command empty{.kept = next.kept, .times = next.times};
     if (!attempt([&] { reached = issue(*stream_, next, earlier); }) &&
@@ -96,6 +100,7 @@ private:
       return;
     }
 
+    race_detector::observe();
     running_ = true;
     if (command_.times) attempt([&] { command_.times->note_started(); });
     attempt([&] { host->call->run(*stream_); });
@@ -132,9 +137,9 @@ fence schedule(stream& on, command&& next, std::span<const fence> earlier) {
     return issue_or_hold(on, std::move(next), earlier);
   if (!next.times) next.times = make_ref<timing>(&on.context(), &on.device());
   const ref<timing> times = next.times;
-  const trace::label label(next.what);
+  const trace_label label(next.what);
   fence end = issue_or_hold(on, std::move(next), earlier);
-  trace::add_command(on, label, times, end);
+  trace_command(on, label, times, end);
   return end;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/commands/timing.hpp"
+#include "runtime/scheduler/task.hpp"
 
 namespace falx::runtime {
 

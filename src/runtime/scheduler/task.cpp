@@ -61,6 +61,7 @@ void task::start(std::span<const fence> earlier) {
   earlier_.assign(earlier.begin(), earlier.end());
   for (const fence& each : earlier)
     if (each.source()) each.source()->add_dependant(*this);
+  race_detector::publish();
   if (--unresolved_ == 0) ready(std::move(earlier_));
 }
 
@@ -69,12 +70,14 @@ void task::resolve(position outcome) {
   {
     const std::lock_guard lock(mutex_);
     outcome_ = std::move(outcome);
+    race_detector::publish();
     resolved_.store(true);
     dependants.swap(dependants_);
   }
   resolved_.notify_all();
   std::erase_if(dependants, [](const ref<task>& later) { return --later->unresolved_ != 0; });
   if (dependants.empty()) return;
+  race_detector::observe();
   if (freed_tasks) {
     freed_tasks->insert(freed_tasks->end(), dependants.begin(), dependants.end());
     return;

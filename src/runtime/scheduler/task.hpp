@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/streams/stream.hpp"
+#include "support/race_detector.hpp"
 
 #include <memory_resource>
 
@@ -24,6 +25,8 @@ public:
   task* source() const { return task_.get(); }
 
   bool known_finished() const { return resolved() && where().known_finished(); }
+  /// Asks the device if need be.
+  bool poll() const;
   void wait() const;
 
 private:
@@ -95,9 +98,15 @@ private:
 
 inline bool fence::resolved() const { return !task_ || task_->resolved(); }
 inline const position& fence::where() const { return task_ ? task_->outcome() : position_; }
+inline bool fence::poll() const {
+  if (!resolved() || (where().on && !where().on->poll(where().number))) return false;
+  race_detector::observe();
+  return true;
+}
 inline void fence::wait() const {
   if (task_) task_->wait_until_resolved();
   where().wait();
+  race_detector::observe();
 }
 
 } // namespace falx::runtime

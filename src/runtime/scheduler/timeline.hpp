@@ -2,26 +2,23 @@
 #pragma once
 
 #include "runtime/commands/timing.hpp"
-#include "runtime/trace/span.hpp"
+#include "runtime/scheduler/task.hpp"
 
 namespace falx::runtime {
-class graph_timing;
-struct recipe;
-} // namespace falx::runtime
-
-namespace falx::runtime::trace {
 
 /// What the timeline shows of a command.
-struct label {
-  explicit label(const action& what);
+struct trace_label {
+  explicit trace_label(const action& what);
+  trace_label(const char* kind, std::string_view text) : category(kind), name(text) {}
 
+  /// Null for a step that is not shown.
   const char* category;
   std::string_view name;
   std::size_t bytes = 0;
 };
 
-void add_command(stream& on, const label& what, ref<timing> times, fence end);
-/// `commands` has an entry for each step.
-void add_graph(stream& on, ref<graph_timing> times, const std::vector<recipe>& commands);
+/// A graph has a label for each of its `steps` too. Only if trace::enabled().
+void trace_command(stream& on, const trace_label& what, ref<timing> times, fence end,
+                   std::vector<trace_label> steps = {});
 
-} // namespace falx::runtime::trace
+} // namespace falx::runtime

@@ -1,7 +1,9 @@
 #include "runtime/streams/stream.hpp"
 
-#include "runtime/kernels/launch.hpp"
+#include "abi/launch.hpp"
+#include "runtime/printing/reports.hpp"
 #include "runtime/usm/device_memory.hpp"
+#include "support/race_detector.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -154,6 +156,7 @@ position stream::turn::commit(ur::event event, bool watched) {
   // Without the event, what is kept only goes later.
   if (!event && !stream_.kept_.empty() && stream_.kept_.back().number == number)
     urEnqueueEventsWait(stream_.handle(), 0, nullptr, event.out());
+  race_detector::publish();
   stream_.last_.store(number, std::memory_order_release);
   stream_.watched_.store(watched ? number : 0, std::memory_order_relaxed);
   if (event) stream_.marks_.emplace_back(number, std::move(event));

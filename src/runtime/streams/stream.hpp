@@ -46,6 +46,7 @@ public:
   bool known_finished(ticket number) const {
     return finished_.load(std::memory_order_acquire) >= number;
   }
+  bool known_idle() const { return known_finished(last()); }
   bool poll(ticket number);
   /// It waits for later commands too, unless `number` was watched when the next was enqueued.
   void wait(ticket number);

@@ -1,13 +1,14 @@
 // FALX_TRACE: what the host does.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include "runtime/trace/trace_file.hpp"
 
 namespace falx::runtime::trace {
 
-/// Whether FALX_TRACE names a file. The first call opens it, and throws errc::invalid if it cannot.
-bool enabled();
+/// The file that FALX_TRACE names, or null. The first call opens it, and throws errc::invalid if it
+/// cannot.
+trace_file* file();
+inline bool enabled() { return file() != nullptr; }
 
 /// Nanoseconds on the timeline's clock.
 std::uint64_t now();

@@ -18,9 +18,10 @@ void* allocate(context_impl& context, device_impl* device, sycl::usm::alloc kind
 
   const ur_usm_desc_t request{UR_STRUCTURE_TYPE_USM_DESC, nullptr, 0,
                               static_cast<std::uint32_t>(alignment)};
-  // The gap tells a pointer to the end of one allocation from a pointer to the start of the next.
-  // Kernels are compiled on the strength of that.
-  const std::size_t padded = bytes + 1;
+  // A gap keeps pointers that are meant for one allocation out of its neighbours, and so lets
+  // kernels assume that the two are apart. Very many small allocations go without.
+  const bool affords_gap = bytes >= 8 * pointer_reach || context.allocations().size() < 4096;
+  const std::size_t padded = bytes + (affords_gap ? pointer_reach : 0) + 1;
   void* memory = nullptr;
   try {
     if (kind == sycl::usm::alloc::host)
@@ -36,7 +37,7 @@ void* allocate(context_impl& context, device_impl* device, sycl::usm::alloc kind
     fail(errc::memory_allocation, "cannot allocate ", bytes, " bytes: ", failure.what());
   }
   check::note_allocation(memory, bytes);
-  context.allocations().add({reinterpret_cast<std::uintptr_t>(memory), bytes, kind, device});
+  context.allocations().add(memory, bytes, {kind, device});
   return memory;
 }
 

@@ -1,10 +1,7 @@
 #include "runtime/usm/device_globals.hpp"
 
+#include "abi/launch.hpp"
 #include "runtime/check/check.hpp"
-#include "runtime/queues/command_group.hpp"
-#include "runtime/received.hpp"
-
-#include <sycl/handler.hpp>
 
 #include <map>
 
@@ -74,23 +71,3 @@ std::byte* const& device_copy_of(context_impl& context, device_impl& device,
 }
 
 } // namespace falx::runtime
-
-namespace sycl {
-
-using namespace ::falx::runtime;
-
-void* handler::locate(detail::sized_struct variable, std::size_t count, std::size_t first,
-                      std::size_t element_bytes) {
-  const detail::global_variable global = *received<detail::global_variable>(variable);
-  const std::size_t size = global.value_bytes / element_bytes;
-  if (first > size || count > size - first)
-    fail(errc::invalid, "the copy reaches beyond the ", global.value_bytes,
-         " bytes of the device_global");
-  auto* const place =
-      static_cast<std::byte*>(const_cast<void*>(global.value)) + first * element_bytes;
-  if (!global.slot) return place;
-  return device_copy_of(group_.context, group_.device, *global.slot, global.object_bytes) +
-         (place - reinterpret_cast<const std::byte*>(global.slot));
-}
-
-} // namespace sycl

@@ -74,14 +74,14 @@ void free(void* pointer, const queue& owner) { free(pointer, owner.get_context()
 
 usm::alloc get_pointer_type(const void* pointer, const context& owner) {
   const auto found = impl_of(owner)->allocations().find(pointer);
-  return found ? found->kind : usm::alloc::unknown;
+  return found ? found->entry.kind : usm::alloc::unknown;
 }
 
 device get_pointer_device(const void* pointer, const context& owner) {
   const auto found = impl_of(owner)->allocations().find(pointer);
   if (!found)
     fail(errc::invalid, "get_pointer_device: the pointer is in no USM allocation of this context");
-  return {from_impl, found->device ? found->device : impl_of(owner)->devices().front()};
+  return {from_impl, found->entry.device ? found->entry.device : impl_of(owner)->devices().front()};
 }
 
 } // namespace sycl

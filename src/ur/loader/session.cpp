@@ -32,7 +32,7 @@ session::session() {
     if (const auto excluded = backend ? rules.excludes(*backend) : std::nullopt)
       skip({file.name, excluded->reason, excluded->remedy, UR_FALX_FAILURE_KIND_RULED_OUT},
            failures);
-    else if (backend == selection::backend::opencl)
+    else if (backend && is_fallback(*backend))
       postponed_.push_back(file);
     else
       load(file);

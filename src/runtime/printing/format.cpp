@@ -1,4 +1,4 @@
-#include "runtime/kernels/format.hpp"
+#include "runtime/printing/format.hpp"
 
 #include <algorithm>
 #include <bit>

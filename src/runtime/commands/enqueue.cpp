@@ -1,0 +1,106 @@
+#include "runtime/commands/enqueue.hpp"
+
+#include "runtime/commands/operations.hpp"
+
+#include <bit>
+
+namespace falx::runtime {
+namespace {
+
+/// Gives the waits to a command's first UR call, and asks for events where they are wanted.
+class call_sequence {
+public:
+  call_sequence(stream& on, std::span<const ur_event_handle_t> waits, events_wanted wanted)
+      : on_(on), waits_(waits), wanted_(wanted) {}
+
+  template <class Function, class... Arguments>
+  void call(bool last, Function function, const char* name, Arguments... arguments) {
+    ur_event_handle_t* event = nullptr;
+    if (last && wanted_ != events_wanted::none)
+      event = events_.last.out();
+    else if (!started_ && wanted_ == events_wanted::first_and_last)
+      event = events_.first.out();
+    ur::check(function(on_.handle(), arguments..., waits_.size(),
+                       waits_.empty() ? nullptr : waits_.data(), event),
+              name, on_.device());
+    started_ = true;
+    waits_ = {};
+  }
+
+  void add(const ur_falx_command_t& next, bool last) {
+    if (next.kind == UR_FALX_COMMAND_KIND_KERNEL)
+      call(last, urFalxEnqueueKernel, "urFalxEnqueueKernel", next.hKernel, next.pLaunchBlock,
+           next.pData, next.dataSize);
+    else if (next.kind == UR_FALX_COMMAND_KIND_PREFETCH)
+      call(last, urEnqueueUSMPrefetch, "urEnqueueUSMPrefetch", next.pSrc, next.width, 0);
+    else if (next.kind == UR_FALX_COMMAND_KIND_ADVISE)
+      FALX_UR(on_.device(), urEnqueueUSMAdvise, on_.handle(), next.pSrc, next.width, next.advice,
+              nullptr);
+    else if (next.kind == UR_FALX_COMMAND_KIND_COPY && next.height == 1)
+      call(last, urEnqueueUSMMemcpy, "urEnqueueUSMMemcpy", false, next.pDst, next.pSrc, next.width);
+    else if (next.kind == UR_FALX_COMMAND_KIND_COPY)
+      call(last, urEnqueueUSMMemcpy2D, "urEnqueueUSMMemcpy2D", false, next.pDst, next.dstPitch,
+           next.pSrc, next.srcPitch, next.width, next.height);
+    else if (next.height > 1 && std::has_single_bit(next.dataSize))
+      call(last, urEnqueueUSMFill2D, "urEnqueueUSMFill2D", next.pDst, next.dstPitch, next.dataSize,
+           next.pData, next.width, next.height);
+    else
+      for (std::size_t row = 0; row < next.height; ++row)
+        call(last && row + 1 == next.height, urEnqueueUSMFill, "urEnqueueUSMFill",
+             static_cast<std::byte*>(next.pDst) + row * next.dstPitch, next.dataSize, next.pData,
+             next.width);
+  }
+
+  void add(const native_action& native) {
+    struct request {
+      const host_call& user;
+      stream& on;
+    } asked{*native.call, on_};
+    const auto run = [](ur_queue_handle_t, void* data) {
+      const auto& [user, on] = *static_cast<request*>(data);
+      try {
+        user.run(on);
+      } catch (...) {
+        on.errors().add_current();
+      }
+    };
+    call(true, urEnqueueNativeCommandExp, "urEnqueueNativeCommandExp", +run, &asked, 0, nullptr,
+         nullptr);
+  }
+
+  /// A command that made no call must still pass its waits on.
+  command_events finish() {
+    if (!started_ && (!waits_.empty() || wanted_ == events_wanted::first_and_last))
+      call(true, urEnqueueEventsWait, "urEnqueueEventsWait");
+    return std::move(events_);
+  }
+
+private:
+  stream& on_;
+  std::span<const ur_event_handle_t> waits_;
+  const events_wanted wanted_;
+  bool started_ = false;
+  command_events events_;
+};
+
+} // namespace
+
+command_events enqueue(const action& what, stream::turn& turn,
+                       std::span<const ur_event_handle_t> waits, events_wanted wanted) {
+  call_sequence calls(turn.target(), waits, wanted);
+  void* scratch = nullptr;
+  if (const auto* kernel = std::get_if<kernel_action>(&what)) {
+    if (kernel->prepared.scratch_bytes != 0) scratch = turn.scratch(kernel->prepared.scratch_bytes);
+    if (kernel->prepared.reports()) turn.may_report();
+  } else if (const auto* native = std::get_if<native_action>(&what)) {
+    calls.add(*native);
+  } else if (const auto* replay = std::get_if<replay_action>(&what)) {
+    calls.call(true, urEnqueueCommandBufferExp, "urEnqueueCommandBufferExp",
+               replay->commands->prepare(turn));
+  }
+  for_each_operation(what, scratch,
+                     [&](const ur_falx_command_t& next, bool last) { calls.add(next, last); });
+  return calls.finish();
+}
+
+} // namespace falx::runtime
