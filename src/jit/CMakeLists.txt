@@ -19,7 +19,7 @@ foreach(part IN LISTS parts)
   add_subdirectory(${part})
 endforeach()
 
-add_library(falx_jit MODULE entry.cpp absent_llvm.cpp)
+add_library(falx_jit MODULE entry.cpp absent_llvm.cpp no_destructors.cpp)
 target_link_libraries(falx_jit PRIVATE falx_jit_amdgpu falx_jit_cpu falx_jit_ptx falx_jit_spirv)
 target_link_options(falx_jit PRIVATE LINKER:--no-undefined LINKER:--build-id=sha1
                     LINKER:-z,pack-relative-relocs LINKER:--strip-debug)

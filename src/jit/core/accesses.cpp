@@ -100,6 +100,13 @@ private:
 
 } // namespace
 
+llvm::Use& access::operand() const {
+  const bool is_second = llvm::isa<llvm::MemTransferInst>(instruction)
+                             ? reads
+                             : writes && (is_masked || llvm::isa<llvm::StoreInst>(instruction));
+  return instruction->getOperandUse(is_second ? 1 : 0);
+}
+
 bool access::may_be_in(std::initializer_list<origin::place> places) const {
   return llvm::any_of(origins, [&](origin from) { return llvm::is_contained(places, from.where); });
 }
@@ -128,8 +135,7 @@ llvm::ArrayRef<access> accesses::of(const llvm::Instruction& step) const {
 const llvm::SCEV* accesses::item_stride(const access& which, unsigned axis) const {
   const spmd::divergence* shapes = divergence_of(subject_, axis, &function_);
   if (!shapes) return nullptr;
-  return item_strides(*shapes, evolution_of(subject_, &function_))
-      .of(*llvm::find(which.instruction->operands(), which.pointer));
+  return item_strides(*shapes, evolution_of(subject_, &function_)).of(which.operand());
 }
 
 const llvm::SCEV* accesses::iteration_stride(const access& which, const llvm::Loop& loop) const {

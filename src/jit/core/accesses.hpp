@@ -14,6 +14,7 @@ namespace llvm {
 class Loop;
 class SCEV;
 class Type;
+class Use;
 } // namespace llvm
 
 namespace falx::jit {
@@ -33,6 +34,8 @@ struct access {
   /// All that the pointer may be based on. There is at least one.
   llvm::SmallVector<origin, 2> origins;
 
+  /// Where the instruction takes the pointer.
+  llvm::Use& operand() const;
   bool may_be_in(std::initializer_list<origin::place>) const;
   bool is_in(std::initializer_list<origin::place>) const;
 };

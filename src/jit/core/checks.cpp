@@ -9,8 +9,8 @@
 #include "jit/core/checks.hpp"
 
 #include "abi/checks.hpp"
+#include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
-#include "jit/core/origins.hpp"
 #include "jit/core/race_candidates.hpp"
 #include "jit/core/target.hpp"
 #include "support/text.hpp"
@@ -51,20 +51,10 @@ CallInst* call_hook(IRBuilderBase& builder, const char* name, ArrayRef<Value*> a
   return builder.CreateCall(callee, arguments);
 }
 
-/// The innermost line that is not in SYCL's headers or the standard library's.
-std::string place_of(const Instruction& instruction) {
-  for (const DILocation* at = instruction.getDebugLoc(); at; at = at->getInlinedAt()) {
-    const StringRef file = at->getFilename();
-    if (at->getLine() != 0 && !file.contains("include/sycl/") && !file.contains("include/c++/"))
-      return falx::concat(file.str(), ':', at->getLine());
-  }
-  return {};
-}
-
 class instrumenter {
 public:
   explicit instrumenter(kernel& subject)
-      : body_(*subject.body), image_(subject.image),
+      : body_(*subject.body), image_(subject.image), accesses_(accesses_of(subject)),
         builder_(&*body_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {
     if (image_.kind != image::kind::range) may_race_ = race_candidates(subject);
   }
@@ -75,8 +65,7 @@ public:
     barriers_ = counter();
     sub_group_barriers_ = counter();
     for (Instruction* each : original) {
-      for (const auto [index, pointer] : enumerate(accessed_pointers(*each)))
-        check_access(*each, pointer, index == 0 && !llvm::isa<LoadInst>(each));
+      for (const access& found : accesses_.of(*each)) check_access(found);
       if (const std::optional<builtin> which = builtin_of(*each)) count_barrier(*each, *which);
     }
     DominatorTree dominators(body_);
@@ -202,14 +191,16 @@ private:
         rare, &access, false, MDBuilder(access.getContext()).createUnlikelyBranchWeights()));
   }
 
-  void check_access(Instruction& access, Value* pointer, bool writes) {
+  void check_access(const jit::access& found) {
     using enum origin::place;
+    Instruction& access = *found.instruction;
+    Value* pointer = found.pointer;
     if (is_trusted(pointer)) return;
     const auto [root, start, limit] = bounds_of(pointer);
     builder_.SetInsertPoint(&access);
-    Value* flags = builder_.getInt32(
-        (writes ? abi::access_writes : 0) | (access.isAtomic() ? abi::access_is_atomic : 0) |
-        (may_come_from(pointer, body_, {unknown}) ? abi::access_is_indirect : 0));
+    Value* flags = builder_.getInt32((found.writes ? abi::access_writes : 0) |
+                                     (access.isAtomic() ? abi::access_is_atomic : 0) |
+                                     (found.may_be_in({unknown}) ? abi::access_is_indirect : 0));
     Value* address = builder_.CreatePtrToInt(pointer, builder_.getInt64Ty());
     Value* bytes = size_of(access);
     Value* room = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, limit,
@@ -219,7 +210,7 @@ private:
     call_hook(builder_, "stray",
               {place(access), flags, address, bytes, root, start, limit, id(0), id(1), id(2)});
 
-    if (!may_race_.contains(&access) || !may_come_from(pointer, body_, {local, unknown})) return;
+    if (!may_race_.contains(&access) || !found.may_be_in({local, unknown})) return;
     builder_.SetInsertPoint(&access);
     continue_if(
         builder_.CreateIsNotNull(call_hook(builder_, "is_watched", {}, builder_.getInt32Ty())),
@@ -231,6 +222,7 @@ private:
 
   Function& body_;
   const image::contents& image_;
+  const accesses& accesses_;
   IRBuilder<> builder_;
   DenseSet<const Instruction*> may_race_;
   Instruction* start_ = nullptr;
@@ -242,6 +234,15 @@ private:
 };
 
 } // namespace
+
+std::string place_of(const Instruction& instruction) {
+  for (const DILocation* at = instruction.getDebugLoc(); at; at = at->getInlinedAt()) {
+    const StringRef file = at->getFilename();
+    if (at->getLine() != 0 && !file.contains("include/sycl/") && !file.contains("include/c++/"))
+      return falx::concat(file.str(), ':', at->getLine());
+  }
+  return {};
+}
 
 bool is_checked(const kernel& subject) { return subject.request.checked; }
 

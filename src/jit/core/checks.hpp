@@ -1,13 +1,19 @@
 // The code that FALX_CHECK adds to a kernel. It calls the functions of abi/checks.hpp.
 #pragma once
 
+#include <string>
+
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace falx::jit {
 
 struct kernel;
+
+/// The innermost "file:line" that is not in SYCL's headers or the standard library's; or empty.
+std::string place_of(const llvm::Instruction&);
 
 /// Whether FALX_CHECK is on, and the code is for the CPU.
 bool is_checked(const kernel&);

@@ -4,6 +4,11 @@
 
 #include "jit/core/target.hpp"
 
+namespace llvm {
+class LLVMContext;
+class MDNode;
+} // namespace llvm
+
 namespace falx::jit {
 
 std::vector<pass> shared_passes();
@@ -22,8 +27,18 @@ void bind_maths(llvm::Module&);
 /// Binds maths, and links what the module needs of the common device library.
 void link_device_library(kernel&);
 
-/// Leaves `body` the only function defined, and tidies it. Constant arguments are constants now.
+/// Marks where each of the user's work-items starts in a looped kernel, for copy_written_closure.
+void mark_looped_items(kernel&);
+
+/// Leaves `body` the only function defined. It draws no conclusion from undefined behaviour yet.
 void inline_everything(kernel&);
+
+void keep_null_accesses(kernel&);
+/// The same for the addresses that the closure's facts have just made poison.
+void keep_poison_accesses(kernel&);
+void report_null_accesses(kernel&);
+
+void copy_written_closure(kernel&);
 
 /// Makes the code of a hierarchical kernel's group act once, and shares its variables.
 void lower_work_group_scope(kernel&);
@@ -43,11 +58,17 @@ void lower_atomic_calls(kernel&);
 /// Places each __falx_local_allocate in the static local memory.
 void allocate_local_memory(kernel&);
 
+void align_local_accessors(kernel&);
+void align_private_memory(kernel&);
+
 /// Reduces ids and sizes to those that a target must know, and applies the facts of the shape.
 void lower_index_space(kernel&);
 
 /// Removes the barriers of a group of one, and those that directly follow another.
 void drop_idle_barriers(kernel&);
+
+/// Drops what types say of overlap, if the kernel synchronises and the target may remove barriers.
+void forget_types(kernel&);
 
 /// Lowers the other built-ins of FALX_SHARED_BUILTINS.
 void lower_queries(kernel&);
@@ -57,6 +78,8 @@ void apply_closure_facts(kernel&);
 
 /// Tells LLVM which accesses cannot overlap, and answers __falx_address_space where it can.
 void separate_memory(kernel&);
+/// The domain of the alias scopes in which it does so.
+llvm::MDNode* memory_domain(llvm::LLVMContext&);
 
 /// Sets traits.steering_fields.
 void find_steering_fields(kernel&);

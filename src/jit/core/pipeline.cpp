@@ -11,13 +11,18 @@ namespace falx::jit {
 namespace {
 
 constexpr std::string_view shared_pipeline =
-    "link-device-library,inline-all,lower-work-group-scope,simplify-maths,lower-reports,"
-    "define-maths,lower-atomic-calls,add-checks,allocate-local-memory,choose-sizes,"
-    "lower-index-space,drop-idle-barriers,lower-queries,apply-closure-facts,separate-memory,"
-    "simplify,"
+    "link-device-library,mark-looped-items,inline-all,keep-null-accesses,copy-written-closure,tidy,"
+    "lower-work-group-scope,simplify-maths,lower-reports,define-maths,lower-atomic-calls,"
+    "add-checks,allocate-local-memory,align-local-accessors,choose-sizes,lower-index-space,"
+    "drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,separate-memory,"
+    "simplify,report-null-accesses,align-private-memory,"
     // Unrolling has freed more pointers from private arrays, and brought barriers together.
     "drop-idle-barriers,apply-closure-facts,separate-memory,"
-    "find-steering-fields,check-resolved,verify,dump<ll>";
+    "forget-types,find-steering-fields,check-resolved,verify,dump<ll>";
+
+constexpr std::string_view tidying =
+    "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>,sroa<modify-cfg>,lower-expect,"
+    "lower-constant-intrinsics,early-cse<memssa>,simplifycfg),globaldce";
 
 // LLVM's usual simplification, less what copies paths through the code: jump threading and
 // unswitching would part work-items that the source keeps together. Partial redundancy elimination
@@ -49,7 +54,15 @@ std::vector<pass> shared_passes() {
   return {
       {"link-device-library", "Binds maths, and links what the common device library defines",
        link_device_library},
+      {"mark-looped-items", "Marks where a looped kernel starts each of the user's work-items",
+       mark_looped_items},
       {"inline-all", "Leaves the body the only function", inline_everything},
+      {"keep-null-accesses", "Stops LLVM from removing accesses through null pointers",
+       keep_null_accesses, instructions},
+      {"copy-written-closure", "Gives each work-item its own members, if it writes one",
+       copy_written_closure, instructions},
+      {"tidy", "Cleans up after inlining, so that constant arguments are constants",
+       [](kernel& subject) { run(subject, tidying); }},
       {"lower-work-group-scope", "Makes a hierarchical kernel's group code act once",
        lower_work_group_scope},
       {"simplify-maths", "Replaces powers that have a cheaper, exact form", simplify_maths,
@@ -61,6 +74,8 @@ std::vector<pass> shared_passes() {
       {"add-checks", "Checks accesses and barriers, for FALX_CHECK", add_checks},
       {"allocate-local-memory", "Lays out a group's variables", allocate_local_memory,
        instructions},
+      {"align-local-accessors", "Aligns their start beyond what targets give",
+       align_local_accessors, instructions},
       {"choose-sizes", "Lets the target size sub-groups and a looped kernel's groups", settle_sizes,
        no_code},
       {"lower-index-space", "Reduces ids and sizes, and applies the facts of the shape",
@@ -71,10 +86,17 @@ std::vector<pass> shared_passes() {
        instructions},
       {"apply-closure-facts", "Folds known fields, and states pointers' alignment",
        apply_closure_facts, instructions},
+      {"keep-poison-accesses", "Keeps the accesses whose addresses those facts make poison",
+       keep_poison_accesses, instructions},
       {"separate-memory", "Tells LLVM which accesses cannot overlap", separate_memory,
        instructions},
       {"simplify", "Runs LLVM's simplification, without copying paths",
        [](kernel& subject) { run(subject, simplification); }},
+      {"report-null-accesses", "Warns of the kept accesses that are left", report_null_accesses},
+      {"align-private-memory", "Aligns variables beyond what targets give", align_private_memory,
+       instructions},
+      {"forget-types", "Lets memory change its type where barriers will be removed", forget_types,
+       instructions},
       {"find-steering-fields", "Finds the fields whose values the code would gain from",
        find_steering_fields, no_code},
       {"check-resolved", "Refuses what no target defines", check_resolved, no_code},

@@ -25,11 +25,6 @@ namespace {
 
 using llvm::Attribute;
 
-constexpr std::string_view inlining =
-    "always-inline,globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg,early-cse,"
-    "instcombine<no-verify-fixpoint>,sroa<modify-cfg>,lower-expect,lower-constant-intrinsics,"
-    "early-cse<memssa>,simplifycfg),globaldce";
-
 void define_constant(llvm::Module& module, const named_constant& constant) {
   llvm::GlobalVariable* variable = module.getNamedGlobal(constant.name);
   if (!variable || !variable->isDeclaration()) return;
@@ -38,7 +33,10 @@ void define_constant(llvm::Module& module, const named_constant& constant) {
   variable->replaceInitializer(llvm::ConstantDataArray::get(module.getContext(), bytes));
   variable->setConstant(true);
   variable->setLinkage(llvm::GlobalValue::InternalLinkage);
-  variable->setAlignment(llvm::Align(abi::max_alignment));
+  // No type needs more than the greatest power of two that divides its size.
+  const llvm::Align possible =
+      llvm::commonAlignment(llvm::Align(abi::greatest_alignment), bytes.size());
+  variable->setAlignment(std::max(possible, llvm::Align(abi::max_alignment)));
 }
 
 void mark_for_inlining(llvm::Function& body) {
@@ -98,7 +96,9 @@ llvm::Function& make_body(llvm::Module& module, const image::contents& image) {
   body.addDereferenceableParamAttr(0, sizeof(abi::launch_block));
   if (image.closure_size != 0) body.addDereferenceableParamAttr(1, image.closure_size);
   body.addParamAttr(0, Attribute::getWithAlignment(context, llvm::Align::Of<abi::launch_block>()));
-  body.addParamAttr(1, Attribute::getWithAlignment(context, llvm::Align(image.closure_alignment)));
+  body.addParamAttr(
+      1, Attribute::getWithAlignment(
+             context, llvm::Align(std::min(image.closure_alignment, abi::max_alignment))));
   for (llvm::Argument& argument : body.args()) {
     for (const auto kind : {Attribute::NoAlias, Attribute::ReadOnly, Attribute::NoUndef})
       argument.addAttr(kind);
@@ -118,14 +118,14 @@ void link_device_library(kernel& subject) {
 
 void inline_everything(kernel& subject) {
   mark_for_inlining(*subject.body);
-  run(subject, inlining);
+  run(subject, "always-inline,globaldce,function(sroa<modify-cfg>,early-cse)");
 }
 
 void define_maths(kernel& subject) {
   if (subject.traits.reports) link_device_library(subject);
   subject.destination.define_maths(subject.module);
   const auto is_definition = [](const llvm::Function& each) { return !each.isDeclaration(); };
-  if (llvm::count_if(subject.module, is_definition) > 1) inline_everything(subject);
+  if (llvm::count_if(subject.module, is_definition) > 1) run(subject, "inline-all,tidy");
 }
 
 void check_resolved(const kernel& subject) {

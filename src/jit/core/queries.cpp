@@ -6,6 +6,7 @@
 //                        (call range(i64 0, 64) i64 @__falx_local_id(i32 0))
 //          %tile = getelementptr i8, ptr (call @__falx_static_local_base()), i64 0
 #include "abi/launch.hpp"
+#include "jit/core/alignment.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/passes.hpp"
 #include "support/error.hpp"
@@ -79,21 +80,28 @@ private:
 } // namespace
 
 void allocate_local_memory(kernel& subject) {
+  const auto argument = [](const llvm::CallInst& site, unsigned index) {
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(site.getArgOperand(index));
+    if (!constant) throw error("the size of a group's variable is not a constant");
+    return constant->getLimitedValue(greatest_local_bytes + 1);
+  };
+  std::uint64_t alignment = 1;
+  for (const llvm::CallInst* site : calls_to(*subject.body, builtin::local_allocate))
+    alignment = std::max(alignment, argument(*site, 1));
+  const std::uint64_t padding = padding_for(alignment, "a group's variable");
+
   std::uint64_t used = 0;
   replace_calls(*subject.body, builtin::local_allocate, [&](auto& code, llvm::CallInst& site) {
-    const auto* size = llvm::dyn_cast<llvm::ConstantInt>(site.getArgOperand(0));
-    const auto* alignment = llvm::dyn_cast<llvm::ConstantInt>(site.getArgOperand(1));
-    if (!size || !alignment) throw error("the size of a group's variable is not a constant");
-    if (alignment->getZExtValue() > abi::max_alignment)
-      throw error("a group's variable is aligned to more than ", abi::max_alignment, " bytes");
+    const std::uint64_t size = argument(site, 0);
     // Wide accesses need at least this.
-    const std::uint64_t natural = size->getZExtValue() >= 16 ? 16 : 1;
-    const std::uint64_t start = llvm::alignTo(used, std::max(alignment->getZExtValue(), natural));
-    used = start + size->getLimitedValue(greatest_local_bytes + 1);
+    const std::uint64_t natural = size >= 16 ? 16 : 1;
+    const std::uint64_t start = llvm::alignTo(used, std::max(argument(site, 1), natural));
+    used = start + size;
     if (used > greatest_local_bytes) throw error("its groups' variables take more than 1 GiB");
-    return code.CreateInBoundsPtrAdd(call(code, builtin::static_local_base), code.getInt64(start));
+    return code.CreateInBoundsPtrAdd(
+        align_up(code, call(code, builtin::static_local_base), alignment), code.getInt64(start));
   });
-  subject.traits.static_local_bytes = used;
+  subject.traits.static_local_bytes = used + padding;
 }
 
 void lower_index_space(kernel& subject) {

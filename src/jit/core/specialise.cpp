@@ -97,6 +97,10 @@ void apply_closure_facts(kernel& subject) {
   }
 }
 
+llvm::MDNode* memory_domain(llvm::LLVMContext& context) {
+  return llvm::MDBuilder(context).createAliasScopeDomain("falx.memory");
+}
+
 void separate_memory(kernel& subject) {
   llvm::Function& body = *subject.body;
   for (llvm::CallInst* site : calls_to(body, builtin::address_space)) {
@@ -111,7 +115,7 @@ void separate_memory(kernel& subject) {
   for (const abi::pointer_fact& fact : subject.facts.pointers)
     regions = std::max<unsigned>(regions, fact.region);
   llvm::MDBuilder metadata(body.getContext());
-  llvm::MDNode* domain = metadata.createAliasScopeDomain("falx.memory");
+  llvm::MDNode* domain = memory_domain(body.getContext());
   llvm::SmallVector<llvm::Metadata*> scopes;
   for (unsigned bit = 0; bit < std::countr_zero(user_memory) + regions + 1; ++bit)
     scopes.push_back(metadata.createAliasScope("falx.memory." + std::to_string(bit), domain));

@@ -211,19 +211,6 @@ void run_once(llvm::Instruction& effect) {
   llvm::IRBuilder<>(end).CreateStore(&effect, slot);
 }
 
-/// Drops a barrier if nothing that touches memory lies between it and the one before.
-void merge_barriers(llvm::Function& body) {
-  for (llvm::BasicBlock& block : body) {
-    bool in_step = false;
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
-      if (builtin_of(instruction) != builtin::barrier)
-        in_step &= !instruction.mayReadOrWriteMemory();
-      else if (std::exchange(in_step, true))
-        instruction.eraseFromParent();
-    }
-  }
-}
-
 } // namespace
 
 void lower_work_group_scope(kernel& subject) {
@@ -243,7 +230,7 @@ void lower_work_group_scope(kernel& subject) {
   }
   erase_calls(body, enter);
   erase_calls(body, leave);
-  if (is_hierarchical) merge_barriers(body);
+  if (is_hierarchical) drop_idle_barriers(subject);
 }
 
 } // namespace falx::jit

@@ -5,7 +5,6 @@
 #include "jit/settings.hpp"
 #include "support/check_level.hpp"
 #include "support/error.hpp"
-#include "support/exit_handlers.hpp"
 #include "support/log.hpp"
 #include "support/processor.hpp"
 #include "support/settings.hpp"
@@ -46,7 +45,6 @@ jit::entry_point& load_jit() {
     throw error(path, " is not installed, and the program ships no code for this device. Install ",
                 "the JIT, or run falx-compile on the program.");
   log::note(log::topic::jit, "loading ", path);
-  postpone_exit_handlers(jit::library_name);
   const shared_library library(path);
   library.keep_loaded();
   auto* entry = library.find<jit::entry_point>(jit::entry_point_name);
