@@ -1,7 +1,6 @@
 // Teams and streams, with C++ functions for kernels.
 #include "adapters/cpu/commands/plan.hpp"
 #include "adapters/cpu/commands/stream.hpp"
-#include "adapters/cpu/commands/stream_list.hpp"
 
 #include <gtest/gtest.h>
 
@@ -282,24 +281,6 @@ TEST(pool, runs_kernels_in_the_default_float_mode_and_leaves_the_callers_alone) 
   EXPECT_EQ(fegetexcept(), FE_OVERFLOW);
   EXPECT_EQ(std::fetestexcept(FE_OVERFLOW | FE_INVALID), 0);
   std::fesetenv(&original);
-}
-
-TEST(stream_list, knows_the_streams_that_have_work_left) {
-  launcher idle(team_of(2)), busy(team_of(2));
-  stream_list streams;
-  streams.add(idle.line);
-  const stream_list::member member = streams.add(busy.line);
-  for (int round = 0; round < 2; ++round) {
-    std::atomic<bool> may_end = false;
-    const milestone end = busy.once([&] { eventually([&] { return may_end.load(); }); });
-    streams.note_push(member);
-    const std::vector<milestone> pending = streams.pending();
-    may_end = true;
-    busy.finish();
-    ASSERT_EQ(pending.size(), 1);
-    EXPECT_EQ(pending[0].ticket, end.ticket);
-    EXPECT_TRUE(streams.pending().empty());
-  }
 }
 
 TEST(pool, goes_to_sleep_when_idle) {

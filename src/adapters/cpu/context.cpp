@@ -52,10 +52,21 @@ context::make_executable(adapter::device&, const std::deque<adapter::command>& c
   return std::make_unique<executable>(commands, timed);
 }
 
+std::vector<milestone> context::pending_work() {
+  std::vector<milestone> ends;
+  busy.visit([&](adapter::queue& each) {
+    const milestone end = static_cast<queue&>(each).end();
+    if (end.reached()) return true;
+    ends.push_back(end);
+    return false;
+  });
+  return ends;
+}
+
 void context::retire(std::unique_ptr<loaded_code> code) noexcept {
   // If this fails the code stays loaded, since it may be running.
   adapter::log_if_it_fails([&, kept = code.release()] {
-    std::vector<milestone> users = streams.pending();
+    std::vector<milestone> users = pending_work();
     {
       const std::lock_guard lock(mutex_);
       retired_code_.emplace_back(nullptr, std::move(users)).code.reset(kept);
@@ -85,7 +96,7 @@ void* context::allocate_block(const allocation& request) {
 
 void context::free_block(const allocation& block) noexcept {
   adapter::log_if_it_fails([&] {
-    std::vector<milestone> users = streams.pending();
+    std::vector<milestone> users = pending_work();
     {
       const std::lock_guard lock(mutex_);
       retired_.push_back({block, std::move(users)});

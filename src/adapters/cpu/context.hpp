@@ -1,9 +1,10 @@
 #pragma once
 
 #include "adapters/common/context.hpp"
-#include "adapters/cpu/commands/stream_list.hpp"
+#include "adapters/cpu/commands/stream.hpp"
 
 #include <deque>
+#include <list>
 
 namespace falx::cpu {
 
@@ -29,8 +30,6 @@ public:
     if (has_retired_code_.load(std::memory_order_relaxed)) unload_retired_code();
   }
 
-  stream_list streams;
-
 private:
   /// Freed, but commands that were enqueued before may still use it.
   struct retired_block {
@@ -43,6 +42,8 @@ private:
     std::vector<milestone> users;
   };
 
+  /// The end of each queue that has not finished.
+  std::vector<milestone> pending_work();
   void unload_retired_code();
   void* allocate_block(const adapter::allocation& request) override;
   void free_block(const adapter::allocation& block) noexcept override;

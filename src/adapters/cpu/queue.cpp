@@ -13,13 +13,10 @@ using adapter::ref;
 using adapter::submission;
 
 queue::queue(context& owner, device& target_device, ur_queue_flags_t queue_flags)
-    : adapter::queue(owner, target_device, queue_flags), owner_(owner),
-      line_(stream::acquire(team::of(target_device.units))), member_(owner.streams.add(line_)) {}
+    : adapter::queue(owner, target_device, queue_flags),
+      line_(stream::acquire(team::of(target_device.units))) {}
 
-queue::~queue() {
-  owner_.streams.remove(member_);
-  line_.recycle();
-}
+queue::~queue() { line_.recycle(); }
 
 ref<adapter::event> queue::launch(const adapter::launch_operation& operation,
                                   const submission& order) {
@@ -36,11 +33,11 @@ ref<adapter::event> queue::fill(const adapter::fill_operation& operation, const 
 
 ref<adapter::event> queue::mark(const submission& order) { return submit({}, order); }
 
-void queue::finish() { wait(line_.end()); }
+void queue::finish() { wait(end()); }
 
-void queue::wait(milestone end) {
-  line_.wait(end.ticket);
-  owner_.unload_finished_code();
+void queue::wait(milestone reached) {
+  line_.wait(reached.ticket);
+  static_cast<context&>(*home).unload_finished_code();
   line_.report_failure();
 }
 
@@ -63,7 +60,6 @@ ref<adapter::event> queue::submit(const task& action, const submission& order,
   const bool adds_nothing =
       std::holds_alternative<std::monostate>(action) && after.empty() && !times;
   const milestone end = adds_nothing ? line_.end() : line_.push(action, after, std::move(times));
-  if (!adds_nothing) owner_.streams.note_push(member_);
   if (done) done->end = end;
   return done;
 }

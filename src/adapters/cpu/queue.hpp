@@ -1,7 +1,7 @@
 #pragma once
 
 #include "adapters/common/queue.hpp"
-#include "adapters/cpu/commands/stream_list.hpp"
+#include "adapters/cpu/commands/stream.hpp"
 
 namespace falx::cpu {
 
@@ -28,13 +28,12 @@ public:
   adapter::ref<adapter::event> submit(const task& action, const adapter::submission& order,
                                       std::shared_ptr<timing> times = {});
 
+  milestone end() { return line_.end(); }
   /// Helps to run the commands up to one of its own. Throws if one has failed to run.
-  void wait(milestone end);
+  void wait(milestone reached);
 
 private:
-  context& owner_;
   stream& line_;
-  const stream_list::member member_;
 };
 
 } // namespace falx::cpu
