@@ -6,15 +6,22 @@ falx_uses_sycl(random_kernels_harness)
 set_target_properties(random_kernels_harness PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/lib")
 
-set(kernels "${CMAKE_CURRENT_BINARY_DIR}/kernels.cpp")
-# Each of these reaches a case that is rare among the seeds.
-set(rare_seeds 272 534 3070)
-add_custom_command(OUTPUT "${kernels}" DEPENDS generate.py expressions.py VERBATIM
-  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" "${kernels}" 0 40
-          ${rare_seeds})
-set_source_files_properties("${kernels}" PROPERTIES COMPILE_OPTIONS "-w;-ffp-contract=off")
+# generate_kernels(NAME LEVEL SEEDS...): adds NAME.cpp to `kernels`.
+function(generate_kernels name level)
+  set(file "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  add_custom_command(OUTPUT "${file}" VERBATIM
+    DEPENDS generate.py kernel.py memory_kernel.py regular_kernel.py expressions.py
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" "${file}" ${ARGN})
+  set_source_files_properties("${file}" PROPERTIES COMPILE_OPTIONS "-w;-ffp-contract=off;${level}")
+  set(kernels ${kernels} "${file}" PARENT_SCOPE)
+endfunction()
 
-falx_test(random_kernels SYCL SOURCES "${kernels}" USES random_kernels_harness)
+# Each of the single seeds reaches a case that is rare.
+generate_kernels(kernels -O0 general:0-39 general:272 general:534 general:3070 regular:0-19)
+# Only optimised code says that accesses of different types do not alias.
+generate_kernels(optimised_kernels -O1 memory:0-19)
+
+falx_test(random_kernels SYCL SOURCES ${kernels} USES random_kernels_harness)
 foreach(lanes 1 32)
   falx_register_test(random_kernels_in_${lanes}_lanes random_kernels)
   set_property(TEST random_kernels_in_${lanes}_lanes APPEND PROPERTY ENVIRONMENT FALX_CPU_LANES=${lanes})

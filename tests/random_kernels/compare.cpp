@@ -36,6 +36,14 @@ struct outputs {
   std::array<record, most_items> records;
   float total;
   std::array<float, most_items> approximate;
+  std::array<u32, most_items> field;
+};
+
+/// What no kernel reads before it has written it, but for the links.
+struct scratch {
+  std::array<u32*, 3> links;
+  std::array<u32*, 2 * most_items> pointers;
+  std::array<u32, most_items> tiles;
 };
 
 void fill(inputs& in, std::mt19937& source) {
@@ -49,7 +57,9 @@ void fill(inputs& in, std::mt19937& source) {
   in.threes.fill(3);
 }
 
-memory view(const inputs& in, outputs& out, std::size_t count) {
+memory view(const inputs& in, outputs& out, scratch& spare, u32* field, long shift,
+            std::size_t count) {
+  spare.links = {field, field - shift, out.words.data()};
   return {&in.words[reach],
           &in.bytes[reach],
           &in.floats[reach],
@@ -66,7 +76,13 @@ memory view(const inputs& in, outputs& out, std::size_t count) {
           out.counters.data(),
           &out.total,
           out.bytes.data(),
-          out.approximate.data()};
+          out.approximate.data(),
+          field,
+          field - shift,
+          shift,
+          spare.links.data(),
+          spare.pointers.data(),
+          spare.tiles.data()};
 }
 
 template <class Array>
@@ -80,13 +96,13 @@ std::string difference(const char* name, const Array& got, const Array& right) {
 }
 
 std::string differences(const outputs& got, const outputs& right, std::size_t count) {
-  std::string found = difference("results", got.results, right.results) +
-                      difference("longs", got.longs, right.longs) +
-                      difference("words", got.words, right.words) +
-                      difference("counters", got.counters, right.counters) +
-                      difference("bytes", got.bytes, right.bytes) +
-                      difference("records", got.records, right.records) +
-                      (got.total == right.total ? "" : "total ");
+  std::string found =
+      difference("results", got.results, right.results) +
+      difference("longs", got.longs, right.longs) + difference("words", got.words, right.words) +
+      difference("counters", got.counters, right.counters) +
+      difference("bytes", got.bytes, right.bytes) +
+      difference("records", got.records, right.records) +
+      difference("field", got.field, right.field) + (got.total == right.total ? "" : "total ");
   // The loosest of SYCL's limits here is 16 ULP, and the host has an error of its own.
   for (std::size_t item = 0; item < count; ++item)
     if (!(std::fabs(got.approximate[item] - right.approximate[item]) <=
@@ -100,6 +116,10 @@ FALX_DEVICE_SUITE(random_kernels);
 TEST_P(random_kernels, give_the_results_of_the_host) {
   inputs& in = *shared<inputs>(1);
   outputs* const out = shared<outputs>(2);
+  scratch& spare = *shared<scratch>(1);
+  // A pointer that lies before one of these may well point into another.
+  std::array<u32*, 7> fields{};
+  for (u32*& field : fields) field = shared<u32>(most_items);
   std::mt19937 source(GetParam() + 1);
   fill(in, source);
   const auto sub_groups = device.get_info<sycl::info::device::sub_group_sizes>();
@@ -113,9 +133,14 @@ TEST_P(random_kernels, give_the_results_of_the_host) {
     std::iota(in.permutation.data(), &in.permutation[count], 0);
     std::shuffle(in.permutation.data(), &in.permutation[count], source);
     std::memset(static_cast<void*>(out), 0, 2 * sizeof(outputs));
-    run_on_host(kernel, view(in, out[0], count));
-    EXPECT_NO_THROW(kernel.on_device(queue, view(in, out[1], count))) << "seed " << kernel.seed;
-    EXPECT_EQ(differences(out[1], out[0], count), "") << "seed " << kernel.seed;
+    u32* const field = fields[compared % fields.size()];
+    const long shift = std::array{1, 130, 200}[compared % 3];
+    std::fill_n(field, most_items, 0);
+    run_on_host(kernel, view(in, out[0], spare, out[0].field.data(), shift, count));
+    EXPECT_NO_THROW(kernel.on_device(queue, view(in, out[1], spare, field, shift, count)))
+        << kernel.name;
+    std::copy_n(field, most_items, out[1].field.begin());
+    EXPECT_EQ(differences(out[1], out[0], count), "") << kernel.name;
     ++compared;
   }
   EXPECT_GT(compared, 0);

@@ -5,6 +5,8 @@
 
 #include <sycl/sycl.hpp>
 
+#include <algorithm>
+
 namespace falx::test::random_kernels {
 
 struct device_place : place {
@@ -13,7 +15,16 @@ struct device_place : place {
 
   template <class T> T add(T& target, T value) const { return atomic<T>(target).fetch_add(value); }
   void raise(u32& target, u32 value) const { atomic<u32>(target).fetch_max(value); }
+
+  /// The mask comes from memory, so that no compiler can take the answer from a type.
+  u32 misalignment(const void* address, std::size_t alignment) const {
+    return reinterpret_cast<std::uintptr_t>(address) & (alignment + threes[0] - 4);
+  }
 };
+
+/// Some devices take no more than 4 KiB of arguments directly.
+template <std::size_t Alignment>
+struct alignas(std::clamp<std::size_t>(Alignment, 8, 1024)) captured : members {};
 
 template <int Dimensions> struct group_place : device_place {
   group_place(const memory& data, const sycl::nd_item<Dimensions>& item, u32* shared)
@@ -54,36 +65,42 @@ template <class Range> struct launcher {
   }
 };
 
-template <class Kernel, u32, int Dimensions> bool add(u64 seed, sycl::range<Dimensions> extent) {
+template <class Kernel, u32, int Dimensions>
+bool add(const char* name, sycl::range<Dimensions> extent) {
   const auto submit = [](sycl::handler& commands, const sycl::range<Dimensions>& all,
                          const memory& data) {
-    commands.parallel_for<Kernel>(all, [data](sycl::item<Dimensions> item) {
-      device_place here{{data, item.get_linear_id(), item[Dimensions - 1], item[0]}};
-      Kernel::run(here);
-    });
+    commands.parallel_for<Kernel>(
+        all, [data, own = captured<Kernel::alignment>()](sycl::item<Dimensions> item) {
+          device_place here{{data, item.get_linear_id(), item[Dimensions - 1], item[0]}};
+          here.own = &own;
+          Kernel::run(here);
+        });
   };
-  return add({seed, sizes_of(extent), std::vector<std::size_t>(Dimensions, 1), 0,
+  return add({name, sizes_of(extent), std::vector<std::size_t>(Dimensions, 1), 0,
               Kernel::template run<host_place>, launcher<sycl::range<Dimensions>>{extent, submit}});
 }
 
 template <class Kernel, u32 SubGroup, int Dimensions>
-bool add(u64 seed, sycl::nd_range<Dimensions> extent) {
+bool add(const char* name, sycl::nd_range<Dimensions> extent) {
   const auto submit = [](sycl::handler& commands, const sycl::nd_range<Dimensions>& all,
                          const memory& data) {
     const sycl::local_accessor<u32> shared(all.get_local_range().size(), commands);
+    const sycl::local_accessor<block<Kernel::alignment>> blocks(1, commands);
+    const auto run = [data, shared, blocks,
+                      own = captured<Kernel::alignment>()](sycl::nd_item<Dimensions> item) {
+      group_place<Dimensions> here(data, item, &shared[0]);
+      here.local_block = blocks[0].words;
+      here.own = &own;
+      Kernel::run(here);
+    };
     if constexpr (SubGroup == 0)
-      commands.parallel_for<Kernel>(all, [data, shared](sycl::nd_item<Dimensions> item) {
-        group_place<Dimensions> here(data, item, &shared[0]);
-        Kernel::run(here);
-      });
+      commands.parallel_for<Kernel>(all, run);
     else
-      commands.parallel_for<Kernel>(all, [data, shared](sycl::nd_item<Dimensions> item)
-                                             [[sycl::reqd_sub_group_size(SubGroup)]] {
-                                               group_place<Dimensions> here(data, item, &shared[0]);
-                                               Kernel::run(here);
-                                             });
+      commands.parallel_for<Kernel>(all,
+                                    [run](sycl::nd_item<Dimensions> item)
+                                        [[sycl::reqd_sub_group_size(SubGroup)]] { run(item); });
   };
-  return add({seed, sizes_of(extent.get_global_range()), sizes_of(extent.get_local_range()),
+  return add({name, sizes_of(extent.get_global_range()), sizes_of(extent.get_local_range()),
               SubGroup, Kernel::template run<host_place>,
               launcher<sycl::nd_range<Dimensions>>{extent, submit}});
 }

@@ -27,6 +27,17 @@ struct record {
 inline constexpr long reach = 1 << 16;
 inline constexpr std::size_t most_items = 4096;
 
+template <std::size_t Alignment> struct alignas(Alignment) block {
+  u32 words[3];
+};
+
+/// Members of the kernel's object, which each work-item may change for itself.
+struct members {
+  mutable u32 value = 11;
+  mutable u32 slots[3] = {1, 2, 3};
+  u32* cursor = nullptr;
+};
+
 struct memory {
   const u32* input;
   const u8* input_bytes;
@@ -46,6 +57,13 @@ struct memory {
   float* total;
   u8* bytes;
   float* approximate;
+
+  u32* field;   ///< The start of an allocation of its own.
+  u32* shifted; ///< `shift` elements before `field`.
+  long shift;
+  u32* const* links; ///< `field`, `shifted` and `words`.
+  u32** pointers;    ///< Two for each work-item to set.
+  u32* tiles;        ///< Each work-group uses a part as it does local memory.
 };
 
 struct place : memory {
@@ -59,7 +77,14 @@ struct place : memory {
   u32 lane = 0;
   u32 lanes = 1; ///< Of this sub-group.
   u32* local = nullptr;
+  u32* local_block = nullptr; ///< The words of an aligned block in local memory.
+  const members* own = nullptr;
+
+  u32* tile() const { return tiles + group * size; }
 };
+
+/// The same memory, for accesses of another type.
+template <class T> T* as(u32* words) { return reinterpret_cast<T*>(words); }
 
 inline int small(long value) { return static_cast<int>(value) % 512; }
 inline float bounded(float value) { return value > -100 && value < 100 ? value : 1.5F; }
@@ -76,6 +101,7 @@ struct host_place : place {
     return std::exchange(target, target + value);
   }
   void raise(u32& target, u32 value) const { target = target < value ? value : target; }
+  u32 misalignment(const void*, std::size_t) const { return 0; }
   void barrier() const;
   void sub_group_barrier() const;
   template <class T> T shuffle(T value, u32 from) const { return T(gather(value)[from]); }
@@ -88,7 +114,7 @@ private:
 };
 
 struct random_kernel {
-  u64 seed;
+  const char* name; ///< As generate.py takes it.
   /// Slowest first. A range kernel has work-groups of one.
   std::vector<std::size_t> global_size;
   std::vector<std::size_t> local_size;

@@ -14,13 +14,14 @@ struct coroutine {
   host_place item;
   waiting state = waiting::for_group;
   u64 mailbox = 0;
+  members own;
   ucontext_t context{};
 };
 
 constexpr std::size_t stack_bytes = 64 << 10;
 
 ucontext_t scheduler;
-std::vector<coroutine> members;
+std::vector<coroutine> coroutines;
 coroutine* running = nullptr;
 void (*body)(host_place&) = nullptr;
 
@@ -35,23 +36,23 @@ void wait(waiting state) {
 }
 
 void run_group() {
-  if (members.size() == 1) return body(members[0].item);
+  if (coroutines.size() == 1) return body(coroutines[0].item);
   static std::vector<char> stacks;
-  stacks.resize(std::max(stacks.size(), members.size() * stack_bytes));
-  for (coroutine& each : members) {
+  stacks.resize(std::max(stacks.size(), coroutines.size() * stack_bytes));
+  for (coroutine& each : coroutines) {
     getcontext(&each.context);
     each.context.uc_stack = {.ss_sp = &stacks[each.item.lid * stack_bytes], .ss_size = stack_bytes};
     each.context.uc_link = &scheduler;
     makecontext(&each.context, start, 0);
   }
-  while (members[0].state != waiting::ended)
-    for (std::size_t first = 0; first < members.size(); first += members[first].item.lanes) {
+  while (coroutines[0].state != waiting::ended)
+    for (std::size_t first = 0; first < coroutines.size(); first += coroutines[first].item.lanes) {
       do {
-        for (u32 lane = 0; lane < members[first].item.lanes; ++lane) {
-          running = &members[first + lane];
+        for (u32 lane = 0; lane < coroutines[first].item.lanes; ++lane) {
+          running = &coroutines[first + lane];
           swapcontext(&scheduler, &running->context);
         }
-      } while (members[first].state == waiting::for_sub_group);
+      } while (coroutines[first].state == waiting::for_sub_group);
     }
 }
 
@@ -86,10 +87,11 @@ void host_place::sub_group_barrier() const {
 }
 
 std::vector<u64> host_place::gather(u64 value) const {
-  members[lid].mailbox = value;
+  coroutines[lid].mailbox = value;
   sub_group_barrier();
   std::vector<u64> values(lanes);
-  for (u32 other = 0; other < lanes; ++other) values[other] = members[lid - lane + other].mailbox;
+  for (u32 other = 0; other < lanes; ++other)
+    values[other] = coroutines[lid - lane + other].mailbox;
   sub_group_barrier();
   return values;
 }
@@ -104,12 +106,14 @@ void run_on_host(const random_kernel& kernel, const memory& data) {
   const u32 size = product(kernel.local_size);
   const u32 width = std::max(kernel.sub_group_size, 1U);
   std::vector<u32> local(size);
+  block<4> local_block{};
   for (std::size_t index = 0; index < data.count / size; ++index) {
-    members.assign(size, {});
+    coroutines.assign(size, {});
     for (u32 lid = 0; lid < size; ++lid) {
-      members[lid].item = {{data, 0, 0, 0, index, lid, size, lid / width, lid % width,
-                            std::min(width, size - lid / width * width), local.data()}};
-      set_global_ids(kernel, members[lid].item);
+      coroutines[lid].item = {{data, 0, 0, 0, index, lid, size, lid / width, lid % width,
+                               std::min(width, size - lid / width * width), local.data(),
+                               local_block.words, &coroutines[lid].own}};
+      set_global_ids(kernel, coroutines[lid].item);
     }
     run_group();
   }

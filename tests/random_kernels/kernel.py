@@ -1,14 +1,12 @@
-"""Writes a C++ file of random kernels for device.hpp. A seed always gives the same kernel.
+"""Random kernels for device.hpp. A seed always gives the same kernel.
 
 Every kernel is free of data races and undefined behaviour, so it has exactly one right result.
 """
 
-import argparse
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from pathlib import Path
 
 from expressions import Expressions
 
@@ -32,7 +30,14 @@ class Scope:
         return replace(self, together=min(self.together, together), depth=self.depth + 1)
 
 
+Statement = Callable[[Scope], str]
+
+
 class Kernel:
+    """Every kind of control flow, over odd sizes. Subclasses lean on one matter each."""
+
+    kind = "general"
+
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.random = random.Random(seed)
@@ -41,6 +46,8 @@ class Kernel:
         self.make = Expressions(self.random, self.grouped, self.sub_group != 0)
         self.budget = self.random.randint(5, 14)
         self.names = 0
+        # Of the kernel's own members, its local blocks and its private variable `block`.
+        self.alignment = 4
 
     def fresh(self, prefix: str) -> str:
         self.names += 1
@@ -51,7 +58,13 @@ class Kernel:
 
     def statement(self, scope: Scope) -> str:
         self.budget -= 1
-        kinds: list[tuple[int, Callable[[Scope], str]]] = [
+        weights, kinds = zip(*self.statement_kinds(scope))
+        chosen: Statement = self.random.choices(kinds, weights)[0]
+        return chosen(scope)
+
+    def statement_kinds(self, scope: Scope) -> list[tuple[int, Statement]]:
+        """Each with its weight."""
+        kinds: list[tuple[int, Statement]] = [
             (5, self.assignment), (2, self.store), (1, self.atomic), (2, self.private)]
         if self.budget > 0 and scope.depth < 4:
             kinds += [(4, self.branch), (4, self.loop), (1, self.switch), (1, self.call)]
@@ -61,8 +74,7 @@ class Kernel:
             kinds.append((4, self.group_operation))
         if self.sub_group and scope.together >= Together.SUB_GROUP:
             kinds.append((4, self.sub_group_operation))
-        chosen = self.random.choices([kind for _, kind in kinds], [weight for weight, _ in kinds])
-        return chosen[0](scope)
+        return kinds
 
     def pick(self, *forms: str) -> str:
         return self.make.fill(self.random.choice(forms))
@@ -193,6 +205,10 @@ class Kernel:
             return dimensions, [size * self.random.randint(1, 2) for size in local], local
         return dimensions, local[:-1] + [self.random.randint(1, 300 // dimensions**2)], local
 
+    def declarations(self) -> list[str]:
+        """Of further variables."""
+        return []
+
     def text(self) -> str:
         body = []
         while self.budget > 0:
@@ -202,8 +218,10 @@ class Kernel:
         if self.grouped:
             extent = (f"sycl::nd_range<{dimensions}>({extent}, "
                       f"sycl::range<{dimensions}>({', '.join(map(str, local))}))")
+        name = f"{self.kind}_{self.seed}"
         return "\n".join([
-            f"struct kernel_{self.seed} {{",
+            f"struct {name} {{",
+            f"  static constexpr std::size_t alignment = {self.alignment};",
             "  template <class Item> static void run(Item& t) {",
             "    u32 a = u32(t.id), b = t.input[t.id], c = t.n;",
             "    int i = int(t.x);",
@@ -213,29 +231,10 @@ class Kernel:
             "    u32 p[6] = {};",
             "    u8 q[5] = {};",
             "    record r[2] = {};",
+            *self.declarations(),
             *body,
             "    t.results[t.id] = digest(a, b, c, i, w, f, d, p[t.n], q[t.n], r[t.n % 2].y);",
             "  }",
             "};",
-            f"const bool added_{self.seed} = add<kernel_{self.seed}, {self.sub_group}>"
-            f"({self.seed}, {extent});", ""])
-
-
-def write(path: Path, seeds: Iterable[int]) -> None:
-    kernels = "\n".join(Kernel(seed).text() for seed in seeds)
-    path.write_text('#include "random_kernels/device.hpp"\n\n'
-                    f"namespace falx::test::random_kernels {{\n\n{kernels}\n}}\n")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("output", type=Path)
-    parser.add_argument("first", type=int, help="the first seed")
-    parser.add_argument("count", type=int)
-    parser.add_argument("others", type=int, nargs="*", help="further seeds")
-    options = parser.parse_args()
-    write(options.output, [*range(options.first, options.first + options.count), *options.others])
-
-
-if __name__ == "__main__":
-    main()
+            f'const bool added_{name} = add<{name}, {self.sub_group}>("{self.kind}:{self.seed}", '
+            f"{extent});", ""])

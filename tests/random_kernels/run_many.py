@@ -12,13 +12,15 @@ import generate
 TESTS = Path(__file__).resolve().parent.parent
 
 
-def build(prefix: Path, folder: Path, first: int, count: int) -> Path:
+def build(prefix: Path, folder: Path, kind: str, first: int, count: int) -> Path:
     source = folder / "kernels.cpp"
     program = folder / "kernels"
-    generate.write(source, range(first, first + count))
-    subprocess.run([prefix / "bin/falx++", "-std=c++20", "-w", "-ffp-contract=off", f"-I{TESTS}",
-                    source, prefix / "tests/lib/librandom_kernels_harness.a", "-lgtest_main",
-                    "-lgtest", "-o", program], check=True)
+    generate.write(source, [f"{kind}:{first}-{first + count - 1}"])
+    # Only optimised code says that accesses of different types do not alias.
+    level = "-O1" if kind == "memory" else "-O0"
+    subprocess.run([prefix / "bin/falx++", "-std=c++20", "-w", "-ffp-contract=off", level,
+                    f"-I{TESTS}", source, prefix / "tests/lib/librandom_kernels_harness.a",
+                    "-lgtest_main", "-lgtest", "-o", program], check=True)
     return program
 
 
@@ -39,6 +41,7 @@ def passes(program: Path, way: str) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("--kind", choices=generate.KINDS, default="general")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--batch", type=int, default=250, help="kernels in one program")
@@ -51,7 +54,7 @@ def main() -> int:
     for first in range(options.first, end, options.batch):
         count = min(options.batch, end - first)
         with tempfile.TemporaryDirectory() as folder:
-            program = build(options.build, Path(folder), first, count)
+            program = build(options.build, Path(folder), options.kind, first, count)
             failed = sum(not passes(program, way) for way in options.ways)
         print(f"seeds {first} to {first + count - 1}: {'FAILED' if failed else 'ok'}", flush=True)
         failures += failed
