@@ -13,6 +13,9 @@ namespace falx::abi {
 using cpu_entry = void(const launch_block* launch, const void* closure, std::uint64_t first,
                        std::uint64_t last, void* workspace);
 
+/// A value of cpu_kernel::grouped: the units are the blocks of the launch's `grid`, as on a GPU.
+inline constexpr std::uint32_t grouped_as_grid = 2;
+
 struct cpu_kernel {
   std::uint32_t abi_version;
   std::uint32_t grouped;

@@ -125,6 +125,31 @@ TEST_F(vector_code, a_kernel_that_takes_a_lock_stays_scalar) {
   EXPECT_EQ(*count, 1000);
 }
 
+TEST_F(vector_code, compare_and_swap_updates_keep_their_lanes) {
+  auto* words = shared<unsigned>(2);
+  auto* product = shared<float>();
+  *product = 1;
+  queue.parallel_for(100, [=](sycl::id<1> i) {
+    const auto atomic = [](auto& place) {
+      return sycl::atomic_ref<std::remove_reference_t<decltype(place)>, sycl::memory_order::relaxed,
+                              sycl::memory_scope::device>(place);
+    };
+    float factor = atomic(*product);
+    while (!atomic(*product).compare_exchange_weak(factor, factor * (i % 10 == 0 ? 2 : 1))) {
+    }
+    unsigned greatest = atomic(words[0]);
+    while (greatest < i && !atomic(words[0]).compare_exchange_strong(greatest, i)) {
+    }
+    unsigned sum = 0;
+    do sum = atomic(words[1]);
+    while (!atomic(words[1]).compare_exchange_strong(sum, sum + 3));
+  });
+  expect_code({"cmpxchg", " x i32>"}, {});
+  EXPECT_EQ(*product, 1024);
+  EXPECT_EQ(words[0], 99);
+  EXPECT_EQ(words[1], 300);
+}
+
 TEST(vector_log, names_the_reason_for_a_scalar_kernel) {
   if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "the CPU lacks AVX2";
   const outcome result = run(

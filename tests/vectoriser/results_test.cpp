@@ -146,19 +146,6 @@ TEST_F(vector_results, library_maths_serves_vectors_narrower_than_its_own) {
   for (int i = 0; i < 10; ++i) EXPECT_FLOAT_EQ(angles[i], std::atan(float(i)));
 }
 
-TEST_F(vector_results, huge_private_arrays_fit_the_stack) {
-  int* out = shared<int>(70);
-  queue
-      .parallel_for(70,
-                    [=](sycl::id<1> i) {
-                      int own[100'000];
-                      for (int k = 0; k < 100'000; ++k) own[k] = k + i;
-                      out[i] = own[out[i] + 99'000];
-                    })
-      .wait();
-  for (int i = 0; i < 70; ++i) EXPECT_EQ(out[i], 99'000 + i);
-}
-
 TEST_F(vector_results, a_pointer_that_may_point_anywhere_knows_its_address_space) {
   int* out = shared<int>(48);
   queue

@@ -16,14 +16,7 @@ using spmd::shape;
 
 namespace {
 
-/// A core runs about half as many vector instructions in a cycle as scalar ones.
-constexpr double vector_operation = 2;
-constexpr double gathered_lane = 3;
-constexpr double looped_lane = 5;
-constexpr unsigned cache_ways = 8;
-constexpr unsigned largest_small_loop = 60;
-
-std::optional<shape> shape_of_builtin(const Value& value, const plan& layout) {
+std::optional<shape> shape_of_builtin(const Value& value, const item_layout& layout) {
   if (isa<AllocaInst>(value)) return shape::uniform();
   const std::optional<builtin> which = builtin_of(value);
   if (which == builtin::sub_group_lane) return shape::lane();
@@ -36,27 +29,26 @@ std::optional<shape> shape_of_builtin(const Value& value, const plan& layout) {
                                        : shape::uniform();
 }
 
-double scalar_cost(const Instruction& instruction) {
+double scalar_cost(const Instruction& instruction, const cpu_model& model) {
   if (isa<PHINode, GetElementPtrInst, TruncInst, ZExtInst, SExtInst, BitCastInst, AllocaInst>(
           instruction))
     return 0;
-  if (maths_name(instruction)) return 50;
+  if (maths_name(instruction)) return model.library_call;
   if (const std::optional<builtin> which = builtin_of(instruction))
-    return effect_of(*which) == builtin_effect::exchange ? 30 : 0;
+    return effect_of(*which) == builtin_effect::exchange ? model.exchange : 0;
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
   if (instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
       (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::sqrt))
-    return 8;
-  return instruction.getType()->isFloatingPointTy() ? 1.5 : 1;
+    return model.division;
+  return instruction.getType()->isFloatingPointTy() ? model.float_operation : 1;
 }
 
 class estimator {
 public:
-  estimator(Function& body, const plan& layout, const vector_unit& unit)
-      : flow_(body), layout_(layout), unit_(unit) {}
+  estimator(const spmd::control_flow& flow, const item_layout& layout, const cpu_model& model)
+      : flow_(flow), layout_(layout), model_(model) {}
 
   cost run() {
-    if (!flow_.regular()) throw obstacle("one of its loops has several entries, or no exit");
     shapes_.emplace(flow_, layout_.lanes, [&](const Value& value, const spmd::divergence&) {
       return shape_of_builtin(value, layout_);
     });
@@ -66,7 +58,7 @@ public:
       const double share = shapes_->is_partial(&block) ? 0.8 : 1;
       for (const Instruction& instruction : block) {
         const double serial = serial_cost(instruction);
-        total_.scalar += weight * share * scalar_cost(instruction);
+        total_.scalar += weight * share * scalar_cost(instruction, model_);
         total_.serial += weight * serial;
         total_.vector += weight * (serial != 0 ? serial : vector_cost(instruction) / layout_.lanes);
       }
@@ -81,30 +73,31 @@ private:
   unsigned registers(const Value& value) const {
     if (!shapes_->of(&value).is_varying() || !value.getType()->isSized()) return 0;
     const std::uint64_t bits = flow_.function().getDataLayout().getTypeSizeInBits(value.getType());
-    return divideCeil(bits * layout_.lanes, unit_.bits);
+    return divideCeil(bits * layout_.lanes, model_.vector_bits);
   }
 
   double vector_cost(const Instruction& instruction) const {
     const auto* store = dyn_cast<StoreInst>(&instruction);
     const unsigned count = registers(store ? *store->getValueOperand() : cast<Value>(instruction));
-    if (count == 0) return scalar_cost(instruction);
-    return count * vector_operation * std::max(scalar_cost(instruction), 0.5);
+    if (count == 0) return scalar_cost(instruction, model_);
+    return count * model_.vector_operation * std::max(scalar_cost(instruction, model_), 0.5);
   }
 
   double serial_cost(const Instruction& instruction) const {
-    if (isa<MemIntrinsic>(instruction)) return looped_lane;
+    if (isa<MemIntrinsic>(instruction)) return model_.looped_lane;
     if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return 0;
     const shape address = shapes_->of(instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0));
-    if (instruction.isAtomic()) return address.is_uniform() ? 0 : 2;
+    if (instruction.isAtomic()) return address.is_uniform() ? 0 : model_.atomic_lane;
     const std::int64_t size =
         instruction.getDataLayout().getTypeAllocSize(getLoadStoreType(&instruction));
-    if (!address.is_varying() && address.stride >= -size && address.stride <= widest_step * size)
+    if (!address.is_varying() && address.stride >= -size &&
+        address.stride <= model_.widest_step * size)
       return 0;
-    if (!isa<LoadInst>(instruction)) return looped_lane;
+    if (!isa<LoadInst>(instruction)) return model_.looped_lane;
     // Lanes that each walk along a row of their own may all need the same set of the cache.
     const bool may_thrash =
-        layout_.lanes > cache_ways && flow_.loops().getLoopFor(instruction.getParent());
-    return gathered_lane + (may_thrash ? 1 : 0);
+        layout_.lanes > model_.cache_ways && flow_.loops().getLoopFor(instruction.getParent());
+    return model_.gathered_lane + (may_thrash ? 1 : 0);
   }
 
   unsigned chain_registers(const Loop& loop) const {
@@ -113,7 +106,7 @@ private:
     bool chained = false;
     for (const BasicBlock* block : loop.blocks())
       for (const Instruction& instruction : *block) {
-        if (++size > largest_small_loop || serial_cost(instruction) != 0) return 0;
+        if (++size > model_.largest_small_loop || serial_cost(instruction) != 0) return 0;
         if (isa<PHINode>(instruction) && block == loop.getHeader()) {
           chained |= registers(instruction) != 0;
           live.insert(&instruction);
@@ -127,17 +120,17 @@ private:
     return chained ? count : 0;
   }
 
-  spmd::control_flow flow_;
+  const spmd::control_flow& flow_;
   std::optional<spmd::divergence> shapes_;
-  const plan& layout_;
-  vector_unit unit_;
+  const item_layout& layout_;
+  const cpu_model& model_;
   cost total_;
 };
 
 } // namespace
 
-cost estimate(Function& body, const plan& layout, const vector_unit& unit) {
-  return estimator(body, layout, unit).run();
+cost estimate(const spmd::control_flow& body, const item_layout& layout, const cpu_model& model) {
+  return estimator(body, layout, model).run();
 }
 
 } // namespace falx::jit::cpu

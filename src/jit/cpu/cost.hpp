@@ -1,8 +1,9 @@
 // A rough model of a kernel's speed, for choosing between plans.
 #pragma once
 
-#include "jit/cpu/plan.hpp"
-#include "jit/cpu/vector/vectorise.hpp"
+#include "jit/cpu/layout.hpp"
+#include "jit/model/cpu.hpp"
+#include "jit/spmd/control_flow.hpp"
 
 namespace falx::jit::cpu {
 
@@ -17,6 +18,7 @@ struct cost {
   unsigned chain_registers = 0;
 };
 
-cost estimate(llvm::Function& body, const plan&, const vector_unit&);
+/// The flow must be canonical and regular.
+cost estimate(const spmd::control_flow& body, const item_layout&, const cpu_model&);
 
 } // namespace falx::jit::cpu

@@ -20,7 +20,6 @@ using namespace llvm;
 namespace {
 
 constexpr std::uint64_t mailbox_bytes = 8;
-constexpr unsigned interleaved_rows = 4;
 
 /// The instructions of a stage that is one short stretch of arithmetic, and so likely to wait on
 /// its own results. Else none.
@@ -42,7 +41,7 @@ SmallVector<Instruction*> chain_of(Function& stage) {
   return steps;
 }
 
-Function& declare_entry(Module& module, const plan& plan, StringRef name) {
+Function& declare_entry(Module& module, const item_layout& layout, StringRef name) {
   LLVMContext& context = module.getContext();
   Type* pointer = PointerType::get(context, 0);
   Type* index = Type::getInt64Ty(context);
@@ -57,16 +56,17 @@ Function& declare_entry(Module& module, const plan& plan, StringRef name) {
     entry.addParamAttr(number, Attribute::getWithAlignment(context, Align(8)));
   }
   entry.addDereferenceableParamAttr(0, sizeof(abi::launch_block));
-  if (plan.closure_size != 0) entry.addDereferenceableParamAttr(1, plan.closure_size);
+  if (layout.closure_size != 0) entry.addDereferenceableParamAttr(1, layout.closure_size);
   entry.addParamAttr(4, Attribute::getWithAlignment(context, Align(abi::max_alignment)));
   return entry;
 }
 
 class entry_builder {
 public:
-  entry_builder(Function& entry, const staged_kernel& kernel, const plan& plan)
-      : entry_(entry), kernel_(kernel), plan_(plan), builder_(new_block("start")),
-        launch_{builder_, entry.getArg(0), plan} {
+  entry_builder(Function& entry, const staged_kernel& kernel, const item_layout& layout,
+                const cpu_model& model)
+      : entry_(entry), kernel_(kernel), layout_(layout), interleaved_rows_(model.interleaved_rows),
+        builder_(new_block("start")), launch_{builder_, entry.getArg(0), layout} {
     for (const Argument& each : kernel.stages[0].scalar->args())
       arguments_.push_back(Constant::getNullValue(each.getType()));
     at(parameter::launch) = entry.getArg(0);
@@ -75,7 +75,7 @@ public:
   }
 
   void run() {
-    if (plan_.grouped)
+    if (layout_.grouped)
       run_groups(entry_.getArg(2), entry_.getArg(3));
     else
       run_range(entry_.getArg(2), entry_.getArg(3));
@@ -129,16 +129,16 @@ private:
 
   /// Sets three parameters from a linear index.
   void split_index(parameter first, Value* index, function_ref<Value*(unsigned)> size) {
-    for (unsigned axis = 0; axis + 1 < plan_.dimensions; ++axis) {
+    for (unsigned axis = 0; axis + 1 < layout_.dimensions; ++axis) {
       at(on_axis(first, axis)) = builder_.CreateURem(index, size(axis));
       index = builder_.CreateUDiv(index, size(axis));
     }
-    at(on_axis(first, plan_.dimensions - 1)) = index;
+    at(on_axis(first, layout_.dimensions - 1)) = index;
   }
 
   void run_range(Value* first, Value* last) {
     return_unless(builder_.CreateICmpULT(first, last));
-    if (plan_.dimensions == 1) return run_row(kernel_.stages[0], first, last, number(0));
+    if (layout_.dimensions == 1) return run_row(kernel_.stages[0], first, last, number(0));
     repeat("row", first, last, [&](Value* index) {
       split_index(parameter::x, index, [&](unsigned axis) { return launch_.global_size(axis); });
       Value* begin = at(parameter::x);
@@ -169,6 +169,14 @@ private:
     });
   }
 
+  /// The stage that follows `done` when `least` is the lowest label at which a work-item waits.
+  std::uint32_t label_to_run(const stage& done, std::uint32_t least) const {
+    const std::vector<std::uint32_t>& turns = kernel_.in_turn;
+    if (!is_contained(turns, least)) return least;
+    const auto place = find(turns, done.label);
+    return place == turns.end() || place + 1 == turns.end() ? turns.front() : place[1];
+  }
+
   void run_stages() {
     std::map<std::uint32_t, BasicBlock*> heads;
     for (const stage& each : kernel_.stages) heads[each.label] = new_block("stage");
@@ -182,18 +190,19 @@ private:
                             kernel_.shared_bytes);
       SwitchInst* choice = builder_.CreateSwitch(
           builder_.CreateLoad(builder_.getInt32Ty(), at(parameter::shared_in)),
-          heads[each.next.empty() ? finished : each.next[0]]);
+          heads[each.next.empty() ? finished : label_to_run(each, each.next[0])]);
       for (std::size_t other = 1; other < each.next.size(); ++other)
         if (each.next[other] != each.next[0])
-          choice->addCase(builder_.getInt32(each.next[other]), heads[each.next[other]]);
+          choice->addCase(builder_.getInt32(each.next[other]),
+                          heads[label_to_run(each, each.next[other])]);
     }
     builder_.SetInsertPoint(heads[finished]);
   }
 
   void run_group(const stage& what) {
-    if (plan_.flat) return run_row(what, number(0), launch_.group_items(), number(0));
-    const bool may_interleave = !what.masked && plan_.lanes > 1 && plan_.dimensions > 1 &&
-                                plan_.local_size[1] % interleaved_rows == 0;
+    if (layout_.flat) return run_row(what, number(0), launch_.group_items(), number(0));
+    const bool may_interleave = !what.masked && layout_.lanes > 1 && layout_.dimensions > 1 &&
+                                layout_.local_size[1] % interleaved_rows_ == 0;
     const auto chain = may_interleave ? chain_of(*what.full) : SmallVector<Instruction*>();
     repeat("z", number(0), launch_.local_size(2), [&](Value* z) {
       repeat("y", number(0), launch_.local_size(1), [&](Value* y) {
@@ -203,7 +212,7 @@ private:
         if (!chain.empty()) {
           repeat("x", number(0), launch_.local_size(0),
                  [&](Value* x) { return run_interleaved(chain, x, y, row); });
-          return plus(y, interleaved_rows);
+          return plus(y, interleaved_rows_);
         }
         run_row(what, number(0), launch_.local_size(0), row);
         return plus(y, 1);
@@ -214,7 +223,7 @@ private:
 
   /// Vectors start at multiples of their size, so the first and the last may be partial.
   void run_row(const stage& what, Value* begin, Value* end, Value* row) {
-    const std::uint64_t low_bits = plan_.lanes - 1;
+    const std::uint64_t low_bits = layout_.lanes - 1;
     const auto run_full = [&](Value* x) { return run_vector(*what.full, x, row, nullptr); };
     const auto run_masked = [&](Value* x) {
       return run_vector(*what.masked, x, row, lanes_between(x, begin, end));
@@ -248,19 +257,19 @@ private:
   }
 
   Value* lanes_between(Value* x, Value* begin, Value* end) {
-    Value* all = number(maskTrailingOnes<std::uint64_t>(plan_.lanes));
+    Value* all = number(maskTrailingOnes<std::uint64_t>(layout_.lanes));
     Value* before = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, begin, x);
-    Value* after = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, plus(x, plan_.lanes), end);
+    Value* after = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, plus(x, layout_.lanes), end);
     return builder_.CreateTrunc(
         builder_.CreateAnd(builder_.CreateShl(all, before), builder_.CreateLShr(all, after)),
-        builder_.getIntNTy(plan_.lanes));
+        builder_.getIntNTy(layout_.lanes));
   }
 
   void move_to(Value* x, Value* row) {
     at(parameter::x) = x;
-    if (plan_.grouped) {
+    if (layout_.grouped) {
       Value* width = launch_.local_size(0);
-      Value* padded = builder_.CreateAnd(plus(width, plan_.lanes - 1), ~(plan_.lanes - 1ULL));
+      Value* padded = builder_.CreateAnd(plus(width, layout_.lanes - 1), ~(layout_.lanes - 1ULL));
       Value* place = builder_.CreateAdd(builder_.CreateMul(row, padded), x);
       at(parameter::linear) = builder_.CreateAdd(builder_.CreateMul(row, width), x);
       at(parameter::state) =
@@ -270,7 +279,7 @@ private:
 
   /// Takes each step for a vector of each of several rows, and gives the next `x`.
   Value* run_interleaved(ArrayRef<Instruction*> steps, Value* x, Value* y, Value* row) {
-    std::array<DenseMap<Value*, Value*>, interleaved_rows> copies;
+    std::vector<DenseMap<Value*, Value*>> copies(interleaved_rows_);
     for (auto [below, values] : enumerate(copies)) {
       at(parameter::y) = plus(y, below);
       move_to(x, plus(row, below));
@@ -283,7 +292,7 @@ private:
         for (Use& operand : copy->operands()) operand = values.lookup_or(operand, operand.get());
         values[step] = builder_.Insert(copy);
       }
-    return plus(x, plan_.lanes);
+    return plus(x, layout_.lanes);
   }
 
   /// Gives the next vector's `x`.
@@ -292,12 +301,13 @@ private:
     SmallVector<Value*> all = arguments_;
     if (mask) all.push_back(mask);
     calls_.push_back(builder_.CreateCall(&function, all));
-    return plus(x, plan_.lanes);
+    return plus(x, layout_.lanes);
   }
 
   Function& entry_;
   const staged_kernel& kernel_;
-  const plan& plan_;
+  const item_layout& layout_;
+  unsigned interleaved_rows_;
   IRBuilder<> builder_;
   launch_reader launch_;
   SmallVector<Value*> arguments_;
@@ -307,31 +317,27 @@ private:
 
 } // namespace
 
-Function& make_entry(const staged_kernel& kernel, const plan& plan, StringRef name) {
-  Function& entry = declare_entry(*kernel.stages[0].scalar->getParent(), plan, name);
-  entry_builder(entry, kernel, plan).run();
+Function& make_entry(const staged_kernel& kernel, const item_layout& layout, const cpu_model& model,
+                     StringRef name) {
+  Function& entry = declare_entry(*kernel.stages[0].scalar->getParent(), layout, name);
+  entry_builder(entry, kernel, layout, model).run();
   return entry;
 }
 
-void export_kernel(Function& entry, const staged_kernel& kernel, const plan& plan,
+void export_kernel(Function& entry, const staged_kernel& kernel, const item_layout& layout,
                    std::uint64_t item_cost, StringRef name) {
   IRBuilder<> builder(entry.getContext());
   static_assert(sizeof(abi::cpu_kernel) == 48);
   Constant* fields = ConstantStruct::getAnon(
-      {builder.getInt32(abi::version), builder.getInt32(plan.grouped), builder.getInt32(plan.lanes),
-       builder.getInt32(plan.sub_group_size), builder.getInt64(item_cost),
-       builder.getInt64(plan.static_local_bytes),
+      {builder.getInt32(abi::version),
+       builder.getInt32(layout.runs_grid ? abi::grouped_as_grid : layout.grouped),
+       builder.getInt32(layout.lanes), builder.getInt32(layout.sub_group_size),
+       builder.getInt64(item_cost), builder.getInt64(layout.static_local_bytes),
        builder.getInt64(kernel.state_bytes + (kernel.uses_exchange ? mailbox_bytes : 0)), &entry});
   auto* exported =
       cast<GlobalVariable>(entry.getParent()->getOrInsertGlobal(name, fields->getType()));
   exported->setInitializer(fields);
   exported->setConstant(true);
-}
-
-bool vectors_are_full(const plan& plan) {
-  if (plan.lanes == 1) return true;
-  const auto [x, y, z] = plan.local_size;
-  return plan.grouped && x != 0 && (plan.flat ? x * y * z : x) % plan.lanes == 0;
 }
 
 } // namespace falx::jit::cpu

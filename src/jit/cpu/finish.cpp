@@ -2,7 +2,7 @@
 //          atomicrmw add %q, 1 syncscope("singlethread")
 // After:   store <4 x i32> (the start of %v), %p
 //          store (load %q) + 1, %q
-#include "jit/cpu/finish.hpp"
+#include "jit/cpu/passes.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
@@ -33,8 +33,8 @@ unsigned prefix_length(const Value* mask) {
 
 } // namespace
 
-void lower_single_thread_atomics(Function& function) {
-  for (Instruction& access : make_early_inc_range(instructions(function))) {
+void lower_single_thread_atomics(kernel& subject) {
+  for (Instruction& access : make_early_inc_range(instructions(*subject.body))) {
     if (getAtomicSyncScopeID(&access) != SyncScope::SingleThread) continue;
     if (auto* update = dyn_cast<AtomicRMWInst>(&access))
       lowerAtomicRMWInst(update);
@@ -47,9 +47,10 @@ void lower_single_thread_atomics(Function& function) {
   }
 }
 
-void narrow_masked_accesses(Function& function) {
+void narrow_masked_accesses(kernel& subject) {
+  if (subject.plan.lanes == 1) return;
   using namespace PatternMatch;
-  for (Instruction& access : make_early_inc_range(instructions(function))) {
+  for (Instruction& access : make_early_inc_range(instructions(*subject.body))) {
     Value* address = nullptr;
     Value* mask = nullptr;
     Value* stored = nullptr;

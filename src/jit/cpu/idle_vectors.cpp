@@ -58,7 +58,7 @@ bool does_work(const BasicBlock* block) {
 
 } // namespace
 
-bool detect_idle_vectors(Function& stage, const plan& layout) {
+bool detect_idle_vectors(Function& stage, const item_layout& layout) {
   BasicBlock* block = &stage.getEntryBlock();
   while (!does_work(block) && block->getSingleSuccessor() &&
          block->getSingleSuccessor()->getSinglePredecessor())

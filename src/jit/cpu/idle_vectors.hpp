@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jit/cpu/plan.hpp"
+#include "jit/cpu/layout.hpp"
 
 namespace llvm {
 class Function;
@@ -13,6 +13,6 @@ inline constexpr std::uint64_t row_done_offset = 4;
 
 /// If only the first work-items of a group's row have work in `stage`, makes it set that i1, and
 /// gives true.
-bool detect_idle_vectors(llvm::Function& stage, const plan&);
+bool detect_idle_vectors(llvm::Function& stage, const item_layout&);
 
 } // namespace falx::jit::cpu

@@ -1,11 +1,17 @@
-#include "jit/cpu/lanes.hpp"
-
+// The choice of how many work-items run at once.
+#include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/core/maths.hpp"
 #include "jit/cpu/cost.hpp"
+#include "jit/cpu/passes.hpp"
 #include "jit/cpu/private_memory.hpp"
-#include "support/settings.hpp"
+#include "jit/cpu/vector/vectorise.hpp"
+#include "jit/cpu/waiting_loops.hpp"
+#include "support/log.hpp"
 
 #include <llvm/IR/InstIterator.h>
+
+#include <map>
 
 namespace falx::jit::cpu {
 
@@ -13,13 +19,13 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned largest_interleaved_body = 500;
-/// What a vector's private variables may take of a thread's stack.
-constexpr std::uint64_t most_private_bytes = 1 << 20;
+constexpr unsigned fewest_lanes = 4;
+/// A mask is one integer.
+constexpr unsigned most_lanes = 64;
+constexpr std::size_t most_plans = 4;
 
-std::optional<unsigned> lanes_from_setting() {
-  const auto lanes = settings::choice("FALX_CPU_LANES", {"1", "4", "8", "16", "32", "64"});
-  return lanes ? std::optional(std::stoul(std::string(*lanes))) : std::nullopt;
+plan with_lanes(unsigned lanes, bool span_rows) {
+  return {.lanes = static_cast<std::uint8_t>(lanes), .lanes_span_rows = span_rows};
 }
 
 bool sub_groups_cooperate(const Function& body) {
@@ -30,70 +36,140 @@ bool sub_groups_cooperate(const Function& body) {
   });
 }
 
-/// Several vectors in flight hide latency, until they run out of registers. `one` is for one.
-unsigned vectors_in_flight(const Function& body, const cost& one, const vector_unit& unit) {
-  if (body.getInstructionCount() > largest_interleaved_body || 2 * one.serial > one.vector)
-    return 1;
-  const unsigned registers = unit.has_masks ? 32 : 16;
-  if (one.chain_registers == 0) return 2;
-  return 4 * one.chain_registers <= registers ? 4 : 2 * one.chain_registers <= registers ? 2 : 1;
+/// Throws an obstacle if no plan with several lanes suits the kernel.
+void require_vectors(kernel& subject) {
+  const item_layout layout(subject, {});
+  const auto [width, height, depth] = layout.local_size;
+  // In lockstep, the lane that gets a lock would wait for those that spin on it.
+  if (!waiting_loops(subject).empty()) throw obstacle("it may spin on a lock");
+  if (layout.grouped && width * height * depth == 1)
+    throw obstacle("its work-groups have one work-item");
 }
 
-/// Takes the fastest of a few ways to cover a row, or a group, with at most `most` lanes.
-void choose_by_cost(Function& body, const vector_unit& unit, unsigned most, plan& into) {
-  const auto [width, height, depth] = into.local_size;
-  const std::uint64_t row = into.grouped ? width : into.longest_row;
-  const std::uint64_t items = row * height * depth;
-  const unsigned native = unit.bits / 32;
-  std::optional<double> least;
-  plan candidate = into;
-  const auto consider = [&](unsigned lanes, bool flat) {
-    candidate.lanes = lanes;
-    candidate.flat = flat;
-    const cost found = estimate(body, candidate, unit);
-    const std::uint64_t covered = flat ? items : row;
-    const double idle = covered == 0 ? 1 : double(alignTo(covered, lanes)) / covered;
-    // Lanes beyond one register gain what the model does not see.
-    const double time =
-        (found.serial + (found.vector - found.serial) * idle) * (lanes > native ? 0.9 : 1);
-    if (time >= least.value_or(found.scalar)) return;
-    least = time;
-    into = candidate;
-  };
-  for (unsigned lanes = most; lanes >= 4; lanes /= 2) {
-    consider(lanes, false);
-    if (row % lanes == 0 && lanes <= 8) break;
+/// The nearest plan that gives right results. Throws an obstacle if that has one lane.
+plan nearest_to(kernel& subject, const plan& wanted) {
+  plan fitted = with_lanes(std::clamp<unsigned>(wanted.lanes, fewest_lanes, most_lanes),
+                           wanted.lanes_span_rows && item_layout(subject, {}).grouped);
+  if (sub_groups_cooperate(*subject.body)) {
+    if (subject.traits.sub_group_size < fewest_lanes)
+      throw obstacle("its sub-groups have fewer than four work-items");
+    fitted = with_lanes(subject.traits.sub_group_size, false);
+    fitted.lanes_span_rows = !item_layout(subject, fitted).is_aligned();
   }
-  if (into.grouped && items > row && row < native)
-    consider(std::clamp<unsigned>(PowerOf2Ceil(items), 4, native), true);
-  if (!least) throw obstacle("one work-item at a time is likely to be faster");
+  return fitted;
+}
+
+bool variables_fit(const kernel& subject, const plan& chosen) {
+  return private_bytes(*subject.body) * chosen.lanes <= subject.model.cpu->most_private_bytes;
+}
+
+void require_room(const kernel& subject, const plan& chosen) {
+  if (chosen.lanes != 1 && !variables_fit(subject, chosen))
+    throw obstacle("its private variables take ", private_bytes(*subject.body), " bytes");
+}
+
+/// Several vectors in flight hide latency, until they run out of registers. `one` is for one.
+unsigned vectors_in_flight(const Function& body, const cost& one, const cpu_model& model) {
+  if (body.getInstructionCount() > model.largest_interleaved_body || 2 * one.serial > one.vector)
+    return 1;
+  if (one.chain_registers == 0) return 2;
+  const unsigned room = model.vector_registers / one.chain_registers;
+  return room >= 4 ? 4 : room >= 2 ? 2 : 1;
+}
+
+/// A few ways to cover a row or a group, and the plain plan, the fastest first.
+std::vector<plan> rank_by_cost(kernel& subject) {
+  run(subject, "canonical-flow");
+  const spmd::control_flow& flow = flow_of(subject);
+  if (!flow.regular()) throw obstacle("one of its loops has several entries, or no exit");
+  const cpu_model& model = *subject.model.cpu;
+  const unsigned native = model.vector_bits / 32;
+  const item_layout usual(subject, with_lanes(native, false));
+  const auto [width, height, depth] = usual.local_size;
+  const std::uint64_t row = usual.grouped ? width : subject.hints.longest_row;
+  const std::uint64_t items = row * height * depth;
+
+  const cost one = estimate(flow, usual, model);
+  std::multimap<double, plan> times{{one.scalar, plan{}}};
+  const auto consider = [&](unsigned lanes, bool span_rows) {
+    const plan candidate = with_lanes(lanes, span_rows);
+    const cost found = estimate(flow, {subject, candidate}, model);
+    const std::uint64_t covered = span_rows ? items : row;
+    const double idle = covered == 0 ? 1 : double(alignTo(covered, lanes)) / covered;
+    times.emplace((found.serial + (found.vector - found.serial) * idle) *
+                      (lanes > native ? model.several_registers : 1),
+                  candidate);
+  };
+  for (unsigned lanes = native * vectors_in_flight(*subject.body, one, model);
+       lanes >= fewest_lanes; lanes /= 2) {
+    consider(lanes, false);
+    if (row % lanes == 0 && lanes <= 2 * fewest_lanes) break;
+  }
+  if (usual.grouped && items > row && row < native)
+    consider(std::clamp<unsigned>(PowerOf2Ceil(items), fewest_lanes, native), true);
+  const auto plans = make_second_range(times);
+  return {plans.begin(), plans.end()};
+}
+
+/// Vector code calls another maths library than scalar code does, and LLVM takes other liberties.
+bool lanes_may_change_bits(const Function& body) {
+  return any_of(instructions(body), [](const Instruction& each) {
+    return maths_name(each) || (isa<FPMathOperator>(each) && each.getFastMathFlags().any());
+  });
+}
+
+std::vector<plan> rank_vector_plans(kernel& subject) {
+  const unsigned forced = subject.request.demand.lanes;
+  require_vectors(subject);
+  if (forced == 1) throw obstacle("FALX_CPU_LANES is 1");
+  std::vector<plan> ranked;
+  if (forced != 0 || sub_groups_cooperate(*subject.body)) {
+    const item_layout layout(subject, {});
+    const unsigned width = layout.local_size[0];
+    ranked = {nearest_to(
+        subject, with_lanes(forced, layout.dimensions > 1 && width != 0 && 2 * width <= forced))};
+  } else {
+    ranked = rank_by_cost(subject);
+  }
+  require_room(subject, ranked.front());
+
+  const bool is_scalar = ranked.front().lanes == 1;
+  if (is_scalar) note_obstacle(subject, obstacle("one work-item at a time is likely to be faster"));
+  const bool keeps_kind = lanes_may_change_bits(*subject.body);
+  erase_if(ranked, [&](const plan& other) {
+    return (keeps_kind && (other.lanes == 1) != is_scalar) ||
+           (other.lanes != 1 && !variables_fit(subject, other));
+  });
+  ranked.resize(std::min(ranked.size(), most_plans));
+  return ranked;
 }
 
 } // namespace
 
-bool scalar_code_is_wanted() { return lanes_from_setting() == 1; }
+void note_obstacle(const kernel& subject, const std::exception& reason) {
+  log::note(log::topic::jit, subject.image.display_name, " is not vectorised because ",
+            reason.what());
+}
 
-void choose_lanes(Function& body, const vector_unit& unit, plan& into) {
-  const std::optional<unsigned> forced = lanes_from_setting();
-  if (forced == 1) throw obstacle("FALX_CPU_LANES is 1");
-  const auto [width, height, depth] = into.local_size;
-  const std::uint64_t items = into.grouped ? std::uint64_t{width} * height * depth : 0;
-  if (items == 1) throw obstacle("its work-groups have one work-item");
+std::vector<plan> rank_plans(kernel& subject) try {
+  if (subject.image.kind == image::kind::single_task) return {plan{}};
+  return rank_vector_plans(subject);
+} catch (const obstacle& reason) {
+  note_obstacle(subject, reason);
+  return {plan{}};
+}
 
-  if (sub_groups_cooperate(body)) {
-    into.lanes = into.sub_group_size;
-    if (into.lanes < 4) throw obstacle("its sub-groups have fewer than four work-items");
-    into.flat = !into.is_aligned();
-  } else if (forced) {
-    into.lanes = *forced;
-    into.flat = into.grouped && into.dimensions > 1 && width != 0 && 2 * width <= into.lanes;
-  } else {
-    into.lanes = unit.bits / 32;
-    choose_by_cost(body, unit,
-                   into.lanes * vectors_in_flight(body, estimate(body, into, unit), unit), into);
+void fit_lanes(kernel& subject) {
+  const plan wanted = std::exchange(subject.plan, {});
+  if (wanted.lanes == 1 || subject.image.kind == image::kind::single_task) return;
+  try {
+    require_vectors(subject);
+    const plan fitted = nearest_to(subject, wanted);
+    require_room(subject, fitted);
+    subject.plan = fitted;
+  } catch (const obstacle& reason) {
+    note_obstacle(subject, reason);
   }
-  if (private_bytes(body) * into.lanes > most_private_bytes)
-    throw obstacle("its private variables take ", private_bytes(body), " bytes");
 }
 
 } // namespace falx::jit::cpu

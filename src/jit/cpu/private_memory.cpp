@@ -8,7 +8,6 @@
 // repeated whole.
 #include "jit/cpu/private_memory.hpp"
 
-#include "abi/launch.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -77,10 +76,6 @@ void interleave(const SetVector<Value*>& pointers, unsigned lanes, Align element
 void place(AllocaInst& variable, unsigned lanes, state_layout* state) {
   const Function& item = *variable.getFunction();
   const Align alignment = variable.getAlign();
-  if (state && (!variable.isStaticAlloca() || alignment > abi::max_alignment))
-    throw error("a kernel with barriers cannot have a private array of variable length, or one "
-                "aligned to more than ",
-                abi::max_alignment, " bytes");
   const std::uint64_t bytes = alignTo(*variable.getAllocationSize(item.getDataLayout()), alignment);
 
   const SetVector<Value*> pointers = derived_pointers(variable);

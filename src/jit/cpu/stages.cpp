@@ -7,6 +7,9 @@
 // Where the group is not proven to stay in step, each work-item also keeps the label at which it
 // waits. A stage then skips those that wait elsewhere, and the lowest label runs next. Sub-group
 // barriers have the lowest labels, so a group's barrier opens only when nothing else can run.
+//
+// A work-item that yields may be waiting for any other. So the stages of yields and of sub-group
+// barriers then take turns, and such a barrier opens for each sub-group by itself.
 #include "jit/cpu/stages.hpp"
 
 #include "jit/core/barrier_regions.hpp"
@@ -15,6 +18,7 @@
 #include "jit/cpu/idle_vectors.hpp"
 #include "jit/cpu/private_memory.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
+#include "jit/cpu/waiting_loops.hpp"
 #include "jit/spmd/divergence.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -34,6 +38,9 @@ bool varies_in_group(const Value& value) {
   return parameter_of(*given) == parameter::state || parameter_of(*given) >= parameter::x;
 }
 
+/// Where in parameter::shared_out an i1 says that the barrier is open for the current sub-group.
+constexpr std::uint64_t barrier_open_offset = row_done_offset + 1;
+
 /// Where a value waits for the next stage.
 struct slot {
   std::uint64_t offset = 0;
@@ -44,13 +51,16 @@ struct slot {
 
 class stage_cutter {
 public:
-  stage_cutter(Function& item, const plan& plan, state_layout& state)
-      : item_(item), regions_(item, varies_in_group), builder_(item.getContext()) {
+  stage_cutter(Function& item, const item_layout& layout, state_layout& state)
+      : item_(item), layout_(layout), state_(state), regions_(item, varies_in_group),
+        takes_turns_(any_of(drop_begin(regions_.regions()),
+                            [](const spmd::region& each) { return is_yield(*each.barrier); })),
+        builder_(item.getContext()) {
     if (regions_.in_step())
       drop_barrier_checks(item);
     else
       waiting_.offset = state.add(4, Align(4));
-    assign_slots(plan, state);
+    assign_slots(layout, state);
   }
 
   staged_kernel run() {
@@ -61,18 +71,21 @@ public:
         each.next = {finished};
         for (const stage& other : drop_begin(result_.stages)) each.next.push_back(other.label);
       }
+    for (unsigned index = 1; takes_turns_ && index < regions_.regions().size(); ++index)
+      if (builtin_of(*regions_.regions()[index].barrier) != builtin::barrier)
+        result_.in_turn.push_back(label_of(index));
     return std::move(result_);
   }
 
 private:
-  void assign_slots(const plan& plan, state_layout& state) {
+  void assign_slots(const item_layout& layout, state_layout& state) {
     std::optional<spmd::control_flow> flow;
     std::optional<spmd::divergence> shapes;
-    if (plan.lanes > 1 && regions_.in_step() && regions_.regions().size() > 1)
-      shapes.emplace(flow.emplace(item_), plan.lanes,
+    if (layout.lanes > 1 && regions_.in_step() && regions_.regions().size() > 1)
+      shapes.emplace(flow.emplace(item_), layout.lanes,
                      [&](const Value& value, const spmd::divergence&) -> std::optional<shape> {
                        if (const auto* given = dyn_cast<Argument>(&value))
-                         return shape_across_lanes(parameter_of(*given), plan);
+                         return shape_across_lanes(parameter_of(*given), layout);
                        return builtin_of(value) ? std::optional(shape::varying()) : std::nullopt;
                      });
 
@@ -94,8 +107,9 @@ private:
 
   std::uint32_t label_of(unsigned index) const {
     const Instruction* barrier = regions_.regions()[index].barrier;
-    const bool for_group = barrier && builtin_of(*barrier) == builtin::barrier;
-    return index + (for_group ? regions_.regions().size() : 0);
+    if (!barrier || is_yield(*barrier)) return index;
+    const unsigned rank = takes_turns_ + (builtin_of(*barrier) == builtin::barrier);
+    return index + rank * regions_.regions().size();
   }
 
   Value* get(parameter which) const {
@@ -150,14 +164,54 @@ private:
     return BasicBlock::Create(item_.getContext(), name, &in);
   }
 
+  /// Whether no work-item of the sub-group waits at a lower label. Its first work-item decides for
+  /// all, before any has moved on.
+  Value* sub_group_has_arrived(Function& function, Value* label) {
+    Value* open =
+        builder_.CreatePtrAdd(get(parameter::shared_out), builder_.getInt64(barrier_open_offset));
+    Value* others_left =
+        builder_.CreateSub(launch_reader{builder_, get(parameter::launch), layout_}.group_items(),
+                           get(parameter::linear));
+    Value* members = builder_.CreateBinaryIntrinsic(Intrinsic::umin, others_left,
+                                                    builder_.getInt64(layout_.sub_group_size));
+    BasicBlock* before = builder_.GetInsertBlock();
+    BasicBlock* count = new_block(function, "count");
+    BasicBlock* counted = new_block(function, "counted");
+    builder_.CreateCondBr(builder_.CreateIsNull(builder_.CreateAnd(get(parameter::linear),
+                                                                   layout_.sub_group_size - 1)),
+                          count, counted);
+
+    builder_.SetInsertPoint(count);
+    PHINode* member = builder_.CreatePHI(builder_.getInt64Ty(), 2);
+    Value* state = builder_.CreatePtrAdd(
+        get(parameter::state), builder_.CreateMul(member, builder_.getInt64(state_.item_bytes())));
+    Value* arrived = builder_.CreateICmpUGE(
+        builder_.CreateLoad(label->getType(),
+                            builder_.CreatePtrAdd(state, builder_.getInt64(waiting_.offset))),
+        label);
+    builder_.CreateStore(arrived, open);
+    Value* next = builder_.CreateAdd(member, builder_.getInt64(1));
+    member->addIncoming(builder_.getInt64(0), before);
+    member->addIncoming(next, count);
+    builder_.CreateCondBr(builder_.CreateAnd(arrived, builder_.CreateICmpULT(next, members)), count,
+                          counted);
+
+    builder_.SetInsertPoint(counted);
+    return builder_.CreateLoad(builder_.getInt1Ty(), open);
+  }
+
   void enter(Function& function, unsigned index) {
     builder_.SetInsertPoint(new_block(function, "start"));
     if (regions_.in_step() || index == 0) return;
     Value* label = restore(waiting_, builder_.getInt32Ty());
+    Value* own = builder_.getInt32(label_of(index));
+    Value* resumes = builder_.CreateICmpEQ(label, own);
+    if (const Instruction& barrier = *regions_.regions()[index].barrier;
+        takes_turns_ && builtin_of(barrier) != builtin::barrier && !is_yield(barrier))
+      resumes = builder_.CreateAnd(resumes, sub_group_has_arrived(function, own));
     BasicBlock* elsewhere = new_block(function, "elsewhere");
     BasicBlock* resume = new_block(function, "resume");
-    builder_.CreateCondBr(builder_.CreateICmpEQ(label, builder_.getInt32(label_of(index))), resume,
-                          elsewhere);
+    builder_.CreateCondBr(resumes, resume, elsewhere);
     builder_.SetInsertPoint(elsewhere);
     leave(label);
     builder_.SetInsertPoint(resume);
@@ -258,7 +312,10 @@ private:
   }
 
   Function& item_;
+  const item_layout& layout_;
+  const state_layout& state_;
   spmd::barrier_regions regions_;
+  bool takes_turns_;
   IRBuilder<> builder_;
   DenseMap<const Value*, slot> slots_;
   slot waiting_;
@@ -267,27 +324,27 @@ private:
 
 } // namespace
 
-shape shape_across_lanes(parameter which, const plan& plan) {
+shape shape_across_lanes(parameter which, const item_layout& layout) {
   if (which == parameter::lane) return shape::lane();
   if (which != parameter::x && which != parameter::linear) return shape::uniform();
-  const bool aligned = which == parameter::x || plan.is_aligned();
+  const bool aligned = which == parameter::x || layout.is_aligned();
   return {.kind = shape::form::linear,
-          .zero_bits = static_cast<std::uint8_t>(aligned ? Log2_32(plan.lanes) : 0),
+          .zero_bits = static_cast<std::uint8_t>(aligned ? Log2_32(layout.lanes) : 0),
           .stride = 1};
 }
 
-staged_kernel cut_into_stages(Function& item, const plan& plan) {
+staged_kernel cut_into_stages(Function& item, const item_layout& layout) {
   if (calls_to(item, builtin::barrier).empty() &&
       calls_to(item, builtin::sub_group_barrier).empty()) {
-    place_private_memory(item, plan.lanes, nullptr);
+    place_private_memory(item, layout.lanes, nullptr);
     return {
         .stages = {
-            {.scalar = &item, .next = {finished}, .ends_rows = detect_idle_vectors(item, plan)}}};
+            {.scalar = &item, .next = {finished}, .ends_rows = detect_idle_vectors(item, layout)}}};
   }
-  state_layout state(plan.lanes);
-  place_private_memory(item, plan.lanes, &state);
-  staged_kernel result = stage_cutter(item, plan, state).run();
-  for (stage& each : result.stages) each.ends_rows = detect_idle_vectors(*each.scalar, plan);
+  state_layout state(layout.lanes);
+  place_private_memory(item, layout.lanes, &state);
+  staged_kernel result = stage_cutter(item, layout, state).run();
+  for (stage& each : result.stages) each.ends_rows = detect_idle_vectors(*each.scalar, layout);
   result.state_bytes = state.item_bytes();
   result.uses_exchange = !argument(item, parameter::exchange)->use_empty();
   return result;

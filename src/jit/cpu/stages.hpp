@@ -35,12 +35,14 @@ struct staged_kernel {
   /// Of parameter::shared_in and shared_out.
   std::uint64_t shared_bytes = 8;
   bool uses_exchange = false;
+  /// The labels of stages that take turns, for as long as a work-item waits at any of them.
+  std::vector<std::uint32_t> in_turn;
 };
 
 /// How a parameter differs between the lanes of a vector.
-spmd::shape shape_across_lanes(parameter, const plan&);
+spmd::shape shape_across_lanes(parameter, const item_layout&);
 
 /// Also places the private variables. `item` is used up, unless it becomes the only stage.
-staged_kernel cut_into_stages(llvm::Function& item, const plan&);
+staged_kernel cut_into_stages(llvm::Function& item, const item_layout&);
 
 } // namespace falx::jit::cpu

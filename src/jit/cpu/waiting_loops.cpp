@@ -1,15 +1,24 @@
+// One thread runs all of a group, so a work-item that waits must let the others run.
+//
+// Before:  while (lock.exchange(1)) {}
+// After:   for (n = 1;; ++n) { if (n % 32 == 0) yield; if (!lock.exchange(1)) break; }
 #include "jit/cpu/waiting_loops.hpp"
 
+#include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/cpu/layout.hpp"
+#include "jit/cpu/passes.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace falx::jit::cpu {
 
@@ -17,6 +26,16 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace {
+
+constexpr const char* yield_mark = "falx.yield";
+/// Most such loops end at once, and a yield costs a visit to every work-item of the group.
+constexpr unsigned iterations_between_yields = 32;
+
+bool may_hear_from_others(const Instruction& access) {
+  if (isa<StoreInst>(access) || (!access.isAtomic() && !access.isVolatile())) return false;
+  const auto* load = dyn_cast<LoadInst>(&access);
+  return !load || !isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand()));
+}
 
 /// For each block, the branches that decide whether it runs.
 using control_map = DenseMap<const BasicBlock*, SmallVector<const Instruction*, 2>>;
@@ -182,18 +201,14 @@ bool cannot_hold_others_up(const Loop& loop, const DominatorTree& dominators) {
 
 } // namespace
 
-bool may_hear_from_others(const Instruction& access) {
-  if (isa<StoreInst>(access) || (!access.isAtomic() && !access.isVolatile())) return false;
-  const auto* load = dyn_cast<LoadInst>(&access);
-  return !load || !isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand()));
-}
-
-SmallVector<Loop*> waiting_loops(Function& function, FunctionAnalysisManager& analyses) {
-  const LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
+SmallVector<Loop*> waiting_loops(kernel& subject) {
+  Function& function = *subject.body;
+  FunctionAnalysisManager& analyses = analyses_of(subject);
   SetVector<Loop*> candidates;
   for (const Instruction& each : instructions(function))
     if (may_hear_from_others(each))
-      for (Loop* loop = loops.getLoopFor(each.getParent()); loop; loop = loop->getParentLoop())
+      for (Loop* loop = loops_of(subject).getLoopFor(each.getParent()); loop;
+           loop = loop->getParentLoop())
         candidates.insert(loop);
   if (candidates.empty()) return {};
 
@@ -201,8 +216,31 @@ SmallVector<Loop*> waiting_loops(Function& function, FunctionAnalysisManager& an
       find_control(function, analyses.getResult<PostDominatorTreeAnalysis>(function));
   return to_vector(make_filter_range(candidates, [&](const Loop* loop) {
     return exit_depends_on_others(*loop, control, analyses.getResult<AAManager>(function)) &&
-           !cannot_hold_others_up(*loop, analyses.getResult<DominatorTreeAnalysis>(function));
+           !cannot_hold_others_up(*loop, dominators_of(subject));
   }));
+}
+
+bool is_yield(const Instruction& barrier) { return barrier.hasMetadata(yield_mark); }
+
+void yield_in_waiting_loops(kernel& subject) {
+  if (!item_layout(subject, subject.plan).grouped) return;
+  SmallVector<Instruction*> tests;
+  for (const Loop* loop : waiting_loops(subject)) {
+    BasicBlock* header = loop->getHeader();
+    IRBuilder<> builder(header, header->begin());
+    PHINode* before = builder.CreatePHI(builder.getInt32Ty(), 2, "spins");
+    builder.SetInsertPoint(header->getFirstInsertionPt());
+    Value* count = builder.CreateAdd(before, builder.getInt32(1));
+    for (BasicBlock* from : predecessors(header))
+      before->addIncoming(loop->contains(from) ? count : builder.getInt32(0), from);
+    tests.push_back(cast<Instruction>(
+        builder.CreateIsNull(builder.CreateAnd(count, iterations_between_yields - 1))));
+  }
+  for (Instruction* test : tests) {
+    IRBuilder<> builder(SplitBlockAndInsertIfThen(test, test->getNextNode(), false));
+    call(builder, builtin::sub_group_barrier)
+        ->setMetadata(yield_mark, MDNode::get(test->getContext(), {}));
+  }
 }
 
 } // namespace falx::jit::cpu

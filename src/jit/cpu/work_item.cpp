@@ -58,9 +58,9 @@ void narrow_scopes(Function& item) {
 
 class builtin_lowering {
 public:
-  builtin_lowering(Function& item, const plan& plan)
-      : item_(item), plan_(plan), builder_(item.getContext()),
-        launch_{builder_, argument(item, parameter::launch), plan} {}
+  builtin_lowering(Function& item, const item_layout& layout)
+      : item_(item), layout_(layout), builder_(item.getContext()),
+        launch_{builder_, argument(item, parameter::launch), layout} {}
 
   void run() {
     SmallVector<CallInst*> sites;
@@ -93,28 +93,28 @@ private:
     case builtin::group_count: return launch_.group_count(axis_of(site));
     case builtin::sub_group_id:
       return builder_.CreateTrunc(
-          builder_.CreateLShr(get(parameter::linear), Log2_32(plan_.sub_group_size)),
+          builder_.CreateLShr(get(parameter::linear), Log2_32(layout_.sub_group_size)),
           site.getType());
     case builtin::sub_group_lane: return builder_.CreateTrunc(sub_group_lane(), site.getType());
     case builtin::static_local_base: return get(parameter::workspace);
     case builtin::local_base:
       return builder_.CreateConstInBoundsGEP1_64(
           builder_.getInt8Ty(), get(parameter::workspace),
-          alignTo(plan_.static_local_bytes, abi::max_alignment));
+          alignTo(layout_.static_local_bytes, abi::max_alignment));
     case builtin::address_space: return address_space(site.getArgOperand(0));
     case builtin::sub_group_barrier:
-      if (plan_.lanes == 1) return nullptr;
+      if (layout_.lanes == 1) return nullptr;
       return builder_.CreateFence(AtomicOrdering::AcquireRelease, SyncScope::SingleThread);
     case builtin::shuffle_32:
-    case builtin::shuffle_64: return plan_.lanes == 1 ? shuffle(site) : nullptr;
-    case builtin::ballot: return plan_.lanes == 1 ? ballot(site) : nullptr;
+    case builtin::shuffle_64: return layout_.lanes == 1 ? shuffle(site) : nullptr;
+    case builtin::ballot: return layout_.lanes == 1 ? ballot(site) : nullptr;
     default: return nullptr;
     }
   }
 
   Value* id(const CallInst& site) {
     const unsigned axis = axis_of(site);
-    if (!plan_.flat) {
+    if (!layout_.flat) {
       Argument* given = argument(item_, on_axis(parameter::x, axis));
       if (site.hasRetAttr(Attribute::Range)) given->addAttr(site.getRetAttr(Attribute::Range));
       return given;
@@ -122,13 +122,14 @@ private:
     Value* rest = get(parameter::linear);
     for (unsigned below = 0; below < axis; ++below)
       rest = builder_.CreateUDiv(rest, launch_.local_size(below));
-    if (axis + 1 == plan_.dimensions) return rest;
+    if (axis + 1 == layout_.dimensions) return rest;
     return builder_.CreateURem(rest, launch_.local_size(axis));
   }
 
   Value* sub_group_lane() {
-    if (plan_.lanes == plan_.sub_group_size && plan_.is_aligned()) return get(parameter::lane);
-    return builder_.CreateAnd(get(parameter::linear), plan_.sub_group_size - 1);
+    if (layout_.lanes == layout_.sub_group_size && layout_.is_aligned())
+      return get(parameter::lane);
+    return builder_.CreateAnd(get(parameter::linear), layout_.sub_group_size - 1);
   }
 
   Value* address_space(Value* pointer) {
@@ -142,7 +143,7 @@ private:
       space = builder_.CreateSelect(lies_in(start, builder_.getInt64(bytes)), builder_.getInt32(2),
                                     space);
     };
-    private_if_in(get(parameter::closure), plan_.closure_size);
+    private_if_in(get(parameter::closure), layout_.closure_size);
     for (Instruction& instruction : item_.getEntryBlock())
       if (auto* variable = dyn_cast<AllocaInst>(&instruction);
           variable && variable->isStaticAlloca())
@@ -161,8 +162,9 @@ private:
   Value* shuffle(CallInst& site) {
     builder_.CreateStore(site.getArgOperand(0), mailbox(get(parameter::linear)));
     wait();
-    Value* lane = builder_.CreateZExt(
-        builder_.CreateAnd(site.getArgOperand(1), plan_.sub_group_size - 1), builder_.getInt64Ty());
+    Value* lane =
+        builder_.CreateZExt(builder_.CreateAnd(site.getArgOperand(1), layout_.sub_group_size - 1),
+                            builder_.getInt64Ty());
     Value* source = builder_.CreateBinaryIntrinsic(
         Intrinsic::umin, builder_.CreateAdd(first_of_sub_group(), lane),
         builder_.CreateSub(launch_.group_items(), builder_.getInt64(1)));
@@ -186,7 +188,7 @@ private:
   }
 
   Function& item_;
-  const plan& plan_;
+  const item_layout& layout_;
   IRBuilder<> builder_;
   launch_reader launch_;
 };
@@ -201,37 +203,38 @@ std::uint64_t state_layout::add(std::uint64_t bytes_per_lane, Align alignment) {
 }
 
 Value* launch_reader::global_size(unsigned axis) const {
-  if (axis >= plan.dimensions) return builder.getInt64(1);
+  if (axis >= layout.dimensions) return builder.getInt64(1);
   return read_field(*this, offsetof(abi::launch_block, global_size), 8, axis);
 }
 
 Value* launch_reader::group_count(unsigned axis) const {
-  if (axis >= plan.dimensions) return builder.getInt64(1);
+  if (axis >= layout.dimensions) return builder.getInt64(1);
+  if (layout.runs_grid) return read_field(*this, offsetof(abi::launch_block, grid), 4, axis);
   return read_field(*this, offsetof(abi::launch_block, group_count), 8, axis);
 }
 
 Value* launch_reader::local_size(unsigned axis) const {
-  if (axis >= plan.dimensions) return builder.getInt64(1);
-  if (plan.local_size[axis] != 0) return builder.getInt64(plan.local_size[axis]);
+  if (axis >= layout.dimensions) return builder.getInt64(1);
+  if (layout.local_size[axis] != 0) return builder.getInt64(layout.local_size[axis]);
   return read_field(*this, offsetof(abi::launch_block, local_size), 4, axis);
 }
 
 Value* launch_reader::group_items() const {
   Value* items = local_size(0);
-  for (unsigned axis = 1; axis < plan.dimensions; ++axis)
+  for (unsigned axis = 1; axis < layout.dimensions; ++axis)
     items = builder.CreateMul(items, local_size(axis));
   return items;
 }
 
 Value* launch_reader::local_bytes() const {
-  const std::uint64_t fixed = alignTo(plan.static_local_bytes, abi::max_alignment);
+  const std::uint64_t fixed = alignTo(layout.static_local_bytes, abi::max_alignment);
   Value* accessors = read_field(*this, offsetof(abi::launch_block, local_bytes), 4, 0);
   return builder.CreateAnd(
       builder.CreateAdd(accessors, builder.getInt64(fixed + abi::max_alignment - 1)),
       ~std::uint64_t{abi::max_alignment - 1});
 }
 
-Function& make_work_item(Function& body, const plan& plan) {
+Function& make_work_item(Function& body, const item_layout& layout) {
   Function& item = declare_item(*body.getParent());
   ValueToValueMapTy copies;
   for (const Argument& from : body.args()) copies[&from] = item.getArg(from.getArgNo());
@@ -242,7 +245,7 @@ Function& make_work_item(Function& body, const plan& plan) {
     argument(item, which)->addAttr(Attribute::ReadOnly);
 
   narrow_scopes(item);
-  builtin_lowering(item, plan).run();
+  builtin_lowering(item, layout).run();
   return item;
 }
 

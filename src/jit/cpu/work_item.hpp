@@ -1,7 +1,7 @@
 // One work-item as a function whose arguments say where it stands.
 #pragma once
 
-#include "jit/cpu/plan.hpp"
+#include "jit/cpu/layout.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -55,11 +55,11 @@ private:
   llvm::Align alignment_{8};
 };
 
-/// Reads the launch block, or gives a constant where the plan has one. Results are 64-bit.
+/// Reads the launch block, or gives a constant where the layout has one. Results are 64-bit.
 struct launch_reader {
   llvm::IRBuilderBase& builder;
   llvm::Value* launch;
-  const cpu::plan& plan;
+  const item_layout& layout;
 
   llvm::Value* global_size(unsigned axis) const;
   llvm::Value* group_count(unsigned axis) const;
@@ -69,8 +69,8 @@ struct launch_reader {
   llvm::Value* local_bytes() const;
 };
 
-/// Copies a kernel's body, leaving no built-in but barriers and, if the plan has several lanes,
+/// Copies a kernel's body, leaving no built-in but barriers and, if the layout has several lanes,
 /// shuffles and ballots. An atomic that no other thread can see gets LLVM's single-thread scope.
-llvm::Function& make_work_item(llvm::Function& body, const plan&);
+llvm::Function& make_work_item(llvm::Function& body, const item_layout&);
 
 } // namespace falx::jit::cpu

@@ -45,7 +45,9 @@ template <class T> std::uint64_t volume(const T (&sizes)[3]) {
 void run(const launch_task& launch, seat& runner) {
   const abi::cpu_kernel& code = *launch.code;
   const std::uint64_t units =
-      volume(code.grouped ? launch.block.group_count : launch.block.global_size);
+      code.grouped == abi::grouped_as_grid
+          ? volume(launch.block.grid)
+          : volume(code.grouped ? launch.block.group_count : launch.block.global_size);
   const float items_per_unit = code.grouped ? volume(launch.block.local_size) : 1;
   // Reading the clock would take longer than so few instructions.
   constexpr float few_instructions = 4096;

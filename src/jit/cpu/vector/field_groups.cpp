@@ -98,7 +98,8 @@ int field_group::index_of(const Instruction& access) const {
   return find_if(members, [&](const member& each) { return each.access == &access; })->index;
 }
 
-field_groups::field_groups(spmd::control_flow& flow, const spmd::divergence& shapes) {
+field_groups::field_groups(spmd::control_flow& flow, const spmd::divergence& shapes,
+                           std::int64_t widest_step) {
   std::optional<group_finder> finder;
   const auto is_taken = [&](const Instruction& access) { return index_.contains(&access); };
   for (BasicBlock& block : flow.function())

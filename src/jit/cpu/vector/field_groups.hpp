@@ -24,7 +24,7 @@ struct field_group {
 
 class field_groups {
 public:
-  field_groups(spmd::control_flow&, const spmd::divergence&);
+  field_groups(spmd::control_flow&, const spmd::divergence&, std::int64_t widest_step);
 
   /// Null if it has no group. Every simple load with a small stride has one.
   const field_group* of(const llvm::Instruction& access) const { return index_.lookup(&access); }

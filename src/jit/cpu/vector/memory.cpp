@@ -14,8 +14,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned cache_line_bytes = 64;
-
 const char* name_of(access_hint hint) {
   return hint == access_hint::lane_slot ? "falx.lane_slot" : "falx.streamed";
 }
@@ -44,7 +42,7 @@ void mark(Instruction& access, access_hint hint) {
 }
 
 bool widener::can_mask(const Instruction& access) const {
-  return unit_.has_masks || (unit_.bits == 256 && size_of(access) >= 4);
+  return model_.has_masks || (model_.masks_words && size_of(access) >= 4);
 }
 
 Value* widener::element_at(Instruction& access, std::int64_t index) {
@@ -55,8 +53,8 @@ Value* widener::element_at(Instruction& access, std::int64_t index) {
 // Where the guard fails, the wrong lines do no harm.
 void widener::widen_prefetch(Instruction& hint) {
   const spmd::shape address = shapes_.of(hint.getOperand(0));
-  if (address.is_varying() || address.stride > cache_line_bytes) return;
-  for (std::int64_t done = 0; done < address.stride * lanes_; done += cache_line_bytes) {
+  if (address.is_varying() || address.stride > model_.cache_line_bytes) return;
+  for (std::int64_t done = 0; done < address.stride * lanes_; done += model_.cache_line_bytes) {
     Instruction* copy = hint.clone();
     copy->setOperand(0,
                      builder_.CreatePtrAdd(base_of(hint.getOperand(0)), builder_.getInt64(done)));
@@ -117,7 +115,7 @@ Value* widener::load_field(LoadInst& load, const field_group& group) {
 
 Value* widener::gather(LoadInst& load) {
   // Without the instruction, LLVM would give each lane a branch of its own.
-  const bool in_hardware = unit_.has_gathers && size_of(load) >= 4;
+  const bool in_hardware = model_.has_gathers && size_of(load) >= 4;
   if (!in_hardware && (!mask_.is_constant_full() || shapes_.of(load.getPointerOperand()).guarded))
     return each_lane(load);
   return like(load, builder_.CreateMaskedGather(wide_type(load.getType()),
@@ -160,17 +158,17 @@ Value* widener::store_adjacent(StoreInst& store, bool reversed) {
     return nullptr;
   };
   const auto streamed = [&]() -> Value* {
-    like(store, builder_.CreateAlignedStore(values, lowest, Align(cache_line_bytes)))
+    like(store, builder_.CreateAlignedStore(values, lowest, Align(model_.cache_line_bytes)))
         ->setMetadata(
             LLVMContext::MD_nontemporal,
             MDNode::get(store.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
     return nullptr;
   };
   const auto whole = [&] {
-    if (!has(store, access_hint::streamed) || lanes_ * size_of(store) < cache_line_bytes)
+    if (!has(store, access_hint::streamed) || lanes_ * size_of(store) < model_.cache_line_bytes)
       return plain();
     Value* within_line = builder_.CreateAnd(builder_.CreatePtrToInt(lowest, builder_.getInt64Ty()),
-                                            cache_line_bytes - 1);
+                                            model_.cache_line_bytes - 1);
     return choose(builder_.CreateIsNull(within_line), streamed, plain);
   };
   const auto masked = [&]() -> Value* {
@@ -187,7 +185,7 @@ Value* widener::store_adjacent(StoreInst& store, bool reversed) {
     return plain();
   }
   // AVX's masked store is many times slower than a plain one on some CPUs.
-  return unit_.has_masks ? masked() : choose(mask_.full, whole, masked);
+  return model_.has_masks ? masked() : choose(mask_.full, whole, masked);
 }
 
 void widener::store_fields(const field_group& group) {

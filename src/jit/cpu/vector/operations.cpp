@@ -4,6 +4,7 @@
 //          %z = call @_ZGVdN8v_tanf(%y)
 #include "jit/core/builtins.hpp"
 #include "jit/core/maths.hpp"
+#include "jit/cpu/architecture.hpp"
 #include "jit/cpu/maths.hpp"
 #include "jit/cpu/vector/widener.hpp"
 
@@ -81,10 +82,11 @@ Value* widener::widen_call(CallInst& site) {
 }
 
 Value* widener::widen_maths(CallInst& site, std::string_view name) {
-  if (name == "rsqrtf") return reciprocal_root(builder_, vector_of(site.getArgOperand(0)), unit_);
+  if (name == "rsqrtf") return reciprocal_root(builder_, vector_of(site.getArgOperand(0)), model_);
   Type* element = site.getType();
-  const unsigned width = unit_.bits / element->getPrimitiveSizeInBits();
-  const std::string symbol = vector_maths_symbol(name, site.arg_size(), unit_.bits, width);
+  const unsigned width = model_.vector_bits / element->getPrimitiveSizeInBits();
+  const std::string symbol = architecture::vector_maths_symbol(library_name(name), site.arg_size(),
+                                                               model_.vector_bits, width);
   if (symbol.empty()) return each_lane(site);
 
   Type* part = FixedVectorType::get(element, width);

@@ -4,12 +4,9 @@
 //                                                      a tree of branches
 //
 // Each work-item's own vectors become scalars, since the lanes will be work-items.
-#include "jit/core/llvm_passes.hpp"
-#include "jit/cpu/vector/vectorise.hpp"
+#include "jit/cpu/passes.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -28,21 +25,6 @@ template <class Kind> SmallVector<Kind*> all_of_kind(Function& function) {
   for (Instruction& instruction : instructions(function))
     if (auto* one = dyn_cast<Kind>(&instruction)) found.push_back(one);
   return found;
-}
-
-// In lockstep, the lane that gets a lock would wait for those that spin on it.
-void refuse_locks(Function& function) {
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  for (const Instruction& access : instructions(function)) {
-    const auto* swap = dyn_cast<AtomicCmpXchgInst>(&access);
-    const auto* update = dyn_cast<AtomicRMWInst>(&access);
-    const bool claims = (swap && (isa<Constant>(swap->getCompareOperand()) ||
-                                  isa<Constant>(swap->getNewValOperand()))) ||
-                        (update && update->getOperation() == AtomicRMWInst::Xchg);
-    if (claims && !access.use_empty() && loops.getLoopFor(access.getParent()))
-      throw obstacle("it may spin on a lock");
-  }
 }
 
 /// LLVM's scalarizer leaves a cast between a vector and a scalar.
@@ -123,16 +105,14 @@ void split_block_operation(MemIntrinsic& operation) {
 
 } // namespace
 
-void prepare_for_vectors(Function& function, TargetMachine& machine) {
-  refuse_locks(function);
-  for (const AllocaInst* variable : all_of_kind<AllocaInst>(function))
-    if (!variable->isStaticAlloca()) throw obstacle("it has a private array of variable length");
+void prepare_for_vectors(kernel& subject) {
+  if (subject.image.kind == image::kind::single_task) return;
+  Function& function = *subject.body;
   for (BitCastInst* conversion : all_of_kind<BitCastInst>(function)) split_cast(*conversion);
   for (MemIntrinsic* operation : all_of_kind<MemIntrinsic>(function))
     split_block_operation(*operation);
-  run_passes(*function.getParent(), &machine,
-             "function(scalarizer<load-store;variable-insert-extract>,instsimplify,lower-switch,"
-             "fix-irreducible,adce)");
+  run(subject, "function(scalarizer<load-store;variable-insert-extract>,instsimplify,lower-switch,"
+               "fix-irreducible,adce)");
 }
 
 } // namespace falx::jit::cpu

@@ -144,7 +144,7 @@ Value* widener::bits_of(Value* mask) {
 AllocaInst* widener::temporary(Type* type) {
   BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
   const Align natural = entry.getDataLayout().getPrefTypeAlign(type);
-  return new AllocaInst(type, 0, nullptr, std::min(natural, Align(unit_.bits / 8)), "",
+  return new AllocaInst(type, 0, nullptr, std::min(natural, Align(model_.vector_bits / 8)), "",
                         entry.begin());
 }
 

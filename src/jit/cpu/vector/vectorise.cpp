@@ -30,10 +30,10 @@ class linearizer {
 public:
   linearizer(spmd::control_flow& flow, const spmd::divergence& shapes,
              const vector_request& request, Function& result)
-      : flow_(flow), shapes_(shapes), order_(flow, shapes), fields_(flow, shapes),
-        request_(request), result_(result), builder_(new_block("start")),
-        widener_(builder_, shapes, fields_, request), heads_(flow.steps().size()),
-        masks_(flow.steps().size()), waiting_(flow.steps().size()),
+      : flow_(flow), shapes_(shapes), order_(flow, shapes),
+        fields_(flow, shapes, request.model.widest_step), request_(request), result_(result),
+        builder_(new_block("start")), widener_(builder_, shapes, fields_, request),
+        heads_(flow.steps().size()), masks_(flow.steps().size()), waiting_(flow.steps().size()),
         mask_type_(widener_.wide_type(builder_.getInt1Ty())) {}
 
   void run() {

@@ -37,7 +37,7 @@ public:
   widener(llvm::IRBuilder<>& builder, const spmd::divergence& shapes, const field_groups& fields,
           const vector_request& request)
       : builder_(builder), shapes_(shapes), fields_(fields), lanes_(request.lanes),
-        unit_(request.unit) {}
+        model_(request.model) {}
 
   void set_mask(const lane_mask& mask) { mask_ = mask; }
   void define(const llvm::Value* scalar, const wide_value& wide) { values_[scalar] = wide; }
@@ -119,7 +119,7 @@ private:
   const spmd::divergence& shapes_;
   const field_groups& fields_;
   unsigned lanes_;
-  vector_unit unit_;
+  const cpu_model& model_;
   lane_mask mask_;
   llvm::DenseMap<const llvm::Value*, wide_value> values_;
   /// The guarded values that the current call of vector_of has spread out already.

@@ -1,7 +1,9 @@
+// Code for a debugger is not optimised, and its variables outlive their last use:
+//
 // Before:  #dbg_value(%v, "sum")
 // After:   store volatile %v, %sum
 //          #dbg_value(%sum, "sum", deref)
-#include "jit/cpu/debugging.hpp"
+#include "jit/cpu/passes.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -13,6 +15,15 @@ namespace falx::jit::cpu {
 
 using namespace llvm;
 
+namespace {
+
+/// It neither vectorises nor unrolls, as the usual pipeline would.
+constexpr std::string_view tidying =
+    "function(sroa<modify-cfg>,early-cse<memssa>,sccp,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "simplifycfg,loop-mssa(licm),loop(indvars,loop-deletion),correlated-propagation,gvn,"
+    "instcombine<no-verify-fixpoint>,dse,adce,loop-mssa(licm),simplifycfg,sink),globaldce";
+
+/// Whether the kernel's source was compiled with -g and without optimisation.
 bool is_for_debugging(const Module& module) {
   return any_of(module.debug_compile_units(), [](const DICompileUnit* unit) {
     return !unit->isOptimized() && unit->getEmissionKind() == DICompileUnit::FullDebug;
@@ -41,6 +52,20 @@ void keep_variables(Function& function) {
     record->replaceVariableLocationOp(value, place);
     record->setExpression(
         DIExpression::prepend(record->getExpression(), DIExpression::DerefBefore));
+  }
+}
+
+} // namespace
+
+void optimise_loops(kernel& subject) {
+  const request& wanted = subject.request;
+  if (subject.plan.lanes == 1 && is_for_debugging(subject.module)) {
+    keep_variables(*subject.body);
+    run(subject, "verify");
+  } else if (subject.plan.lanes > 1 || wanted.demand.lanes == 1 || wanted.options.runs_grid) {
+    run(subject, tidying);
+  } else {
+    run(subject, "default<O2>");
   }
 }
 

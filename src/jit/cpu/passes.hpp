@@ -1,0 +1,55 @@
+// The CPU's passes, in the order in which they run. Each file shows its pass's before and after.
+#pragma once
+
+#include "jit/core/target.hpp"
+
+#include <exception>
+
+namespace falx::jit::cpu {
+
+/// For target::rank_plans. All the plans give the same bits.
+std::vector<plan> rank_plans(kernel&);
+
+/// Logs why the kernel stays scalar.
+void note_obstacle(const kernel&, const std::exception& reason);
+
+/// Refuses a kernel whose private variables pass the limit.
+void limit_private_memory(kernel&);
+
+/// Rewrites the body, with the same meaning, in the terms that the vectoriser handles best.
+void prepare_for_vectors(kernel&);
+
+/// Changes the plan's lanes to the nearest that the kernel can run in.
+void fit_lanes(kernel&);
+
+/// Lets the other work-items of a group run while one may be waiting for them.
+void yield_in_waiting_loops(kernel&);
+
+/// Adds prefetches to vector code, and marks the stores that are to bypass the caches.
+void mark_streams(kernel&);
+
+// The passes of item_loops.hpp come here. After them the body is the kernel's entry.
+
+/// Makes plain accesses of the atomics that have LLVM's single-thread scope.
+void lower_single_thread_atomics(kernel&);
+
+/// Replaces the scalar calls of rsqrtf, which the C library lacks.
+void expand_reciprocal_roots(kernel&);
+
+/// Makes streamed stores visible to other threads before the entry returns.
+void fence_streams(kernel&);
+
+/// Runs as much of LLVM's optimiser as suits the code.
+void optimise_loops(kernel&);
+
+/// Makes a shorter plain access of a masked one whose mask has turned out to be a constant prefix.
+/// A CPU forwards only a plain store to a later load.
+void narrow_masked_accesses(kernel&);
+
+/// Makes a large frame touch the stack as it grows, so that it cannot step over a guard.
+void probe_stack(kernel&);
+
+/// Makes the scalar maths that is left call the C library. No optimisation may follow.
+void bind_library_maths(kernel&);
+
+} // namespace falx::jit::cpu
