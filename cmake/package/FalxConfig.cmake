@@ -11,6 +11,8 @@ if(NOT TARGET Falx::sycl)
   add_library(Falx::sycl SHARED IMPORTED)
   set_target_properties(Falx::sycl PROPERTIES
     IMPORTED_LOCATION "${_falx_prefix}/lib/libfalx.so"
+    # Unless it is told where this lies, GNU ld tries LD_LIBRARY_PATH first.
+    IMPORTED_LINK_DEPENDENT_LIBRARIES "${_falx_prefix}/lib/falx/libur_loader.so.0"
     INTERFACE_COMPILE_FEATURES cxx_std_17)
   # CMake would leave out an include folder that falx++ adds itself, and then editors that read
   # compile_commands.json would not find the headers. /usr/include must stay last.

@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 
 #include <clang/Basic/Diagnostic.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/LLVMContext.h>
@@ -46,6 +47,14 @@ void report(llvm::LLVMContext& context, severity level, const source_place& plac
   const clang::SourceLocation location = locate(place);
   current_engine->Report(location, current_engine->getCustomDiagID(clang_level, "%0"))
       << (location.isValid() ? std::string{text} : with_place(place, text));
+}
+
+bool wants_null_warnings(const source_place& place) {
+  if (!current_engine) return true;
+  // Clang would keep quiet about a kernel that lies wholly in a system header.
+  return !current_engine->isIgnored(clang::diag::warn_indirection_through_null,
+                                    is_in_system_header(place) ? clang::SourceLocation{}
+                                                               : locate(place));
 }
 
 bool is_in_system_header(const source_place& place) {

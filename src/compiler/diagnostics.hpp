@@ -30,4 +30,7 @@ void report(llvm::LLVMContext& context, severity level, const source_place& plac
 
 bool is_in_system_header(const source_place& place);
 
+/// Whether Clang's -Wnull-dereference is on there; for an unknown place, on the command line.
+bool wants_null_warnings(const source_place& place);
+
 } // namespace falx::compiler

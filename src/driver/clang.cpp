@@ -16,14 +16,6 @@ namespace {
 
 std::optional<std::string> kept_input;
 
-/// The path of a file that vanishes with this process and its children.
-std::string memory_file(std::string_view text) {
-  const int file = memfd_create("falx++", 0);
-  if (file < 0 || write(file, text.data(), text.size()) != std::ssize(text))
-    throw error("cannot make a temporary file: ", std::strerror(errno));
-  return concat("/proc/self/fd/", file);
-}
-
 /// Arguments that came from a response file may be too long to be passed any other way.
 words command_for(const words& arguments) {
   words command{FALX_CLANG};
@@ -66,6 +58,13 @@ clang_result run_clang(const words& arguments, bool silent) {
       streams, 0, 0, &reason, &not_started);
   if (not_started) fail_to_start(reason);
   return {status, read_file(output)};
+}
+
+std::string memory_file(std::string_view text) {
+  const int file = memfd_create("falx++", 0);
+  if (file < 0 || write(file, text.data(), text.size()) != std::ssize(text))
+    throw error("cannot make a temporary file: ", std::strerror(errno));
+  return concat("/proc/self/fd/", file);
 }
 
 void keep_standard_input() { kept_input = memory_file(read_file("-")); }

@@ -9,7 +9,10 @@ namespace falx::driver {
 using words = std::vector<std::string>;
 
 /// Replaces each @file with its words. Throws error if one cannot be read.
-words expand_response_files(const words& arguments);
+words expand_response_files(words arguments);
+
+/// A shell leaves the `~` of -I~/include alone, and sees nothing of a response file.
+words expand_home_folders(const words& arguments);
 
 /// The text of a response file that holds `arguments`.
 std::string as_response_file(const words& arguments);
@@ -27,7 +30,9 @@ struct intent {
   bool saves_preprocessed; ///< It compiles the preprocessor's output, not the source.
   /// Where the preprocessor's output goes; "-" for the standard output.
   std::string destination;
-  /// Flags that send it to the standard output instead, and leave all files alone.
+  /// Where -MD or -MMD writes beside that; else empty.
+  std::string dependency_file;
+  /// Flags that send the output to the standard output instead, and leave those files alone.
   words to_standard_output;
 };
 

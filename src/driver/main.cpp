@@ -36,13 +36,15 @@ words compile_flags(const std::string& prefix) {
 
 words link_flags(const std::string& prefix) {
   const std::string folder = prefix + "/lib";
-  return {"-Xlinker", folder + "/libfalx.so", "-Xlinker", "-rpath", "-Xlinker", folder};
+  // For the UR loader that libfalx.so needs, GNU ld would try LD_LIBRARY_PATH first.
+  return {"-Xlinker", folder + "/libfalx.so",           "-Xlinker", "-rpath=" + folder,
+          "-Xlinker", "-rpath-link=" + folder + "/falx"};
 }
 
 int run(const words& given) {
   const std::string folder = own_folder();
   const std::string prefix = folder.substr(0, folder.rfind('/'));
-  words arguments = translate_dpcpp_flags(expand_response_files(given));
+  words arguments = expand_home_folders(translate_dpcpp_flags(expand_response_files(given)));
   const intent wanted = intent_of(arguments);
   if (wanted.shows_version) std::printf("Falx %s\n", version());
   if (wanted.shows_help) std::fputs(usage, stdout);

@@ -5,6 +5,9 @@ namespace falx::test {
 counter::counter(int start) : value(start) {}
 int counter::next() { return ++value; }
 
+template <class T> T cube<T>::volume() const { return face() * side; }
+template struct cube<int>;
+
 template <class T> T doubled(T value) { return value + value; }
 template int doubled(int);
 

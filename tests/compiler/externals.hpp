@@ -13,6 +13,13 @@ struct counter {
   int value;
 };
 
+template <class T> struct cube {
+  T face() const { return side * side; }
+  SYCL_EXTERNAL T volume() const;
+  T side;
+};
+extern template struct cube<int>;
+
 template <class T> SYCL_EXTERNAL T doubled(T value);
 SYCL_EXTERNAL int scaled(int value, sycl::kernel_handler constants);
 /// Defined only where __SYCL_DEVICE_ONLY__ is.

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <complex>
 #include <cstring>
 #include <numeric>
 #include <optional>
@@ -43,16 +41,6 @@ TEST_P(language, has_algorithms_and_strings) {
                         list[6] = int(std::strlen(&"kernel"[seed % 4])); return list;);
 }
 
-TEST_P(language, has_cmath_and_complex) {
-  const auto function = [x = 0.75F] {
-    const std::complex<float> z{x, 2};
-    int exponent = 0;
-    return std::abs(std::sqrt(z * z / std::exp(z))) + std::frexp(std::hypot(x, 9.F), &exponent) +
-           float(exponent) + std::fmod(x, 0.5F);
-  };
-  EXPECT_NEAR(evaluate(queue, function), function(), 1e-5);
-}
-
 int twice(int value) { return 2 * value; }
 int apply(int (*function)(int), int value, bool log = false) {
   if (log) ADD_FAILURE();
@@ -86,6 +74,7 @@ TEST_P(language, reports_an_exception_of_the_standard_library) {
 
 TEST_P(language, calls_members_and_templates_in_another_file) {
   EXPECT_SAME_ON_DEVICE(counter numbers{seed}; numbers.next(); return doubled(numbers.next()););
+  EXPECT_SAME_ON_DEVICE(const cube<int> box{seed}; return box.face() + box.volume(););
 }
 
 TEST_P(language, shares_a_variable_that_only_one_work_item_set) {

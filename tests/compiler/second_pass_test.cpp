@@ -23,6 +23,21 @@ TEST_P(second_pass, runs_the_device_side_with_what_only_that_side_names) {
   EXPECT_EQ(*seen, 25);
 }
 
+/// As Celerity's accessors are.
+struct copied_by_hand_on_the_host {
+  explicit copied_by_hand_on_the_host(int* to) : target(to) {}
+#ifndef __SYCL_DEVICE_ONLY__
+  copied_by_hand_on_the_host(const copied_by_hand_on_the_host& other) : target(other.target) {}
+#endif
+  int* target;
+};
+
+TEST_P(second_pass, judges_copyability_as_the_device_sees_the_type) {
+  const copied_by_hand_on_the_host handle{shared<int>()};
+  queue.single_task([=] { *handle.target = 42; }).wait();
+  EXPECT_EQ(*handle.target, 42);
+}
+
 #define FALX_ONE_AND_TWO(queue)                                                                    \
   (evaluate(queue, [] { return 1; }) * 10 + evaluate(queue, [] { return 2; }))
 

@@ -1,5 +1,6 @@
 #include "compiler/ast/closure.hpp"
 
+#include "abi/launch.hpp"
 #include "compiler/ast/copyable_trait.hpp"
 #include "compiler/ast/report.hpp"
 #include "support/text.hpp"
@@ -242,14 +243,32 @@ private:
   clang::Sema& sema_;
 };
 
+void check_alignment(const clang::CXXRecordDecl& kernel) {
+  const clang::ASTContext& context = kernel.getASTContext();
+  const clang::CharUnits alignment = context.getASTRecordLayout(&kernel).getAlignment();
+  if (alignment.getQuantity() <= abi::greatest_alignment) return;
+  clang::SourceLocation at = kernel.getLocation();
+  for (const clang::FieldDecl* field : kernel.fields())
+    if (context.getDeclAlign(field, /*ForAlignof=*/true) == alignment)
+      at = kernel.isLambda() ? kernel.captures_begin()[field->getFieldIndex()].getLocation()
+                             : field->getLocation();
+  report_error(kernel, at, "a kernel cannot take a value aligned to %0 bytes; the limit is %1")
+      << alignment.getQuantity() << abi::greatest_alignment;
+}
+
 } // namespace
 
-void describe_closure(clang::Sema& sema, const kernel_types& types, image::contents& contents) {
+void describe_closure(const kernel_types& types, image::contents& contents) {
   clang::ASTContext& context = types.closure->getAsCXXRecordDecl()->getASTContext();
   contents.closure_size = context.getTypeSizeInChars(types.closure).getQuantity();
   contents.closure_alignment = context.getTypeAlignInChars(types.closure).getQuantity();
   field_lister{context, types.kernel, contents}.list({types.closure, 0, nullptr, false}, -1);
-  copy_checker{sema}.check_kernel(types.kernel);
+}
+
+void check_captures(clang::Sema& sema, clang::QualType kernel) {
+  copy_checker{sema}.check_kernel(kernel);
+  const clang::CXXRecordDecl* record = kernel->getAsCXXRecordDecl();
+  if (record && !record->isInvalidDecl()) check_alignment(*record);
 }
 
 std::string list_captures(clang::QualType kernel) {

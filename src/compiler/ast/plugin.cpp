@@ -4,15 +4,18 @@
 #include "compiler/ast/attribute_syntax.hpp"
 #include "compiler/ast/closure.hpp"
 #include "compiler/ast/names.hpp"
-#include "compiler/device_pass.hpp"
 #include "compiler/diagnostics.hpp"
 #include "compiler/ir/host.hpp"
+#include "compiler/second_pass/device_pass.hpp"
+#include "compiler/second_pass/precompiled.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/TypeOrdering.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Sema/SemaConsumer.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace falx::compiler {
 namespace {
@@ -38,7 +41,13 @@ class kernel_annotator final : public clang::SemaConsumer {
 public:
   explicit kernel_annotator(clang::CompilerInstance& compiler) : compiler_(compiler) {}
 
-  void HandleTranslationUnit(clang::ASTContext&) override { plan_device_pass(compiler_); }
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    // Not before, since a module that is built on the way brings an engine of its own.
+    set_diagnostics_engine(&context.getDiagnostics());
+    // A type may have a copy constructor on the host alone.
+    if (!plan_device_pass(compiler_))
+      for (const clang::QualType kernel : kernels_.takeVector()) check_captures(*sema_, kernel);
+  }
 
   void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
 
@@ -46,6 +55,7 @@ public:
     for (clang::Decl* declaration : group) {
       auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
       if (!function || function->isInvalidDecl()) continue;
+      keep_body_in_sight(*function);
       if (const auto* arguments = arguments_of(*function, "kernel_entry"))
         annotate_kernel(*function, *arguments);
       else if (const auto* name = arguments_of(*function, "kernel_name_tag"))
@@ -55,6 +65,18 @@ public:
   }
 
 private:
+  /// Only when it optimises does Clang emit the inline members of an `extern template`, yet kernels
+  /// need them at any level. The standard library's are for strings and streams.
+  void keep_body_in_sight(clang::FunctionDecl& function) const {
+    if (function.getTemplateSpecializationKind() != clang::TSK_ExplicitInstantiationDeclaration ||
+        !function.doesThisDeclarationHaveABody() ||
+        function.getEnclosingNamespaceContext()->isStdNamespace())
+      return;
+    if (compiler_.getCodeGenOpts().OptimizationLevel == 0 ||
+        function.hasAttr<clang::NoInlineAttr>())
+      function.setTemplateSpecializationKind(clang::TSK_ImplicitInstantiation);
+  }
+
   static void annotate_name(clang::FunctionDecl& tag, clang::QualType name) {
     annotate(tag, annotation::kernel_name, id_name(tag.getASTContext(), name));
     move_to_type(tag, name);
@@ -67,7 +89,8 @@ private:
     contents.kind = static_cast<image::kind>(arguments[0].getAsIntegral().getZExtValue());
     contents.dimensions = arguments[1].getAsIntegral().getZExtValue();
     name_kernel(entry.getASTContext(), types, contents);
-    describe_closure(*sema_, types, contents);
+    describe_closure(types, contents);
+    kernels_.insert(types.kernel);
 
     const std::vector<std::byte> bytes = image::encode(contents);
     annotate(entry, annotation::kernel,
@@ -80,6 +103,7 @@ private:
 
   clang::CompilerInstance& compiler_;
   clang::Sema* sema_ = nullptr;
+  llvm::SetVector<clang::QualType> kernels_;
 };
 
 class falx_action final : public clang::PluginASTAction {
@@ -96,13 +120,34 @@ class falx_action final : public clang::PluginASTAction {
       options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
       claim_host_locations();
     }
-    set_diagnostics_engine(&compiler.getDiagnostics());
+    prepare_for_device_pass(compiler);
     restate_sycl_attributes(compiler.getPreprocessor());
     return std::make_unique<kernel_annotator>(compiler);
   }
 };
 
+/// Follows the writing of a C++20 module's interface.
+class interface_action final : public clang::PluginASTAction {
+  class completer final : public clang::ASTConsumer {
+    void HandleTranslationUnit(clang::ASTContext&) override { complete_module_interface(); }
+  };
+
+  ActionType getActionType() override { return AddAfterMainAction; }
+
+  bool ParseArgs(const clang::CompilerInstance& compiler,
+                 const std::vector<std::string>&) override {
+    return !interface_files_of(compiler).empty();
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&,
+                                                        llvm::StringRef) override {
+    return std::make_unique<completer>();
+  }
+};
+
 const clang::FrontendPluginRegistry::Add<falx_action> registration{"falx", "SYCL kernels"};
+const clang::FrontendPluginRegistry::Add<interface_action> interface_registration{
+    "falx-modules", "The device's side of modules"};
 
 } // namespace
 } // namespace falx::compiler

@@ -13,12 +13,6 @@
 namespace falx::compiler {
 namespace {
 
-struct frame {
-  source_place place;
-  std::string function;
-  bool is_users;
-};
-
 source_place place_of(const llvm::DILocation& location) {
   llvm::SmallString<256> path;
   if (llvm::sys::path::is_relative(location.getFilename())) path = location.getDirectory();
@@ -26,15 +20,13 @@ source_place place_of(const llvm::DILocation& location) {
   return {path.str().str(), location.getLine(), location.getColumn()};
 }
 
-frame frame_of(const llvm::DILocation& location) {
-  source_place place = place_of(location);
-  const bool is_users = place.line != 0 && !is_in_system_header(place);
-  const llvm::StringRef name = location.getScope()->getSubprogram()->getName();
-  return {std::move(place), name.str(), is_users};
-}
-
-/// An instruction that lost its location borrows a neighbour's.
+/// A variable has no location, and stands where its life begins. Any other instruction without one
+/// borrows a neighbour's.
 const llvm::DILocation* location_of(const llvm::Instruction& instruction) {
+  if (llvm::isa<llvm::AllocaInst>(instruction))
+    for (const llvm::Instruction& later : llvm::instructions(*instruction.getFunction()))
+      if (later.getDebugLoc() && llvm::is_contained(later.operand_values(), &instruction))
+        return later.getDebugLoc().get();
   for (const llvm::Instruction* near = &instruction; near; near = near->getNextNode())
     if (near->getDebugLoc()) return near->getDebugLoc().get();
   return nullptr;
@@ -61,15 +53,37 @@ call_tree::call_tree(llvm::Function& root) {
   }
 }
 
+struct call_tree::frame {
+  source_place place;
+  std::string function;
+  bool is_users;
+};
+
+std::vector<call_tree::frame> call_tree::frames_of(const llvm::Instruction& instruction) const {
+  std::vector<frame> frames;
+  for (const llvm::Instruction* at = &instruction; at;
+       at = callers_.lookup(const_cast<llvm::Function*>(at->getFunction()))) {
+    for (const llvm::DILocation* location = location_of(*at); location;
+         location = location->getInlinedAt()) {
+      const source_place place = place_of(*location);
+      frames.push_back({place, location->getScope()->getSubprogram()->getName().str(),
+                        place.line != 0 && !is_in_system_header(place)});
+    }
+  }
+  return frames;
+}
+
+source_place call_tree::blamed_place(const llvm::Instruction& instruction) const {
+  const std::vector<frame> frames = frames_of(instruction);
+  const auto users = std::ranges::find_if(frames, &frame::is_users);
+  if (users != frames.end()) return users->place;
+  return frames.empty() ? source_place{} : frames.front().place;
+}
+
 void call_tree::blame(const llvm::Instruction& instruction, severity level,
                       std::string_view message) const {
   llvm::LLVMContext& context = instruction.getContext();
-  std::vector<frame> frames;
-  for (const llvm::Instruction* at = &instruction; at;
-       at = callers_.lookup(const_cast<llvm::Function*>(at->getFunction())))
-    for (const llvm::DILocation* location = location_of(*at); location;
-         location = location->getInlinedAt())
-      frames.push_back(frame_of(*location));
+  const std::vector<frame> frames = frames_of(instruction);
   if (frames.empty()) {
     report(context, level, {}, message);
     return;

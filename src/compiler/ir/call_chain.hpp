@@ -6,6 +6,7 @@
 #include <llvm/ADT/MapVector.h>
 
 #include <string_view>
+#include <vector>
 
 namespace llvm {
 class Function;
@@ -27,7 +28,14 @@ public:
   /// A message at the user's line nearest to `instruction`, with the calls above it as notes.
   void blame(const llvm::Instruction& instruction, severity level, std::string_view message) const;
 
+  /// Where that message would stand.
+  source_place blamed_place(const llvm::Instruction& instruction) const;
+
 private:
+  struct frame;
+  /// Innermost first.
+  std::vector<frame> frames_of(const llvm::Instruction& instruction) const;
+
   llvm::MapVector<llvm::Function*, const llvm::Instruction*> callers_;
 };
 

@@ -1,5 +1,6 @@
 #include "compiler/ir/check.hpp"
 
+#include "abi/launch.hpp"
 #include "compiler/ir/call_chain.hpp"
 #include "compiler/ir/library.hpp"
 #include "compiler/ir/outline.hpp"
@@ -28,6 +29,12 @@ bool starts_with_any(llvm::StringRef name, std::initializer_list<llvm::StringRef
   return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); });
 }
 
+fault fault_of_alignment(std::string_view what, std::uint64_t alignment) {
+  if (alignment <= abi::greatest_alignment) return {};
+  return concat("use ", what, " aligned to ", alignment, " bytes; the limit is ",
+                abi::greatest_alignment);
+}
+
 fault fault_of_intrinsic(const llvm::Function& intrinsic) {
   const llvm::StringRef name = intrinsic.getName();
   if (name.starts_with("llvm.va_")) return "call a function with a variable argument list";
@@ -44,6 +51,7 @@ fault fault_of_undefined(const llvm::Function& callee) {
   const llvm::StringRef name = callee.getName();
   if (name == "__cxa_allocate_exception" || name == "__cxa_rethrow") return "throw an exception";
   if (name == virtual_function_placeholder) return "call a virtual function";
+  if (name.starts_with("__kmpc_")) return concat("use this OpenMP construct ('", name.str(), "')");
   if (name == "__dynamic_cast") return "use run-time type information";
   if (name.starts_with("__cxa_guard_") || name == "__cxa_atexit")
     return "use a static variable that is initialised at run time";
@@ -72,8 +80,10 @@ private:
     if (touches(instruction,
                 [](llvm::Type& type) { return type.isX86_FP80Ty() || type.isFP128Ty(); }))
       return "use 'long double' or '__float128', which devices lack";
-    if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+    if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
       if (!variable->isStaticAlloca()) return "use an array whose size is known only at run time";
+      return fault_of_alignment("a variable", variable->getAlign().value());
+    }
     if (llvm::isa<llvm::IndirectBrInst>(instruction)) return "use a computed goto";
     if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
       if (fault what = fault_of_call(*call); !what.empty()) return what;
@@ -85,6 +95,9 @@ private:
     auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
     if (!callee) return "call a virtual function, or call through a function pointer";
     if (callee->isIntrinsic()) return fault_of_intrinsic(*callee);
+    if (callee->getName() == "__falx_local_allocate")
+      if (const auto* alignment = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(1)))
+        return fault_of_alignment("local memory", alignment->getZExtValue());
     if (callee->isDeclaration() && !code_.imports.contains(callee->getName()) &&
         !is_in_device_library(callee->getName()))
       return fault_of_undefined(*callee);
@@ -110,6 +123,9 @@ private:
   }
 
   fault fault_of_variable(llvm::GlobalVariable& variable) {
+    if (fault what = fault_of_alignment("a constant", variable.getAlign().valueOrOne().value());
+        variable.isConstant() && !what.empty())
+      return what;
     if (variable.hasInitializer())
       return seen_constants_.insert(&variable).second ? fault_of_variables(variable) : fault{};
     if (code_.imports.contains(variable.getName())) return {};

@@ -11,6 +11,8 @@
 #include "compiler/ir/clean.hpp"
 
 #include "compiler/ir/library.hpp"
+#include "compiler/ir/null_accesses.hpp"
+#include "compiler/ir/openmp.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Dominators.h>
@@ -49,6 +51,7 @@ llvm::AttributeList portable(llvm::LLVMContext& context, llvm::AttributeList att
 void clean_header(llvm::Function& function) {
   function.setAttributes(portable(function.getContext(), function.getAttributes()));
   function.setConvergent();
+  function.addFnAttr(Attribute::NullPointerIsValid); // Until release_null_accesses.
   function.setVisibility(llvm::GlobalValue::DefaultVisibility);
   function.setLinkage(llvm::GlobalValue::InternalLinkage);
   function.setSection("");
@@ -174,7 +177,9 @@ void clean_definition(llvm::Function& function) {
     instruction.setMetadata(llvm::LLVMContext::MD_nosanitize, nullptr);
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) clean_call(*call);
   }
+  run_openmp_alone(function);
   promote_variables(function);
+  keep_null_accesses(function);
   prune_constant_branches(function);
   bind_library_calls(function);
   remove_dead_instructions(function);

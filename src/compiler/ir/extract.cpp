@@ -5,13 +5,14 @@
 #include "compiler/ir/extract.hpp"
 
 #include "compiler/annotations.hpp"
-#include "compiler/device_pass.hpp"
 #include "compiler/ir/attributes.hpp"
 #include "compiler/ir/check.hpp"
 #include "compiler/ir/embed.hpp"
 #include "compiler/ir/finish.hpp"
 #include "compiler/ir/flatten.hpp"
 #include "compiler/ir/kernels.hpp"
+#include "compiler/ir/null_accesses.hpp"
+#include "compiler/second_pass/device_pass.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
@@ -30,7 +31,7 @@ public:
     llvm::removeFromUsedLists(host_, [&](llvm::Constant* value) {
       return facts_.kernels.contains(llvm::dyn_cast<llvm::GlobalValue>(value));
     });
-    if (is_device_pass_planned())
+    if (is_device_pass_planned(!kernels_.empty() || !facts_.externals.empty()))
       run_device_pass(host_.getContext(), [&](llvm::Module& device) { extract_from(device); });
     else
       extract_from_host();
@@ -86,7 +87,12 @@ private:
   }
 
   void extract(llvm::GlobalValue& on_host, device_code code, image::contents contents) {
-    if (!is_fit_for_devices(code)) {
+    const bool is_fit_as_written = is_fit_for_devices(code);
+    if (!is_fit_as_written) flatten(code);
+    warn_of_null_accesses(code);
+    release_null_accesses(code);
+    if (!is_fit_as_written && !is_fit_for_devices(code)) {
+      // More branches are dead once no object may lie at address 0.
       flatten(code);
       if (!report_misfits(code, contents.display_name)) return;
     }

@@ -3,7 +3,10 @@
 // After:   @entry:  the body of @twice
 #include "compiler/ir/flatten.hpp"
 
+#include "compiler/ir/call_tables.hpp"
 #include "compiler/ir/library.hpp"
+#include "compiler/ir/long_double.hpp"
+#include "compiler/ir/null_accesses.hpp"
 #include "compiler/ir/outline.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -14,6 +17,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -50,11 +54,17 @@ public:
     // Leaves go first: a wrapper of __falx_is_device may guard a great deal of host code.
     do {
       simplify(function);
-    } while (inline_calls(function, true) || inline_calls(function, false));
+    } while (inline_calls(function, true) || inline_calls(function, false) ||
+             resolve_call_tables(function));
     if (states_[&function] == state::active && llvm::isInlineViable(function).isSuccess())
       states_[&function] = state::inlinable;
     else
       states_[&function] = state::kept;
+  }
+
+  void fold_through_loops(llvm::Function& function) {
+    run(llvm::SCCPPass{}, function);
+    simplify(function);
   }
 
 private:
@@ -86,7 +96,9 @@ private:
     constexpr int most_rounds = 4;
     for (int round = 0; round < most_rounds; ++round) {
       run(llvm::SROAPass{llvm::SROAOptions::PreserveCFG}, function);
+      if (function.nullPointerIsDefined()) keep_null_accesses(function);
       run(llvm::EarlyCSEPass{}, function);
+      if (fold_long_doubles(function)) run(llvm::EarlyCSEPass{}, function);
       if (!run(llvm::SimplifyCFGPass{}, function)) break;
     }
     analyses_.clear();
@@ -102,6 +114,10 @@ private:
 void flatten(device_code& code) {
   flattener{*code.module}.flatten(*code.root);
   remove_unused(code);
+}
+
+void fold_constants_through_loops(llvm::Function& function) {
+  flattener{*function.getParent()}.fold_through_loops(function);
 }
 
 } // namespace falx::compiler

@@ -26,14 +26,14 @@ namespace intrinsic = llvm::Intrinsic;
 
 // Each maths function stands for its float version too.
 constexpr std::string_view pure_maths[] = {
-    "acos",   "acosh",     "asin",    "asinh",  "atan",  "atan2",  "atanh",  "cbrt",
-    "cos",    "cosh",      "erf",     "erfc",   "exp",   "exp10",  "exp2",   "expm1",
-    "fdim",   "fmod",      "hypot",   "ilogb",  "ldexp", "lgamma", "llrint", "llround",
-    "log",    "log10",     "log1p",   "log2",   "logb",  "lrint",  "lround", "nextafter",
-    "pow",    "remainder", "scalbln", "scalbn", "sin",   "sinh",   "tan",    "tanh",
-    "tgamma", "cabs",      "cacos",   "cacosh", "carg",  "casin",  "casinh", "catan",
-    "catanh", "ccos",      "ccosh",   "cexp",   "clog",  "cpow",   "cproj",  "csin",
-    "csinh",  "csqrt",     "ctan",    "ctanh",  "j0",    "j1",     "y0",     "y1"};
+    "acos",  "acosh",  "asin",  "asinh",  "atan",      "atan2",   "atanh",     "cbrt",    "cos",
+    "cosh",  "erf",    "erfc",  "exp",    "exp10",     "exp2",    "expm1",     "fdim",    "fmod",
+    "hypot", "ilogb",  "ldexp", "lgamma", "llrint",    "llround", "log",       "log10",   "log1p",
+    "log2",  "logb",   "lrint", "lround", "nextafter", "pow",     "remainder", "scalbln", "scalbn",
+    "sin",   "sinh",   "tan",   "tanh",   "tgamma",    "cabs",    "cacos",     "cacosh",  "carg",
+    "casin", "casinh", "catan", "catanh", "ccos",      "ccosh",   "cexp",      "clog",    "cpow",
+    "cproj", "csin",   "csinh", "csqrt",  "ctan",      "ctanh",   "j0",        "j1",      "y0",
+    "y1",    "nan"};
 constexpr std::string_view maths_with_pointers[] = {"frexp",  "modf",     "remquo",
                                                     "sincos", "lgamma_r", "lgammaf_r"};
 constexpr std::string_view complex_arithmetic[] = {"__mulsc3", "__muldc3", "__divsc3", "__divdc3"};

@@ -28,6 +28,14 @@ struct owner {
   }
 };
 
+struct alignas(8192) wide { int value; };
+
+void launch(sycl::handler& h, int* p, const wide& two_pages) {
+  h.single_task([=] {
+    *p = two_pages.value; // expected-error {{a value aligned to 8192 bytes; the limit is 4096}}
+  });
+}
+
 void launch(sycl::handler& h, int* p, std::vector<int> list, counted one, vouched_for other) {
   h.single_task([&] { *p = 1; });           // expected-error {{capture 'p' by reference}}
   h.single_task([=] { *p = list[0]; });     // expected-error {{its capture 'list'}}
