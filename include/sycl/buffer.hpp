@@ -159,11 +159,19 @@ public:
                                                                 id<Dimensions> offset = {}) {
     return {*this, extent, offset};
   }
-  template <class... Arguments> auto get_access(Arguments&&... arguments) {
+  // A call that spells the arguments' types out passes them by value, and cannot fill `Deduced`.
+  template <int&... Deduced, class... Arguments> auto get_access(Arguments&&... arguments) {
     return accessor(*this, arguments...);
   }
-  template <class... Arguments> auto get_host_access(Arguments&&... arguments) {
+  template <class First, class... Rest> auto get_access(detail::given<First> first, Rest... rest) {
+    return accessor(*this, first, rest...);
+  }
+  template <int&... Deduced, class... Arguments> auto get_host_access(Arguments&&... arguments) {
     return host_accessor(*this, arguments...);
+  }
+  template <class First, class... Rest>
+  auto get_host_access(detail::given<First> first, Rest... rest) {
+    return host_accessor(*this, first, rest...);
   }
 
   template <class Destination = std::nullptr_t>
@@ -177,6 +185,7 @@ public:
   }
 
   template <class U, int D> rebound<U, D> reinterpret(range<D> extent) const {
+    if constexpr (alignof(U) > alignof(T) && alignof(U) > usual_alignment) align_to(alignof(U));
     return {reinterpreted(extent.size() * sizeof(U)), extent,
             typename rebound<U, D>::allocator_type(allocator_)};
   }

@@ -67,8 +67,10 @@ detail::aspect_filter aspect_selector(const std::vector<aspect>& required,
   return filter;
 }
 
-template <class... Aspects, class = std::enable_if_t<(std::is_same_v<Aspects, aspect> && ...)>>
-detail::aspect_filter aspect_selector(aspect first, Aspects... rest) {
+template <class First, class... Aspects,
+          class = std::enable_if_t<(std::is_convertible_v<First, aspect> && ... &&
+                                    std::is_same_v<Aspects, aspect>)>>
+detail::aspect_filter aspect_selector(First first, Aspects... rest) {
   return {(detail::aspect_bit(first) | ... | detail::aspect_bit(rest)), 0};
 }
 

@@ -50,7 +50,7 @@ public:
 
   template <class Function> void parallel_for_work_item(const Function& function) const noexcept {
     __falx_enter_work_items(__builtin_addressof(function));
-    function(work_item(detail::local_id<Dimensions>(), size_));
+    call(function, work_item(detail::local_id<Dimensions>(), size_));
     __falx_leave_work_items();
   }
 
@@ -73,12 +73,20 @@ private:
         bool size_is_given) noexcept
       : index_(index), local_(local), size_(size), count_(count), size_is_given_(size_is_given) {}
 
+  /// The item is a temporary, unless the function asks for `auto&` or the like.
+  template <class Function> static void call(const Function& function, h_item<Dimensions>&& item) {
+    if constexpr (std::is_invocable_v<const Function&, h_item<Dimensions>>)
+      function(static_cast<h_item<Dimensions>&&>(item));
+    else
+      function(item);
+  }
+
   /// A work-item takes the logical ids that equal its own, modulo the group's size.
   template <int Dimension, class Function>
   void visit_logical_ids(id_type logical, const range_type& logical_range,
                          const Function& function) const {
     if constexpr (Dimension == Dimensions)
-      function(work_item(logical, logical_range));
+      call(function, work_item(logical, logical_range));
     else
       for (; logical[Dimension] < logical_range[Dimension]; logical[Dimension] += size_[Dimension])
         visit_logical_ids<Dimension + 1>(logical, logical_range, function);

@@ -85,6 +85,21 @@ public:
   FALX_PARALLEL_FOR(3)
 #undef FALX_PARALLEL_FOR
 
+  // For calls that spell the dimensions out.
+  template <class Name, int Dimensions, class... Rest>
+  void parallel_for(detail::given<range<Dimensions>> items, const Rest&... rest) {
+    parallel_for<Name>(items, rest...);
+  }
+  template <class Name, class Kernel, int Dimensions>
+  void parallel_for(detail::given<range<Dimensions>> items, detail::given<id<Dimensions>> offset,
+                    const Kernel& kernel) {
+    parallel_for<Name>(items, offset, kernel);
+  }
+  template <int Dimensions>
+  void parallel_for(detail::given<range<Dimensions>> items, const kernel& object) {
+    parallel_for(items, object);
+  }
+
   template <class Name = detail::unnamed_kernel, int Dimensions, class... Rest>
   void parallel_for(nd_range<Dimensions> items, const Rest&... rest) {
     detail::launch_nd_range<Name>(detail::kernel_sink{*this}, items, rest...);

@@ -56,7 +56,11 @@ class kernel_handler {
 public:
   template <auto& Id> detail::specialization_type<Id> get_specialization_constant() const {
     using value = detail::specialization_type<Id>;
-    return *static_cast<const value*>(__falx_specialization_value(&Id, sizeof(value)));
+    const void* const bytes = __falx_specialization_value(&Id, sizeof(value));
+    if constexpr (alignof(value) > 128)
+      return detail::specialization_at<Id>(bytes);
+    else
+      return *static_cast<const value*>(bytes);
   }
 
 private:

@@ -110,6 +110,7 @@ public:
   FALX_PARALLEL_FOR(range<1>, class... Rest)
   FALX_PARALLEL_FOR(range<2>, class... Rest)
   FALX_PARALLEL_FOR(range<3>, class... Rest)
+  FALX_PARALLEL_FOR(detail::given<range<Dimensions>>, int Dimensions, class... Rest)
   FALX_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class... Rest)
   FALX_SHORTCUT((template <class = void> event ext_oneapi_graph),
                 (const detail::executable_graph& graph), (), ext_oneapi_graph(graph))
@@ -156,13 +157,20 @@ public:
     FALX_SUBMIT(group.depends_on(earlier), group.single_task<Name>(kernel));
   }
 
-  // `To` and `From` are plain or shared pointers.
   template <FALX_ACCESSOR_PARAMETERS(1), class To>
-  event copy(const FALX_ACCESSOR(1) & from, const To& to) {
+  event copy(const FALX_ACCESSOR(1) & from, To* to) {
+    FALX_SUBMIT(group.copy(from, to));
+  }
+  template <FALX_ACCESSOR_PARAMETERS(1), class To>
+  event copy(const FALX_ACCESSOR(1) & from, const std::shared_ptr<To>& to) {
     FALX_SUBMIT(group.copy(from, to));
   }
   template <class From, FALX_ACCESSOR_PARAMETERS(1)>
-  event copy(const From& from, const FALX_ACCESSOR(1) & to) {
+  event copy(const From* from, const FALX_ACCESSOR(1) & to) {
+    FALX_SUBMIT(group.copy(from, to));
+  }
+  template <class From, FALX_ACCESSOR_PARAMETERS(1)>
+  event copy(const std::shared_ptr<From>& from, const FALX_ACCESSOR(1) & to) {
     FALX_SUBMIT(group.copy(from, to));
   }
   template <FALX_ACCESSOR_PARAMETERS(1), FALX_ACCESSOR_PARAMETERS(2)>

@@ -43,6 +43,15 @@ public:
   constexpr const DataT& operator[](int index) const { return elements_[index]; }
 
   void load(std::size_t offset, const DataT* from) { *this = this->loaded(offset, from); }
+  template <access::address_space Space, access::decorated Decorated>
+  void load(std::size_t offset, multi_ptr<const DataT, Space, Decorated> from) {
+    load(offset, from.get());
+  }
+  template <access::address_space Space, access::decorated Decorated>
+  void load(std::size_t offset, multi_ptr<DataT, Space, Decorated> from) {
+    load(offset, from.get());
+  }
+  /// For a call that spells the element type out first.
   template <class T, access::address_space Space, access::decorated Decorated,
             detail::only_if<__is_same(const T, const DataT)> = 0>
   void load(std::size_t offset, multi_ptr<T, Space, Decorated> from) {

@@ -82,6 +82,10 @@ protected:
   buffer_base(const buffer_base& parent, std::size_t element_bytes, triple whole, triple extent,
               triple offset);
 
+  /// What the memory that the library allocates for a buffer is aligned to at least.
+  static constexpr std::size_t usual_alignment = 128;
+  /// Throws errc::invalid if the bytes already lie where they are less aligned.
+  void align_to(std::size_t alignment) const;
   /// Another handle to the same bytes, which must number `bytes`.
   buffer_base reinterpreted(std::size_t bytes) const;
   /// Host memory for the constructor to put the buffer's first contents in.

@@ -16,7 +16,7 @@ extern "C" falx::image::descriptor* __falx_describe_kernel(void (*entry)(const v
 extern "C" const char* __falx_kernel_name(void (*tag)()) noexcept;
 
 /// Only in kernels: where the `size` bytes of a specialization constant's value lie. `id` is the
-/// address of a specialization_id, as a constant.
+/// address of a specialization_id, as a constant. They are aligned to 128.
 extern "C" const void* __falx_specialization_value(const void* id, std::size_t size) noexcept;
 
 /// Lets kernels in other files call a function.

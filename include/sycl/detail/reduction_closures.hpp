@@ -74,7 +74,12 @@ inline constexpr bool
 template <class... Reductions> struct reduction_set {
   using record = pack<typename Reductions::sums...>;
   static constexpr std::size_t scratch_header_bytes = 128;
-  static constexpr std::size_t scratch_bytes_per_group = sizeof(record);
+  /// Scratch memory is aligned as its header is. A record that needs more is moved up, into spare
+  /// bytes.
+  static constexpr std::size_t spare_bytes = alignof(record) > scratch_header_bytes
+                                                 ? alignof(record) - scratch_header_bytes
+                                                 : 0;
+  static constexpr std::size_t scratch_bytes_per_group = sizeof(record) + spare_bytes;
 
   /// Calls `work` with a reducer for each reduction. Every work-item of the launch must call this.
   template <class Work> void run(const Work& work) const {
@@ -88,8 +93,10 @@ template <class... Reductions> struct reduction_set {
     work(detail::element<Index>(all).reducer_of(detail::element<Index>(own))...);
 
     void* const scratch = __falx_scratch();
-    auto* const records =
-        reinterpret_cast<record*>(static_cast<char*>(scratch) + scratch_header_bytes);
+    char* first = static_cast<char*>(scratch) + scratch_header_bytes;
+    if constexpr (spare_bytes != 0)
+      first += -reinterpret_cast<std::uintptr_t>(first) % alignof(record);
+    auto* const records = reinterpret_cast<record*>(first);
     const range<3> groups = group_count<3>();
     record& of_group = records[linear_index(group_id<3>(), groups)];
     (detail::element<Index>(all).publish(detail::element<Index>(own),
@@ -171,7 +178,8 @@ template <int Dimensions, class Kernel, class... Reductions> struct range_reduct
   void operator()() const {
     reductions.run([&](auto&&... reducers) {
       detail::visit_share(extent, [&](const id<Dimensions>& index) {
-        detail::call_range_kernel(kernel, index, extent, reducers...);
+        detail::call_range_kernel(kernel, builder::make<item<Dimensions>>(index, extent),
+                                  reducers...);
       });
     });
   }
@@ -185,7 +193,7 @@ template <int Dimensions, class Kernel, class... Reductions> struct nd_range_red
 
   void operator()() const {
     reductions.run([&](auto&&... reducers) {
-      if (!is_empty) detail::call_kernel(kernel, this_nd_item(offset), reducers...);
+      if (!is_empty) detail::call_with_item(kernel, this_nd_item(offset), reducers...);
     });
   }
 };

@@ -67,16 +67,16 @@ void context::free(void* address) {
 }
 
 void context::finish() {
-  std::exception_ptr first_failure;
+  std::optional<failure> first;
   busy.visit([&](queue& each) {
     try {
       each.finish();
-    } catch (...) {
-      if (!first_failure) first_failure = std::current_exception();
+    } catch (const failure& cause) {
+      if (!first) first = cause;
     }
     return true;
   });
-  if (first_failure) std::rethrow_exception(first_failure);
+  if (first) throw failure(*first);
 }
 
 void context::add_deleter(ur_context_extended_deleter_t deleter, void* data) {

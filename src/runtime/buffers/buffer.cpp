@@ -151,6 +151,12 @@ buffer_base buffer_base::reinterpreted(std::size_t bytes) const {
   return {from_impl, make_ref<buffer_impl>(*impl_, impl_->begin, impl_->end, false)};
 }
 
+void buffer_base::align_to(std::size_t alignment) const {
+  if (impl_->begin % alignment != 0 || !impl_->memory->align_to(alignment))
+    fail(errc::invalid, "the buffer's memory is not aligned to the ", alignment,
+         " bytes of the new type; reinterpret the whole buffer before its first use");
+}
+
 std::size_t buffer_base::byte_size() const noexcept { return impl_->end - impl_->begin; }
 bool buffer_base::is_sub_buffer() const noexcept { return impl_->is_sub_buffer; }
 const property_list& buffer_base::properties() const noexcept {

@@ -11,9 +11,9 @@ using sycl::property::buffer::use_host_ptr;
 
 storage::storage(std::size_t bytes, const sycl::detail::buffer_request& request,
                  sycl::property_list properties)
-    : writes_back(request.writable && request.host_data), bytes_(bytes),
+    : writes_back(request.writable && request.host_data), bytes_(bytes), source_(request.host_data),
+      writable_(request.writable), properties_(std::move(properties)),
       alignment_(std::max<std::size_t>(request.alignment, abi::max_alignment)),
-      source_(request.host_data), writable_(request.writable), properties_(std::move(properties)),
       in_place_(writable_), source_owner_(request.owner), allocation_(request.allocation) {
   if (source_)
     for (auto& [begin, each] : order_.parts_of(whole())) each.note = {{on_host, {}}};
@@ -26,12 +26,15 @@ void storage::check_alive() const {
 std::byte* storage::make_host_copy() {
   check_alive();
   if (host_ || bytes_ == 0) return host_;
-  if (source_ && in_place_) return host_ = static_cast<std::byte*>(const_cast<void*>(source_));
+  // The program's memory will do, unless it falls short of an over-aligned type.
+  const auto serves = [&](const void* memory) {
+    return alignment_ == abi::max_alignment || __builtin_is_aligned(memory, alignment_);
+  };
+  if (source_ && in_place_ && serves(source_))
+    return host_ = static_cast<std::byte*>(const_cast<void*>(source_));
 
-  void* memory = nullptr;
-  if (allocation_) {
-    memory = allocation_->allocate();
-  } else {
+  void* memory = allocation_ ? allocation_->allocate() : nullptr;
+  if (!allocation_ || !serves(memory)) {
     const std::align_val_t alignment{alignment_};
     own_host_memory_ = {::operator new(bytes_, alignment, std::nothrow), {alignment}};
     memory = own_host_memory_.get();
@@ -46,6 +49,14 @@ std::byte* storage::host_copy() {
   if (std::byte* known = host_) return known;
   const std::lock_guard lock(mutex_);
   return make_host_copy();
+}
+
+bool storage::align_to(std::size_t alignment) {
+  const std::lock_guard lock(mutex_);
+  const auto fits = [&](const std::byte* data) { return __builtin_is_aligned(data, alignment); };
+  if (!fits(host_) || !std::ranges::all_of(copies_, fits, &device_copy::data)) return false;
+  alignment_ = std::max(alignment_, alignment);
+  return true;
 }
 
 std::byte* storage::initial_contents() {

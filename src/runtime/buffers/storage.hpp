@@ -38,6 +38,8 @@ public:
   // These lock the storage themselves. Memory is allocated at the first call, and then stays put.
   std::byte* host_copy();
   std::pair<place, std::byte*> copy_on(context_impl& context, device_impl& device);
+  /// False if it is too late, since a copy is in use that is less aligned.
+  bool align_to(std::size_t alignment);
   /// The host copy, which the caller fills before any other use.
   std::byte* initial_contents();
   /// Whether the host copy may be the program's own memory. It is too late once that copy is in
@@ -101,7 +103,6 @@ private:
   void check_alive() const;
 
   const std::size_t bytes_;
-  const std::size_t alignment_;
   const void* const source_;
   const bool writable_;
   const sycl::property_list properties_;
@@ -109,6 +110,7 @@ private:
   std::atomic<bool> written_{false};
 
   std::mutex mutex_;
+  std::size_t alignment_;
   bool in_place_;
   /// The first device copy is the program's memory.
   bool adopted_ = false;

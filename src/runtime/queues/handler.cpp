@@ -73,6 +73,10 @@ std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t al
   // No device has this much, and sums of it cannot overflow.
   constexpr std::size_t too_much = std::size_t{1} << 48;
   std::size_t& used = impl_of(in).local_bytes;
+  if (alignment > falx::abi::greatest_alignment)
+    fail(errc::feature_not_supported, "local memory is aligned to ", falx::abi::greatest_alignment,
+         " bytes at most, not to ", alignment);
+  impl_of(in).local_alignment = std::max<std::size_t>(impl_of(in).local_alignment, alignment);
   // Sixteen bytes let a device use its widest loads.
   alignment = std::max<std::size_t>(alignment, 16);
   const std::size_t offset = (used + alignment - 1) / alignment * alignment;

@@ -3,6 +3,7 @@
 #include "abi/launch.hpp"
 #include "runtime/check/check.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace falx::runtime {
@@ -43,7 +44,10 @@ private:
   std::byte* upload(device_impl& device, const void* object, std::size_t bytes) {
     ur::queue queue;
     FALX_UR(device, urQueueCreate, context_.handle(), device.handle(), nullptr, queue.out());
-    const ur_usm_desc_t request{UR_STRUCTURE_TYPE_USM_DESC, nullptr, 0, abi::max_alignment};
+    // A type's alignment divides its size.
+    const std::uint32_t alignment =
+        std::clamp<std::size_t>(bytes & -bytes, abi::max_alignment, abi::greatest_alignment);
+    const ur_usm_desc_t request{UR_STRUCTURE_TYPE_USM_DESC, nullptr, 0, alignment};
     void* memory = nullptr;
     FALX_UR(device, urUSMDeviceAlloc, context_.handle(), device.handle(), &request, nullptr, bytes,
             &memory);

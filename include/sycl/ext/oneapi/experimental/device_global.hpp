@@ -45,7 +45,7 @@ inline constexpr auto host_access_none = host_access<host_access_enum::none>;
 /// The host's object holds the initial value, and only kernels and copies may use it.
 template <class T, class Properties = empty_properties_t> class device_global {
   static_assert(std::is_trivially_destructible_v<T>, "a device_global is never destroyed");
-  static_assert(alignof(T) <= 128, "a device_global is aligned to 128 bytes at most");
+  static_assert(alignof(T) <= 4096, "a device_global is aligned to 4096 bytes at most");
 
 public:
   using element_type = std::remove_extent_t<T>;
