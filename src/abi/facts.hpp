@@ -76,7 +76,8 @@ struct kernel_traits {
   std::uint32_t launch_flags = 0;
   /// A bit for each of the image's first 64 fields: the code would gain from knowing its value.
   std::uint64_t steering_fields = 0;
-  /// The source lets the compiler change roundings, so code for other facts may give other bits.
+  /// Code for other facts may give other bits: the source lets the compiler change roundings, or
+  /// the lanes decide which maths library is called.
   std::uint32_t relaxed_arithmetic = 0;
   /// In place of padding, whose stored bytes a later member would take for its value.
   std::uint32_t unused = 0;

@@ -5,6 +5,7 @@
 
 #include <sys/sysinfo.h>
 
+#include "support/settings.hpp"
 #include <algorithm>
 
 namespace falx::cpu {
@@ -119,8 +120,10 @@ bool device::describe_partitions(ur_device_info_t query, const answer& out) cons
 }
 
 ur_falx_target_t device::target() {
+  const bool runs_grid = settings::flag("FALX_CPU_GRID").value_or(false);
   return {.isa = UR_FALX_ISA_X86_64,
-          .flags = UR_FALX_TARGET_FLAG_SPLITS_RANGES | UR_FALX_TARGET_FLAG_HOST_MEMORY,
+          .flags = (runs_grid ? 0U : UR_FALX_TARGET_FLAG_SPLITS_RANGES) |
+                   UR_FALX_TARGET_FLAG_HOST_MEMORY,
           .reason = "",
           .remedy = ""};
 }

@@ -54,13 +54,13 @@ std::string describe_result(const kernel& subject) {
     text += concat("; other plan: ", describe(other), '\n');
   const abi::kernel_traits& traits = subject.traits;
   const auto [x, y, z] = traits.local_size;
-  return concat(text, "; local size: ", x, ',', y, ',', z,
-                "\n; sub-group size: ", traits.sub_group_size,
-                "\n; static local bytes: ", traits.static_local_bytes,
-                "\n; items per thread: ", traits.items_per_thread,
-                "\n; groups per block: ", traits.groups_per_block, "\n; reports: ", traits.reports,
-                "\n; launch flags: ", traits.launch_flags,
-                "\n; steering fields: ", traits.steering_fields, '\n');
+  return concat(
+      text, "; local size: ", x, ',', y, ',', z, "\n; sub-group size: ", traits.sub_group_size,
+      "\n; static local bytes: ", traits.static_local_bytes,
+      "\n; items per thread: ", traits.items_per_thread,
+      "\n; groups per block: ", traits.groups_per_block, "\n; reports: ", traits.reports,
+      "\n; launch flags: ", traits.launch_flags, "\n; steering fields: ", traits.steering_fields,
+      "\n; relaxed arithmetic: ", traits.relaxed_arithmetic, '\n');
 }
 
 } // namespace

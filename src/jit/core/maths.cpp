@@ -160,6 +160,13 @@ void bind_maths(llvm::Module& module) {
     if (function.isDeclaration()) bind_declaration(function);
 }
 
+void note_relaxed_arithmetic(kernel& subject) {
+  subject.traits.relaxed_arithmetic =
+      llvm::any_of(llvm::instructions(*subject.body), [](const llvm::Instruction& step) {
+        return llvm::isa<llvm::FPMathOperator>(step) && step.getFastMathFlags().any();
+      });
+}
+
 void simplify_maths(kernel& subject) {
   for (llvm::Instruction& instruction :
        llvm::make_early_inc_range(llvm::instructions(*subject.body))) {

@@ -40,6 +40,9 @@ void report_null_accesses(kernel&);
 
 void copy_written_closure(kernel&);
 
+/// Sets traits.relaxed_arithmetic.
+void note_relaxed_arithmetic(kernel&);
+
 /// Makes the code of a hierarchical kernel's group act once, and shares its variables.
 void lower_work_group_scope(kernel&);
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::string_view shared_pipeline =
     "link-device-library,mark-looped-items,inline-all,keep-null-accesses,copy-written-closure,tidy,"
-    "lower-work-group-scope,simplify-maths,lower-reports,define-maths,lower-atomic-calls,"
+    "lower-work-group-scope,note-relaxed-arithmetic,simplify-maths,lower-reports,define-maths,"
+    "lower-atomic-calls,"
     "add-checks,allocate-local-memory,align-local-accessors,choose-sizes,lower-index-space,"
     "drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,separate-memory,"
     "simplify,report-null-accesses,align-private-memory,"
@@ -65,6 +66,8 @@ std::vector<pass> shared_passes() {
        [](kernel& subject) { run(subject, tidying); }},
       {"lower-work-group-scope", "Makes a hierarchical kernel's group code act once",
        lower_work_group_scope},
+      {"note-relaxed-arithmetic", "Tells the runtime that other facts may give other bits",
+       note_relaxed_arithmetic, no_code},
       {"simplify-maths", "Replaces powers that have a cheaper, exact form", simplify_maths,
        instructions},
       {"lower-reports", "Turns printf, assertions and traps into reports", lower_reports},

@@ -1,3 +1,3 @@
 falx_sources(sources)
 falx_room(falx_jit_cpu SOURCES ${sources}
-          USES falx_jit_elf falx_jit_core falx_cpu_bitcode falx_cpu_fused_bitcode)
+          USES falx_jit_elf falx_jit_gpu falx_cpu_bitcode falx_cpu_fused_bitcode)

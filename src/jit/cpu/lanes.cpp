@@ -160,6 +160,12 @@ std::vector<plan> rank_plans(kernel& subject) try {
 }
 
 void fit_lanes(kernel& subject) {
+  subject.traits.relaxed_arithmetic |= lanes_may_change_bits(*subject.body);
+  if (subject.request.options.runs_grid) {
+    subject.plan.lanes = 1;
+    subject.plan.lanes_span_rows = false;
+    return;
+  }
   const plan wanted = std::exchange(subject.plan, {});
   if (wanted.lanes == 1 || subject.image.kind == image::kind::single_task) return;
   try {

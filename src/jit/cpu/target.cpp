@@ -12,6 +12,7 @@
 
 #include <llvm/Target/TargetMachine.h>
 
+#include "jit/gpu/passes.hpp"
 #include <bit>
 
 namespace falx::jit {
@@ -24,6 +25,12 @@ constexpr unsigned default_sub_group_size = 32;
 constexpr unsigned looped_sub_group_size = 16;
 
 constexpr std::string_view planning = "prepare-for-vectors,choose-plan,fit-lanes";
+
+/// What a GPU would run comes here in place of `planning`, one work-item at a time.
+std::string grid_planning() {
+  return concat(gpu::planning_passes, ",function(loop-unroll<O3>),", gpu::late_passes,
+                ",fit-lanes");
+}
 
 constexpr std::string_view lowering =
     "yield-in-waiting-loops,mark-streams,make-work-item,cut-stages,vectorise-stages,make-loops,"
@@ -44,12 +51,13 @@ void add_checker(kernel& subject) {
 class cpu_target final : public target {
 public:
   explicit cpu_target(const target_options& options)
-      : machine_(architecture::make_machine(options.arch, code_options())) {}
+      : machine_(architecture::make_machine(options.arch, code_options())),
+        runs_grid_(options.runs_grid) {}
 
   std::vector<pass> passes() override {
     using enum changes;
     const auto of_loops = [this](auto step) { return std::bind_front(step, &loops_); };
-    return {
+    return gpu::passes({
         {"limit-private-memory", "Refuses private variables that a CPU's thread cannot hold",
          limit_private_memory, no_code},
         {"prepare-for-vectors", "Splits a work-item's own vectors, block copies and switches",
@@ -81,21 +89,23 @@ public:
         {"probe-stack", "Makes a large frame touch the stack as it grows", probe_stack, no_code},
         {"bind-library-maths", "Makes the maths that is left call the C library",
          bind_library_maths},
-    };
+    });
   }
 
   std::string pipeline(const kernel&) override {
-    return concat("limit-private-memory,", planning, ',', lowering, ",dump<",
-                  architecture::dump_suffix(), '>');
+    return concat("limit-private-memory,", runs_grid_ ? grid_planning() : std::string(planning),
+                  ',', lowering, ",dump<", architecture::dump_suffix(), '>');
   }
 
   device_model model(const request& wanted) const override {
     return {target::model(wanted).gpu, &architecture::model_for(*machine_)};
   }
-  std::vector<plan> rank_plans(kernel& subject) override { return cpu::rank_plans(subject); }
+  std::vector<plan> rank_plans(kernel& subject) override {
+    return runs_grid_ ? gpu::rank_plans(subject) : cpu::rank_plans(subject);
+  }
 
   llvm::TargetMachine& machine() override { return *machine_; }
-  bool groups_prefer_contiguous() const override { return true; }
+  bool groups_prefer_contiguous() const override { return !runs_grid_; }
   void define_maths(llvm::Module& module) override {
     define_inline_maths(module, architecture::has_fused_multiply_add(*machine_));
   }
@@ -118,6 +128,7 @@ public:
 
 private:
   std::unique_ptr<llvm::TargetMachine> machine_;
+  bool runs_grid_;
   item_loops loops_;
 };
 

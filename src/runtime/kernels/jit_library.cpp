@@ -77,6 +77,8 @@ void aim_at(const device_impl& device, jit::request& request) {
   request.isa = *device.isa();
   request.options = {target.arch, target.driverVersion, find_maths_library(request.isa)};
   request.demand = jit::demand_from_settings(request.isa);
+  if (const auto text = settings::text("FALX_PLAN"))
+    request.plan = jit::parse_plan("FALX_PLAN", *text);
   if (request.isa == jit::instruction_set::x86_64) {
     request.options.arch = to_lower(settings::text("FALX_CPU_ARCH").value_or(target.arch));
     request.options.runs_grid = device.model().gpu != nullptr;

@@ -183,6 +183,7 @@ bool team::may_take_posts(const seat& chair) const {
 
 void team::run_worker(place& own) {
   processor::enter_default_float_mode();
+  const race_detector::unwatched uninstrumented;
   const bool stands_in = is_guest_seat(own.chair);
   for (;;) {
     pass_on_wake_ups();

@@ -8,6 +8,7 @@
 #include "adapters/cpu/machine/topology.hpp"
 #include "adapters/cpu/pool/seat.hpp"
 
+#include "support/race_detector.hpp"
 #include <mutex>
 
 namespace falx::cpu {
@@ -113,6 +114,7 @@ public:
   bool welcome() const { return welcome_; }
 
 private:
+  [[no_unique_address]] race_detector::unwatched uninstrumented_;
   team& host_;
   bool welcome_;
   seat* chair_ = nullptr;
