@@ -4,45 +4,6 @@
 #include <bit>
 
 namespace falx::adapter {
-namespace {
-
-std::uintptr_t key_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
-
-template <class Map> std::vector<allocation> take_values(Map& blocks) {
-  std::vector<allocation> values;
-  values.reserve(blocks.size());
-  for (const auto& entry : blocks) values.push_back(entry.second);
-  blocks.clear();
-  return values;
-}
-
-} // namespace
-
-void allocation_table::add(const allocation& block) {
-  const std::lock_guard lock(mutex_);
-  blocks_.insert_or_assign(key_of(block.address), block);
-}
-
-std::optional<allocation> allocation_table::remove(const void* address) {
-  const std::lock_guard lock(mutex_);
-  const auto node = blocks_.extract(key_of(address));
-  if (!node) return std::nullopt;
-  return node.mapped();
-}
-
-std::optional<allocation> allocation_table::find(const void* address) const {
-  const std::lock_guard lock(mutex_);
-  const auto after = blocks_.upper_bound(key_of(address));
-  if (after == blocks_.begin()) return std::nullopt;
-  const auto& [start, block] = *std::prev(after);
-  if (key_of(address) - start >= block.size) return std::nullopt;
-  return block;
-}
-
-std::vector<allocation> allocation_table::remove_all() {
-  const std::lock_guard lock(mutex_);
-  return take_values(blocks_);
-}
 
 std::size_t block_cache::size_class(std::size_t size) {
   const std::size_t step = std::max<std::size_t>(std::bit_floor(size) / 8, 1);
@@ -76,8 +37,12 @@ bool block_cache::keep(const allocation& block) {
 
 std::vector<allocation> block_cache::drain() {
   const std::lock_guard lock(mutex_);
+  std::vector<allocation> kept;
+  kept.reserve(blocks_.size());
+  for (const auto& [size, block] : blocks_) kept.push_back(block);
+  blocks_.clear();
   bytes_ = 0;
-  return take_values(blocks_);
+  return kept;
 }
 
 } // namespace falx::adapter

@@ -23,21 +23,6 @@ struct allocation {
   ur_usm_pool_handle_t pool = nullptr;
 };
 
-/// Thread-safe.
-class allocation_table {
-public:
-  void add(const allocation& block);
-  /// Nothing unless an allocation starts at `address`.
-  std::optional<allocation> remove(const void* address);
-  /// The allocation that holds `address`.
-  std::optional<allocation> find(const void* address) const;
-  std::vector<allocation> remove_all();
-
-private:
-  mutable std::mutex mutex_;
-  std::map<std::uintptr_t, allocation> blocks_;
-};
-
 /// Freed blocks, kept for an allocator whose own calls are slow. Thread-safe.
 class block_cache {
 public:

@@ -37,7 +37,7 @@ ref<program> context::adopt_program(ur_native_handle_t native, bool) {
 }
 
 allocation context::inspect(void* address) {
-  if (const auto block = allocations_.find(address)) return *block;
+  if (const auto block = allocations_.find(address)) return block->entry;
   throw failure(UR_RESULT_ERROR_INVALID_VALUE, "the address is in no allocation of this context");
 }
 
@@ -54,7 +54,7 @@ void* context::allocate(allocation request) {
     throw failure(request.type == UR_USM_TYPE_HOST ? UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
                                                    : UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY,
                   "there is no room for ", request.size, " bytes");
-  allocations_.add(request);
+  allocations_.add(request.address, request.size, request);
   return request.address;
 }
 
@@ -63,7 +63,7 @@ void context::free(void* address) {
   if (!block)
     throw failure(UR_RESULT_ERROR_INVALID_VALUE,
                   "no allocation of this context starts at the address, or it is already free");
-  free_block(*block);
+  free_block(block->entry);
 }
 
 void context::finish() {
@@ -93,7 +93,7 @@ bool context::holds(const device& candidate) const {
 
 void context::destroy() noexcept {
   for (const auto& [deleter, data] : deleters_) deleter(data);
-  for (const allocation& block : allocations_.remove_all()) free_block(block);
+  for (const auto& block : allocations_.remove_all()) free_block(block.entry);
   delete this;
 }
 

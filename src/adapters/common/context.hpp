@@ -3,6 +3,7 @@
 #include "adapters/common/allocations.hpp"
 #include "adapters/common/busy_queues.hpp"
 #include "adapters/common/device.hpp"
+#include "support/address_map.hpp"
 
 #include <deque>
 #include <memory>
@@ -46,7 +47,7 @@ public:
   void* allocate(allocation request);
   /// Throws unless an allocation of this context starts at `address`.
   void free(void* address);
-  const allocation_table& allocations() const { return allocations_; }
+  const address_map<allocation>& allocations() const { return allocations_; }
 
   /// Waits for everything that has been enqueued on its queues, even if one of them fails.
   void finish();
@@ -70,7 +71,7 @@ protected:
   void destroy() noexcept override;
 
 private:
-  allocation_table allocations_;
+  address_map<allocation> allocations_;
   std::mutex mutex_;
   std::vector<std::pair<ur_context_extended_deleter_t, void*>> deleters_;
 };

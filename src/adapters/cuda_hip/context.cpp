@@ -73,7 +73,7 @@ ref<adapter::program> context::adopt_program(ur_native_handle_t native, bool own
 }
 
 allocation context::inspect(void* address) {
-  if (const auto own = allocations().find(address)) return *own;
+  if (const auto own = allocations().find(address)) return own->entry;
   const auto scope = first_device().enter();
   const driver::memory_block block = driver::locate(address);
   allocation foreign{.address = block.start, .size = block.size, .type = UR_USM_TYPE_HOST};

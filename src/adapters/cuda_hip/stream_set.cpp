@@ -32,10 +32,10 @@ stream_handle stream_set::create() const {
   return driver::create_stream(priority, flags_ & UR_QUEUE_FLAG_SYNC_WITH_DEFAULT_STREAM);
 }
 
-// The first idle lane, so that a program that waits after each operation uses only one.
 stream_place stream_set::independent() {
-  const auto load = [this](const lane& candidate) { return std::max(candidate.last, finished_); };
-  return place_on(*std::ranges::min_element(lanes_, {}, load));
+  const auto last_use = [this](std::size_t at) { return lanes_[at].last; };
+  const auto is_idle = [this](std::size_t at) { return lanes_[at].last <= finished_; };
+  return place_on(lanes_[least_busy_stream(is_idle, last_use)]);
 }
 
 std::optional<stream_place> stream_set::behind(stream_place earlier) {
@@ -76,10 +76,10 @@ stream_handle stream_set::collapse() {
 
 void stream_set::wait() {
   if (!spreads()) return driver::wait(lanes_[0].stream.load());
-  std::array<stream_handle, lane_count> used{};
+  std::array<stream_handle, streams_per_queue> used{};
   std::unique_lock lock(mutex);
   const std::uint64_t newest = serial_;
-  for (std::size_t index = 0; index < lane_count; ++index)
+  for (std::size_t index = 0; index < streams_per_queue; ++index)
     if (lanes_[index].last > finished_) used[index] = lanes_[index].stream;
   lock.unlock();
   for (stream_handle stream : used)

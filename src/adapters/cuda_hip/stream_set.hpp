@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/cuda_hip/device.hpp"
+#include "support/stream_choice.hpp"
 
 namespace falx::adapter::cuda_hip {
 
@@ -42,8 +43,6 @@ public:
   std::recursive_mutex mutex;
 
 private:
-  static constexpr std::size_t lane_count = 4;
-
   /// Its numbers are the serials of operations.
   struct lane {
     std::atomic<stream_handle> stream{nullptr};
@@ -59,7 +58,7 @@ private:
   const ur_queue_flags_t flags_ = 0;
   const bool owned_;
   std::atomic<bool> spreads_{false};
-  std::array<lane, lane_count> lanes_;
+  std::array<lane, streams_per_queue> lanes_;
   std::uint64_t serial_ = 0;
   std::uint64_t last_ordered_ = 0;
   /// Everything up to this operation is known to have finished.

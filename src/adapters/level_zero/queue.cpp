@@ -183,7 +183,7 @@ ref<adapter::event> queue::mark(const submission& order) { return sequence(*this
 ref<adapter::event> queue::hint(const hint_operation& operation, const submission& order) {
   const auto block = home->allocations().find(operation.address);
   sequence commands(*this, order);
-  if (operation.advice == 0 && block && block->type == UR_USM_TYPE_SHARED)
+  if (operation.advice == 0 && block && block->entry.type == UR_USM_TYPE_SHARED)
     commands.prefetch(operation);
   return commands.submit();
 }

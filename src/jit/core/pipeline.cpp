@@ -13,9 +13,9 @@ namespace {
 constexpr std::string_view shared_pipeline =
     "link-device-library,mark-looped-items,inline-all,keep-null-accesses,copy-written-closure,tidy,"
     "lower-work-group-scope,note-relaxed-arithmetic,simplify-maths,lower-reports,define-maths,"
-    "lower-atomic-calls,"
-    "add-checks,allocate-local-memory,align-local-accessors,choose-sizes,lower-index-space,"
-    "drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,separate-memory,"
+    "lower-atomic-calls,add-checks,allocate-local-memory,align-local-accessors,choose-sizes,"
+    "lower-index-space,drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,"
+    "separate-memory,"
     "simplify,report-null-accesses,align-private-memory,"
     // Unrolling has freed more pointers from private arrays, and brought barriers together.
     "drop-idle-barriers,apply-closure-facts,separate-memory,"

@@ -8,11 +8,11 @@
 #include "jit/cpu/maths.hpp"
 #include "jit/cpu/passes.hpp"
 #include "jit/elf/link.hpp"
+#include "jit/gpu/passes.hpp"
 #include "support/error.hpp"
 
 #include <llvm/Target/TargetMachine.h>
 
-#include "jit/gpu/passes.hpp"
 #include <bit>
 
 namespace falx::jit {

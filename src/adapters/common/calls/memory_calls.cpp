@@ -72,7 +72,8 @@ void allocate_on_host(context& owner, const ur_usm_desc_t* description, usm_pool
 void free_usm(context& owner, void* address) { owner.free(address); }
 
 bool allocation_info(context& owner, const void* address, ur_usm_alloc_info_t query, answer out) {
-  const allocation block = owner.allocations().find(address).value_or(allocation{});
+  const auto found = owner.allocations().find(address);
+  const allocation block = found ? found->entry : allocation{};
   if (query == UR_USM_ALLOC_INFO_TYPE) return out.as<ur_usm_type_t>(block.type);
   if (!block.address)
     throw failure(UR_RESULT_ERROR_INVALID_VALUE, "the address is in no allocation of this context");
