@@ -5,9 +5,11 @@ set_target_properties(global_objects PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN ON)
 falx_uses_sycl(global_objects)
 
-falx_test(cases_test SYCL SOURCES kernels_test.cpp ordering_test.cpp programs_test.cpp
+falx_test(cases_test SYCL SOURCES alignment_test.cpp call_forms_test.cpp kernels_test.cpp
+                                  optimised_test.cpp ordering_test.cpp programs_test.cpp
                                   file_local/left.cpp file_local/right.cpp)
 add_dependencies(cases_test global_objects)
+set_source_files_properties(optimised_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_library(archived_kernels STATIC archive/ramp.cpp archive/squares.cpp)
 falx_uses_sycl(archived_kernels)

@@ -46,6 +46,14 @@ TEST(checked_mode, reports_pointers_that_a_kernel_may_not_use) {
   expect_report("host_pointer", "host pointer: it writes 4 bytes at 0x");
   expect_report("stray_pointer", "pointer that lies 1099511627776 bytes outside it");
   expect_report("null_pointer", "null pointer: it writes");
+  expect_report("null_local_pointer", "null pointer: it writes");
+}
+
+TEST(unchecked_mode, warns_of_a_branch_that_a_null_pointer_may_remove) {
+  const outcome result = run({program(), "null_local_pointer"}, {"FALX_CACHE=0"});
+  EXPECT_TRUE(contains(result.output, place_of("null_local_pointer") + ": kernel "))
+      << result.output;
+  EXPECT_TRUE(contains(result.output, "writes through a null or undefined pointer"));
 }
 
 TEST(checked_mode, reports_a_barrier_that_part_of_a_group_reaches) {

@@ -62,6 +62,13 @@ public:
     queue_.single_task([to = static_cast<int*>(nullptr)] { to[1] = 1; }); // null_pointer
   }
 
+  void null_local_pointer() {
+    queue_.parallel_for(sycl::nd_range<1>(4, 4), [data = data_](sycl::nd_item<1> item) {
+      const sycl::raw_local_ptr<int> unset;
+      if (data[item.get_local_id(0)] == 1) unset[0] = 2; // null_local_pointer
+    });
+  }
+
   void local_overflow() {
     in_groups(1, [](sycl::nd_item<1> item, int* tile, int*) {
       tile[item.get_local_id(0) + 1] = 0; // local_overflow
@@ -202,6 +209,7 @@ int main(int argc, char** argv) try {
                                                          FALX_CASE(use_after_free),
                                                          FALX_CASE(host_pointer),
                                                          FALX_CASE(null_pointer),
+                                                         FALX_CASE(null_local_pointer),
                                                          FALX_CASE(local_overflow),
                                                          FALX_CASE(early_return),
                                                          FALX_CASE(race),

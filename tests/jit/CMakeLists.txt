@@ -8,3 +8,6 @@ target_compile_definitions(jit_test PRIVATE FALX_LLVM_BIN="${LLVM_TOOLS_BINARY_D
 add_dependencies(jit_test falx_jit)
 
 falx_test(variants_test SYCL SOURCES variants_test.cpp)
+falx_register_test(variants_in_grids variants_test)
+set_property(TEST variants_in_grids APPEND PROPERTY ENVIRONMENT FALX_CPU_GRID=1
+             ONEAPI_DEVICE_SELECTOR=native_cpu:*)

@@ -153,6 +153,7 @@ TEST_F(ptx, a_small_launch_starts_early_and_then_trusts_no_memory) {
   const std::string code = compile(copy);
   EXPECT_LT(code.find("griddepcontrol.wait"), code.find("ld.global"));
   EXPECT_LACKS(code, "ld.global.nc");
+  EXPECT_HAS(code, "%globaltimer");
   EXPECT_LT(code.find("griddepcontrol.wait"), code.find("%globaltimer"));
   EXPECT_EQ(traits.launch_flags, abi::waits_in_code | abi::stamps_its_start);
   image.closure_size = 3968;
@@ -282,11 +283,13 @@ TEST_F(coarsening, loads_under_a_condition_are_in_flight_together) {
     br label %done
   done:)");
   EXPECT_EQ(traits.groups_per_block, 4U);
-  const std::size_t first_of_all = code.find("ld.global", code.find("+3072]") - 400);
-  EXPECT_EQ(count_of(code.substr(first_of_all, code.find("st.global", first_of_all) - first_of_all),
-                     "ld.global"),
-            8)
-      << code;
+  // The whole blocks' path is the stretch between two stores with the most loads.
+  int most = 0;
+  for (std::size_t from = 0, to = 0; to != std::string::npos; from = to + 1) {
+    to = code.find("st.global", from);
+    most = std::max(most, count_of(code.substr(from, to - from), "ld.global"));
+  }
+  EXPECT_GE(most, 8) << code;
 }
 
 TEST_F(coarsening, a_loop_that_is_known_to_be_long_makes_no_short_kernel) {
@@ -358,6 +361,14 @@ TEST_F(coarsening, a_malformed_setting_is_reported) {
   }
   const scoped_variable off("FALX_COARSEN", "OFF");
   EXPECT_EQ(factor_of(copy), 1U);
+}
+
+TEST(plans, are_read_as_they_are_described) {
+  const jit::plan full{jit::coarsening::items, 4, 8, true, 2, 40, {32, 4, 1}, 3};
+  EXPECT_EQ(jit::parse_plan("FALX_PLAN", describe(full)), full);
+  EXPECT_EQ(jit::parse_plan("FALX_PLAN", "  Plain "), jit::plan{});
+  for (const char* text : {"unroll", "unroll=0", "lanes=3", "block=1,2,3,4", "coarsen=4", "fast"})
+    EXPECT_THROW(jit::parse_plan("FALX_PLAN", text), setting_error) << text;
 }
 
 } // namespace

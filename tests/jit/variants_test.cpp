@@ -42,10 +42,11 @@ sycl::queue fresh_queue(const sycl::device& device) {
 
 std::vector<std::string> coarsenings(const sycl::device& device,
                                      std::initializer_list<std::string> schemes) {
+  const bool runs_grid = device.is_gpu() || std::getenv("FALX_CPU_GRID");
   std::vector<std::string> plans{"auto"};
   for (const std::string& scheme : schemes)
     for (const char* factor : {":2", ":8"})
-      if (device.is_gpu()) plans.push_back(scheme + factor);
+      if (runs_grid) plans.push_back(scheme + factor);
   return plans;
 }
 

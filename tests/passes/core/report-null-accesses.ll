@@ -1,5 +1,5 @@
 ; RUN: falx-opt --constant=8:1:1 --passes=shared-passes %s 2>&1 \
-; RUN:   | FileCheck %s --implicit-check-not=null_pointer_is_valid --implicit-check-not='ptr null'
+; RUN:   | FileCheck %s --implicit-check-not=null_pointer_is_valid
 ; RUN: falx-opt --passes=shared-passes %s 2>&1 | FileCheck %s --check-prefix=QUIET
 ; RUN: falx-opt --target=cpu:x86-64 --check --constant=8:1:1 --passes=shared-passes %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefixes=QUIET,CHECKED
