@@ -8,6 +8,10 @@ function(falx_register_test name)
     ENVIRONMENT "FALX_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
   set_property(TEST ${name} APPEND PROPERTY
                ENVIRONMENT "FALX_TEST_SKIPS=${PROJECT_BINARY_DIR}/test-skips/${name}")
+  # So that each launch runs the code that was made for it. The other tests keep the default.
+  if(name MATCHES "random_kernels|variants|vectoriser|builtins|kernel_api|cases|language|cache")
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT FALX_COMPILE_THREADS=0)
+  endif()
 endfunction()
 
 # falx_test(NAME [SYCL] SOURCES file... USES target...): the GoogleTest program tests/bin/NAME.

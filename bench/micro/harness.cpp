@@ -77,7 +77,8 @@ void report_start_up(char** argv) {
 }
 
 void run_chosen(char** argv, std::vector<std::string> chosen, bool gpu, const program& benchmarks) {
-  std::vector<std::string> known{"start"};
+  std::vector<std::string> known;
+  if (benchmarks.first_kernel) known.emplace_back("start");
   for (const group& each : benchmarks.groups) known.emplace_back(each.name);
   if (chosen.empty()) chosen = known;
   const auto has = [](const std::vector<std::string>& names, const std::string& name) {

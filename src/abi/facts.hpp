@@ -23,10 +23,14 @@ struct shape_facts {
   /// What the local accessors take, rounded up to max_alignment. It is known only where kernels are
   /// coarsened.
   std::uint32_t local_bytes = 0;
+  /// small_group_limit if no work-group of a grid is larger, and else 0. It lets code that serves
+  /// many sizes take all the registers that a thread can have.
+  std::uint32_t group_limit = 0;
 
   bool operator==(const shape_facts&) const = default;
 };
 
+inline constexpr std::uint32_t small_group_limit = 256;
 inline constexpr std::uint64_t narrow_limit = 0x7fff'ffff;
 
 /// The `size` bytes, at most 8, at `offset` in the closure hold `value`.
@@ -55,6 +59,8 @@ struct facts {
   shape_facts shape;
   std::vector<constant_fact> constants;
   std::vector<pointer_fact> pointers;
+  /// Of a range or nd_range kernel that runs as a grid. Zeros where the code serves any.
+  std::array<std::uint64_t, 3> global_size{};
 
   bool operator==(const facts&) const = default;
 };
@@ -66,7 +72,7 @@ struct kernel_traits {
   std::array<std::uint32_t, 3> local_size{};
   std::uint32_t sub_group_size = 0;
   std::uint32_t static_local_bytes = 0;
-  /// How many work-items one thread of the grid runs. A range kernel's lie along axis 0.
+  /// How many work-items one thread of the grid runs.
   std::uint32_t items_per_thread = 1;
   /// How many of an nd_range kernel's work-groups, along axis 0, one group of the grid runs.
   std::uint32_t groups_per_block = 1;
@@ -79,8 +85,10 @@ struct kernel_traits {
   /// Code for other facts may give other bits: the source lets the compiler change roundings, or
   /// the lanes decide which maths library is called.
   std::uint32_t relaxed_arithmetic = 0;
-  /// In place of padding, whose stored bytes a later member would take for its value.
-  std::uint32_t unused = 0;
+  /// An nd_range kernel is launched as a range kernel is.
+  std::uint16_t ungrouped = 0;
+  /// That along which a range kernel's thread runs several work-items.
+  std::uint16_t coarsened_axis = 0;
 };
 
 } // namespace falx::abi

@@ -21,10 +21,12 @@ enum class coarsening : std::uint8_t {
   groups,
   /// Work-items of one group, whole sub-groups apart. The block is smaller than the group.
   items,
+  /// A range kernel's work-items in neighbouring rows, which share the loads of a stencil.
+  rows,
 };
 
-inline constexpr std::array<std::string_view, 5> coarsening_names{"none", "adjacent", "strided",
-                                                                  "groups", "items"};
+inline constexpr std::array<std::string_view, 6> coarsening_names{"none",   "adjacent", "strided",
+                                                                  "groups", "items",    "rows"};
 inline constexpr unsigned greatest_coarsening_factor = 8;
 
 /// `plan{}` is the plain plan, which every kernel can follow. A target ignores the fields that mean
@@ -37,7 +39,7 @@ struct plan {
   std::uint8_t lanes = 1;
   /// The lanes follow the linear local id. Otherwise they lie along axis 0.
   bool lanes_span_rows = false;
-  /// How many times a GPU unrolls a short loop that waits for memory, or 0 for the model's choice.
+  /// How many times a GPU unrolls each innermost loop, or 0 for the model's choice.
   std::uint16_t unrolling = 0;
   /// The most registers for one thread of a GPU, or 0 for no limit.
   std::uint16_t register_limit = 0;
@@ -45,11 +47,43 @@ struct plan {
   std::array<std::uint16_t, 3> block{};
   /// A GPU starts its groups column by column, in bands of so many rows. 0 is row by row.
   std::uint16_t group_band = 0;
+  /// An nd_range kernel whose work-items never work together runs as a range kernel does.
+  bool ungrouped = false;
+  /// Groups start in the opposite order to those of the launch before, whose last data are in L2.
+  bool alternates = false;
+  /// The lanes of a sub-group that update one integer make one atomic update.
+  bool combines_atomics = false;
+  /// Each row of local memory has its words in another order, so that a column spans all banks.
+  bool swizzles = false;
 
   bool operator==(const plan&) const = default;
 };
 
 static_assert(std::has_unique_object_representations_v<plan>);
+
+/// The parts of a plan that are on or off, by name.
+inline constexpr std::array<std::pair<std::string_view, bool plan::*>, 5> plan_switches{
+    {{"lanes-span-rows", &plan::lanes_span_rows},
+     {"ungrouped", &plan::ungrouped},
+     {"alternate", &plan::alternates},
+     {"combine-atomics", &plan::combines_atomics},
+     {"swizzle", &plan::swizzles}}};
+
+/// `base`, with what `first` changes in it, and what `second` changes that does not clash.
+inline plan merge(const plan& base, plan first, const plan& second) {
+  const auto take = [&](auto... parts) {
+    if (((first.*parts == base.*parts) && ...)) ((first.*parts = second.*parts), ...);
+  };
+  take(&plan::scheme, &plan::factor, &plan::ungrouped, &plan::block);
+  take(&plan::lanes, &plan::lanes_span_rows);
+  take(&plan::unrolling);
+  take(&plan::register_limit);
+  take(&plan::group_band);
+  take(&plan::alternates);
+  take(&plan::combines_atomics);
+  take(&plan::swizzles);
+  return first;
+}
 
 /// What the user insists on. It narrows the plans that the JIT ranks, and overrides its costs.
 struct demand {
@@ -68,12 +102,13 @@ inline std::string describe(const plan& chosen) {
     parts.push_back(concat("coarsen=", coarsening_names[static_cast<std::size_t>(chosen.scheme)],
                            ':', chosen.factor));
   if (chosen.lanes != 1) parts.push_back(concat("lanes=", chosen.lanes));
-  if (chosen.lanes_span_rows) parts.emplace_back("lanes-span-rows");
   if (chosen.unrolling != 0) parts.push_back(concat("unroll=", chosen.unrolling));
   if (chosen.register_limit != 0) parts.push_back(concat("registers=", chosen.register_limit));
   if (const auto [x, y, z] = chosen.block; x != 0)
     parts.push_back(concat("block=", x, ',', y, ',', z));
   if (chosen.group_band != 0) parts.push_back(concat("group-band=", chosen.group_band));
+  for (const auto& [name, part] : plan_switches)
+    if (chosen.*part) parts.emplace_back(name);
   return parts.empty() ? "plain" : join(parts, " ");
 }
 

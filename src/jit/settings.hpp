@@ -23,7 +23,7 @@ inline demand parse_coarsening(std::string_view source, std::string_view text) {
       parts.size() > 2 || name == coarsening_names.end())
     throw setting_error(
         source, value,
-        "auto, off, or 2, 4 or 8, alone or after adjacent:, strided:, groups: or items:");
+        "auto, off, or 2, 4 or 8, alone or after adjacent:, strided:, rows:, groups: or items:");
   return {coarsening(name - coarsening_names.begin()), static_cast<std::uint8_t>(*factor)};
 }
 
@@ -35,7 +35,8 @@ inline plan parse_plan(std::string_view source, std::string_view text) {
     const auto refuse = [&] {
       throw setting_error(source, word,
                           "plain, or some of coarsen=SCHEME:N, unroll=N, registers=N, block=X,Y,Z, "
-                          "group-band=N, lanes=N and lanes-span-rows");
+                          "group-band=N, lanes=N, lanes-span-rows, ungrouped, alternate, "
+                          "combine-atomics and swizzle");
     };
     const auto number = [&](std::string_view digits, std::uint64_t most) {
       const std::uint64_t found = parse_unsigned(digits).value_or(0);
@@ -63,8 +64,10 @@ inline plan parse_plan(std::string_view source, std::string_view text) {
       parsed.register_limit = number(given, 255);
     } else if (name == "group-band") {
       parsed.group_band = number(given, 1024);
-    } else if (word == "lanes-span-rows") {
-      parsed.lanes_span_rows = true;
+    } else if (const auto* named = std::ranges::find(plan_switches, word,
+                                                     &decltype(plan_switches)::value_type::first);
+               named != plan_switches.end()) {
+      parsed.*named->second = true;
     } else if (word != "plain") {
       refuse();
     }

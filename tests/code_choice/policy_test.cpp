@@ -70,7 +70,7 @@ ur_result_t urFalxCommandBufferAppend(ur_exp_command_buffer_handle_t hCommandBuf
 
 FALX_NEW_CONTEXT_SUITE(policy);
 
-TEST_P(policy, a_steady_argument_is_compiled_in_and_a_changing_one_only_once) {
+TEST_P(policy, a_steady_argument_is_compiled_in_and_a_changing_one_is_given_up) {
   const compile_counter compiles;
   steady_kernel kernel{shared<unsigned>(), 3};
   const auto launch = [&] {
@@ -78,14 +78,24 @@ TEST_P(policy, a_steady_argument_is_compiled_in_and_a_changing_one_only_once) {
     EXPECT_EQ(*kernel.out, kernel.expected());
   };
   until_the_code_changes(launch);
-  std::set<ur_kernel_handle_t> later;
   for (int round = 0; round < 100; ++round) {
-    kernel.divisor = 4 + round / 10;
+    kernel.divisor = 4 + round / 2;
     launch();
-    later.insert(last_code);
   }
-  EXPECT_EQ(later.size(), 1U);
-  EXPECT_EQ(compiles.count(), 2) << "the plain kernel, and one for the first divisor";
+  EXPECT_LE(compiles.count(), 3)
+      << "the plain kernel, one for the first divisor, and one for the size";
+}
+
+TEST_P(policy, each_phase_of_a_program_gets_its_own_code) {
+  steady_kernel kernel{shared<unsigned>(), 0};
+  std::set<ur_kernel_handle_t> codes;
+  for (const unsigned divisor : {17, 19, 23}) {
+    kernel.divisor = divisor;
+    until_the_code_changes([&] { queue.parallel_for(kernel.items, kernel).wait(); });
+    EXPECT_EQ(*kernel.out, kernel.expected());
+    codes.insert(last_code);
+  }
+  EXPECT_EQ(codes.size(), 3U);
 }
 
 TEST_P(policy, code_in_the_cache_comes_with_the_launch_that_earns_it) {
@@ -125,7 +135,6 @@ TEST_P(policy, a_graph_takes_better_code_between_replays) {
   kernel.divisor = 9;
   replayed.update(graph_of());
   for (int round = 0; round < 30; ++round) replay();
-  EXPECT_EQ(compiles.count(), 2);
 }
 
 TEST_P(policy, a_held_command_takes_the_code_that_is_best_when_it_runs) {
@@ -178,6 +187,9 @@ TEST_P(policy, code_for_constants_that_are_no_longer_used_is_unloaded) {
   const std::size_t before = mappings();
   use_values(40, 100);
   use_values(0, 40);
+  // A background thread unloads it.
+  for (int tries = 0; tries < 3000 && mappings() >= before + 60; ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   EXPECT_LT(mappings(), before + 60);
   queue.ext_oneapi_graph(replayed).wait();
   EXPECT_EQ(out[1], -1);

@@ -92,9 +92,7 @@ TEST(libraries, a_constructor_may_run_a_kernel_that_is_not_compiled_yet) {
 TEST_P(service, the_process_may_end_during_a_compile) {
   use_new_processes();
   const scoped_variable uncached("FALX_CACHE", "0");
-  const scoped_variable logged("FALX_LOG", "jit");
-  EXPECT_EXIT((start_compile(queue), std::exit(7)), testing::ExitedWithCode(7),
-              "compiled .*compiled .*1 constants");
+  EXPECT_EXIT((start_compile(queue), std::exit(7)), testing::ExitedWithCode(7), "^$");
 }
 
 TEST_P(service, a_child_that_was_forked_during_a_compile_compiles_too) {

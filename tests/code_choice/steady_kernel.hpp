@@ -31,12 +31,15 @@ private:
   scoped_variable dumping_{"FALX_DUMP", dumps_.path()};
 };
 
-/// Its context is new, and so has no compiled kernel.
+/// Its context is new, and so has no compiled kernel. No launch goes to another plan.
 class in_new_context : public on_device {
 protected:
   in_new_context() {
     queue = sycl::queue(sycl::context(device), device, sycl::property::queue::in_order{});
   }
+
+private:
+  scoped_variable untuned_{"FALX_TUNE", "0"};
 };
 
 } // namespace falx::test

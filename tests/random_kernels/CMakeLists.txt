@@ -30,8 +30,8 @@ falx_register_test(random_kernels_on_avx2 random_kernels)
 set_property(TEST random_kernels_on_avx2 APPEND PROPERTY ENVIRONMENT FALX_CPU_ARCH=x86-64-v3)
 
 # The CPU runs the IR that a GPU would get, under each kind of plan.
-set(plans "coarsen=adjacent:4 unroll=2" "coarsen=strided:2 group-band=2" "coarsen=groups:2 unroll=8"
-          "coarsen=items:2 group-band=3 block=32,2")
+set(plans "coarsen=adjacent:4 unroll=2 ungrouped" "coarsen=strided:2 group-band=2" "coarsen=groups:2 unroll=8"
+          "coarsen=items:2 group-band=3 swizzle" "coarsen=rows:2 ungrouped block=32,2 alternate")
 foreach(plan IN LISTS plans)
   string(REGEX MATCH "=([a-z]+):" found "${plan}")
   set(name random_kernels_in_${CMAKE_MATCH_1}_grids)

@@ -138,7 +138,8 @@ TEST_F(vector_code, compare_and_swap_updates_keep_their_lanes) {
     while (!atomic(*product).compare_exchange_weak(factor, factor * (i % 10 == 0 ? 2 : 1))) {
     }
     unsigned greatest = atomic(words[0]);
-    while (greatest < i && !atomic(words[0]).compare_exchange_strong(greatest, i)) {
+    // With an id for an operand, && would be an overload, which always evaluates both sides.
+    while (greatest < i[0] && !atomic(words[0]).compare_exchange_strong(greatest, i)) {
     }
     unsigned sum = 0;
     do sum = atomic(words[1]);

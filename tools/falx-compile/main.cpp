@@ -4,6 +4,8 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/setting_names.hpp"
+#include "support/settings.hpp"
+#include "support/thread_pool.hpp"
 #include "support/version.hpp"
 
 #include <cerrno>
@@ -12,8 +14,10 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <thread>
 
 #include <getopt.h>
+#include <unistd.h>
 
 namespace falx {
 namespace {
@@ -27,9 +31,12 @@ SYCL_EXTERNAL functions together with the files that call them.
 
   -t, --target TARGET  cuda:sm_70 or later, which also serves newer cards; hip:gfx90a or the
                        like; or cpu:x86-64, cpu:x86-64-v2, cpu:x86-64-v3 or cpu:x86-64-v4
+  -j, --jobs N         how many kernels to compile at once; one for each CPU unless given
       --version        print Falx's version
   -h, --help           print this text
 )";
+
+constexpr std::size_t compile_stack_bytes = 64 << 20;
 
 /// A file whose images are registered with the runtime, as loading it would have them.
 class program {
@@ -50,24 +57,44 @@ public:
       throw error(name, " holds no kernel. Name a program or library that falx++ built.");
   }
 
-  /// False if some kernel is left out.
-  bool compile(const std::string& target) {
-    std::size_t done = 0;
-    bool complete = true;
+  /// False if some kernel that the target could run is left out.
+  bool compile(const std::string& target, std::size_t jobs) {
+    std::vector<loaded_image*> kernels;
     for (loaded_image& each : images_) {
       if (each.contents.kind == image::kind::library) continue;
+      if (const std::string obstacle = runtime::obstacle_on_target(each.contents, target);
+          obstacle.empty())
+        kernels.push_back(&each);
+      else
+        std::cerr << "falx-compile: note: kernel " << each.contents.display_name << " is not for "
+                  << target << ": " << obstacle << '\n';
+    }
+
+    static thread_pool* const pool = new thread_pool({"falx-compile", jobs, compile_stack_bytes});
+    std::mutex printing;
+    std::size_t ended = 0;
+    std::size_t done = 0;
+    const char* const clear_line = isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "";
+    const auto compile_one = [&](loaded_image& kernel) {
+      std::string failure;
       try {
-        runtime::ship_kernel(each.descriptor, target, path_);
-        ++done;
+        runtime::ship_kernel(kernel.descriptor, target, path_);
       } catch (const std::exception& cause) {
-        std::cerr << "falx-compile: kernel " << each.contents.display_name << " is left out for "
-                  << target << ": " << cause.what() << '\n';
-        complete = false;
+        failure = concat("falx-compile: kernel ", kernel.contents.display_name, " is left out for ",
+                         target, ": ", cause.what(), '\n');
       }
+      const std::lock_guard lock(printing);
+      done += failure.empty();
+      std::cerr << clear_line << failure;
+      if (++ended < kernels.size() && *clear_line != 0)
+        std::cerr << target << ": " << ended << " of " << kernels.size() << " kernels";
+    };
+    for (loaded_image* each : kernels) pool->add([&, each] { compile_one(*each); });
+    while (!pool->drain(std::chrono::hours(1))) {
     }
     std::cout << cache::shipped_folder_of(path_) << ": " << done
               << (done == 1 ? " kernel for " : " kernels for ") << target << '\n';
-    return complete;
+    return done == kernels.size();
   }
 
 private:
@@ -90,13 +117,14 @@ private:
   std::deque<loaded_image> images_;
 };
 
-bool compile_all(const std::vector<std::string>& targets, std::span<char* const> files) {
+bool compile_all(const std::vector<std::string>& targets, std::span<char* const> files,
+                 std::size_t jobs) {
   settings::warn_of_unknown_names();
   std::deque<program> programs;
   for (const char* name : files) programs.emplace_back(expand_home(name));
   bool complete = true;
   for (program& each : programs)
-    for (const std::string& target : targets) complete &= each.compile(target);
+    for (const std::string& target : targets) complete &= each.compile(target, jobs);
   return complete;
 }
 
@@ -104,18 +132,25 @@ bool compile_all(const std::vector<std::string>& targets, std::span<char* const>
 } // namespace falx
 
 int main(int argc, char** argv) try {
-  constexpr std::array<option, 4> options{{{"target", required_argument, nullptr, 't'},
+  constexpr std::array<option, 5> options{{{"jobs", required_argument, nullptr, 'j'},
+                                           {"target", required_argument, nullptr, 't'},
                                            {"version", no_argument, nullptr, 'V'},
                                            {"help", no_argument, nullptr, 'h'},
                                            {}}};
   std::vector<std::string> targets;
-  for (int letter = 0; (letter = getopt_long(argc, argv, "t:h", options.data(), nullptr)) != -1;) {
+  std::size_t jobs = std::max(1U, std::thread::hardware_concurrency());
+  for (int letter = 0;
+       (letter = getopt_long(argc, argv, "t:j:h", options.data(), nullptr)) != -1;) {
     switch (letter) {
     case 't':
       for (const std::string_view target : falx::split(optarg, ',')) {
         falx::runtime::check_target(target);
         targets.emplace_back(target);
       }
+      break;
+    case 'j':
+      jobs = falx::parse_unsigned(falx::trim(optarg)).value_or(0);
+      if (jobs == 0) throw falx::setting_error("--jobs", optarg, "a number from 1");
       break;
     case 'V': std::cout << "falx-compile (Falx) " << falx::version() << '\n'; return 0;
     case 'h': std::cout << falx::usage; return 0;
@@ -127,7 +162,7 @@ int main(int argc, char** argv) try {
               << falx::usage;
     return 2;
   }
-  return falx::compile_all(targets, {argv + optind, argv + argc}) ? 0 : 1;
+  return falx::compile_all(targets, {argv + optind, argv + argc}, jobs) ? 0 : 1;
 } catch (const std::exception& failure) {
   std::cerr << "falx-compile: " << failure.what() << '\n';
   return 1;

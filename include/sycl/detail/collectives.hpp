@@ -95,8 +95,39 @@ template <class T, class Operation> T sum_sub_group(const T& value, const Operat
   return detail::shuffle(detail::sum_into_first_lane(value, operation), 0);
 }
 
+/// Where sub-groups run at the same time, each adds up the same parts, and none waits for another
+/// to.
+template <class T, class Operation>
+T sum_parts_everywhere(const T& part, const Operation& operation) {
+  constexpr std::uint32_t slot_count = 32;
+  constexpr std::uint32_t most_in_turn = 8;
+  T* const slots = local_objects<T, slot_count>();
+  const std::uint32_t count = sub_group_count();
+  const std::uint32_t lane = __falx_sub_group_lane();
+  if (lane == 0) slots[__falx_sub_group_id()] = part;
+  __falx_barrier();
+  T sum = slots[count > most_in_turn && lane < count ? lane : 0];
+  if (count <= most_in_turn) {
+    for (std::uint32_t i = 1; i < count; ++i) sum = static_cast<T>(operation(sum, slots[i]));
+  } else {
+    for (std::uint32_t step = 1; step < count; step *= 2) {
+      const T next = detail::shuffle(sum, lane ^ step);
+      if (count == __falx_sub_group_max_size() || (lane ^ step) < count)
+        sum = static_cast<T>(operation(sum, next));
+    }
+    sum = detail::shuffle(sum, 0);
+  }
+  __falx_barrier();
+  return sum;
+}
+
 template <class T, class Operation> T sum_work_group(const T& value, const Operation& operation) {
   const T part = detail::sum_into_first_lane(value, operation);
+  const std::uint32_t full = __falx_sub_group_max_size();
+  if (!__falx_groups_prefer_contiguous() && full >= 32 && local_linear_size() % full == 0 &&
+      sub_group_count() <= 32)
+    return sub_group_count() == 1 ? detail::shuffle(part, 0)
+                                  : detail::sum_parts_everywhere(part, operation);
   return detail::sum_sub_groups(part, __falx_sub_group_lane() == 0, operation).total;
 }
 

@@ -29,8 +29,6 @@ void bind(llvm::CallInst& site, std::string_view name) {
   if (is_float && !name.starts_with("native_")) name.remove_suffix(1);
   site.setCalledFunction(site.getModule()->getOrInsertFunction(
       concat("__ocml_", name, is_float ? "_f32" : "_f64"), site.getFunctionType()));
-  // The inliner would pass the flags on to steps that rely on exact rounding.
-  site.copyFastMathFlags(llvm::FastMathFlags());
 }
 
 /// ocml reads how it is to be compiled from variables: precisely, and with subnormal numbers.

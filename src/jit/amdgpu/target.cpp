@@ -76,7 +76,7 @@ public:
 
   std::string pipeline(const kernel&) override {
     return concat(gpu::planning_passes,
-                  ",lower-amdgpu-builtins,make-amdgpu-entry,link-ocml,verify,"
+                  ",lower-grid,lower-amdgpu-builtins,make-amdgpu-entry,link-ocml,verify,"
                   "function(infer-address-spaces),default<O3>,",
                   gpu::late_passes, ",dump<amdgpu.ll>");
   }

@@ -264,7 +264,7 @@ void run_under_checker(const kernel& subject, Function& entry) {
   entry.replaceAllUsesWith(&stand_in);
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &stand_in));
 
-  const image::kind kind = subject.image.kind;
+  const image::kind kind = subject.kind;
   const bool has_ids = kind == image::kind::range || kind == image::kind::nd_range;
   static_assert(sizeof(abi::checked_kernel) == 56);
   const auto is_called = [&](const char* name) {

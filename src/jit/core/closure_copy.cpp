@@ -44,7 +44,7 @@ llvm::Function* find_item_loops(llvm::Function& caller,
 } // namespace
 
 void mark_looped_items(kernel& subject) {
-  if (subject.image.kind != image::kind::looped) return;
+  if (subject.kind != image::kind::looped) return;
   llvm::SmallPtrSet<llvm::Function*, 16> seen;
   llvm::Function* loops = find_item_loops(*subject.body, seen);
   if (!loops || loops == subject.body || loops->arg_empty()) return;

@@ -11,6 +11,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include <numbers>
+
 namespace falx::jit {
 namespace {
 
@@ -32,19 +34,22 @@ llvm::StringRef supplied_name(llvm::StringRef symbol) {
   return found ? symbol : "";
 }
 
+llvm::Function& declare_maths(llvm::Module& module, llvm::StringRef name,
+                              llvm::FunctionType* type) {
+  auto& bound = *llvm::cast<llvm::Function>(
+      module.getOrInsertFunction((llvm::Twine(maths_prefix) + name).str(), type).getCallee());
+  bound.setDoesNotAccessMemory();
+  bound.setDoesNotThrow();
+  bound.setWillReturn();
+  bound.setNoSync();
+  return bound;
+}
+
 void bind_declaration(llvm::Function& function) {
   const llvm::StringRef name = supplied_name(function.getName());
   if (name.empty()) return;
-  auto* bound =
-      llvm::cast<llvm::Function>(function.getParent()
-                                     ->getOrInsertFunction((llvm::Twine(maths_prefix) + name).str(),
-                                                           function.getFunctionType())
-                                     .getCallee());
-  bound->setDoesNotAccessMemory();
-  bound->setDoesNotThrow();
-  bound->setWillReturn();
-  bound->setNoSync();
-  function.replaceAllUsesWith(bound);
+  function.replaceAllUsesWith(
+      &declare_maths(*function.getParent(), name, function.getFunctionType()));
   function.eraseFromParent();
 }
 
@@ -150,6 +155,36 @@ std::optional<std::string_view> maths_name(const llvm::Value& value) {
   llvm::StringRef name = function->getName();
   if (!name.consume_front(maths_prefix)) return std::nullopt;
   return std::string_view(name);
+}
+
+llvm::Value* call_maths(llvm::IRBuilderBase& code, std::string_view name,
+                        llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::Type* real = arguments.front()->getType();
+  auto* type = llvm::FunctionType::get(real, std::vector(arguments.size(), real), false);
+  return code.CreateCall(&declare_maths(*code.GetInsertBlock()->getModule(), name, type),
+                         arguments);
+}
+
+llvm::Value* approximate_maths(llvm::IRBuilderBase& code, std::string_view name, llvm::Value* x) {
+  using namespace std::numbers;
+  const auto times = [&](llvm::Value* value, double factor) {
+    return code.CreateFMul(value, llvm::ConstantFP::get(x->getType(), factor));
+  };
+  const auto native = [&](const char* function, llvm::Value* value) {
+    return call_maths(code, concat("native_", function), {value});
+  };
+  if (name == "rsqrtf") return native("rsqrt", x);
+  if (name == "sinf") return native("sin", x);
+  if (name == "cosf") return native("cos", x);
+  if (name == "tanf")
+    return call_maths(code, "native_divide", {native("sin", x), native("cos", x)});
+  if (name == "exp2f") return native("exp2", x);
+  if (name == "expf") return native("exp2", times(x, log2e));
+  if (name == "exp10f") return native("exp2", times(x, ln10 / ln2));
+  if (name == "log2f") return native("log2", x);
+  if (name == "logf") return times(native("log2", x), ln2);
+  if (name == "log10f") return times(native("log2", x), ln2 / ln10);
+  return nullptr;
 }
 
 void bind_maths(llvm::Module& module) {

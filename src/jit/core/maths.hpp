@@ -7,10 +7,13 @@
 // all of it for half, is spelt in terms of those and these.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <optional>
 #include <string_view>
 
 namespace llvm {
+class IRBuilderBase;
 class Value;
 } // namespace llvm
 
@@ -34,5 +37,12 @@ inline constexpr std::string_view maths_prefix = "__falx_math_";
 
 /// "sinf", for the function __falx_math_sinf or a call of it.
 std::optional<std::string_view> maths_name(const llvm::Value&);
+
+/// Its arguments and its result have one type.
+llvm::Value* call_maths(llvm::IRBuilderBase&, std::string_view name, llvm::ArrayRef<llvm::Value*>);
+
+/// A function of one float, such as "logf", in terms of the native ones. Null if it has no such
+/// form.
+llvm::Value* approximate_maths(llvm::IRBuilderBase&, std::string_view name, llvm::Value* x);
 
 } // namespace falx::jit

@@ -40,6 +40,19 @@ void report_null_accesses(kernel&);
 
 void copy_written_closure(kernel&);
 
+/// Reads the closure itself in place of a private copy of a part of it.
+void forward_closure_copies(kernel&);
+
+/// For a GPU: after it, no fact and no plan changes how anything is rounded.
+void settle_arithmetic(kernel&);
+
+/// Whether a work-item can learn of another's progress, and so may count on the order of threads.
+bool may_wait_for_others(const kernel&);
+
+/// Whether plan::ungrouped is possible.
+bool can_ungroup(const kernel&);
+void ungroup(kernel&);
+
 /// Sets traits.relaxed_arithmetic.
 void note_relaxed_arithmetic(kernel&);
 

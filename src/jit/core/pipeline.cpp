@@ -12,10 +12,10 @@ namespace {
 
 constexpr std::string_view shared_pipeline =
     "link-device-library,mark-looped-items,inline-all,keep-null-accesses,copy-written-closure,tidy,"
-    "lower-work-group-scope,note-relaxed-arithmetic,simplify-maths,lower-reports,define-maths,"
-    "lower-atomic-calls,add-checks,allocate-local-memory,align-local-accessors,choose-sizes,"
-    "lower-index-space,drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,"
-    "separate-memory,"
+    "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic,"
+    "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
+    "allocate-local-memory,align-local-accessors,ungroup,choose-sizes,lower-index-space,"
+    "drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,separate-memory,"
     "simplify,report-null-accesses,align-private-memory,"
     // Unrolling has freed more pointers from private arrays, and brought barriers together.
     "drop-idle-barriers,apply-closure-facts,separate-memory,"
@@ -66,6 +66,10 @@ std::vector<pass> shared_passes() {
        [](kernel& subject) { run(subject, tidying); }},
       {"lower-work-group-scope", "Makes a hierarchical kernel's group code act once",
        lower_work_group_scope},
+      {"forward-closure-copies", "Reads captures where they lie, not from a private copy",
+       forward_closure_copies, instructions},
+      {"settle-arithmetic", "Takes fast maths' liberties once, so that all variants round alike",
+       settle_arithmetic, instructions},
       {"note-relaxed-arithmetic", "Tells the runtime that other facts may give other bits",
        note_relaxed_arithmetic, no_code},
       {"simplify-maths", "Replaces powers that have a cheaper, exact form", simplify_maths,
@@ -79,6 +83,8 @@ std::vector<pass> shared_passes() {
        instructions},
       {"align-local-accessors", "Aligns their start beyond what targets give",
        align_local_accessors, instructions},
+      {"ungroup", "Makes a range kernel of one whose groups mean nothing, if the plan says so",
+       ungroup},
       {"choose-sizes", "Lets the target size sub-groups and a looped kernel's groups", settle_sizes,
        no_code},
       {"lower-index-space", "Reduces ids and sizes, and applies the facts of the shape",

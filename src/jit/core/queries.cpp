@@ -25,9 +25,9 @@ constexpr std::uint64_t greatest_local_bytes = 1 << 30;
 class index_space {
 public:
   index_space(const kernel& subject, llvm::IRBuilderBase& code)
-      : code_(code), shape_(subject.facts.shape),
-        dimensions_(subject.image.kind == image::kind::single_task ? 0 : subject.image.dimensions),
-        grouped_(subject.image.kind != image::kind::range) {}
+      : code_(code), shape_(subject.facts.shape), global_size_(subject.facts.global_size),
+        dimensions_(subject.kind == image::kind::single_task ? 0 : subject.image.dimensions),
+        grouped_(subject.kind != image::kind::range) {}
 
   llvm::Value* on_axis(builtin which, llvm::Value* axis) {
     if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(axis))
@@ -54,6 +54,9 @@ private:
       if (known_local != 0 && (is_size || known_local == 1))
         return code_.getInt64(is_size ? known_local : 0);
       greatest = known_local != 0 ? known_local : greatest_local_size;
+    } else if (global_size_[axis] != 0 && (is_global || known_local != 0)) {
+      greatest = global_size_[axis] / (is_global ? 1 : known_local);
+      if (is_size || greatest == 1) return code_.getInt64(is_size ? greatest : 0);
     } else if (known_local != 0) {
       greatest /= known_local;
     }
@@ -73,6 +76,7 @@ private:
 
   llvm::IRBuilderBase& code_;
   const abi::shape_facts& shape_;
+  const std::array<std::uint64_t, 3>& global_size_;
   unsigned dimensions_;
   bool grouped_;
 };

@@ -72,7 +72,7 @@ public:
       inputs_.push_back(code.CreatePHI(type, 0));
 
     // A looped kernel's ids are not those of the user's range.
-    const image::kind kind = subject.image.kind;
+    const image::kind kind = subject.kind;
     const bool has_ids = kind == image::kind::range || kind == image::kind::nd_range;
     const unsigned dimensions = has_ids ? subject.image.dimensions : 0;
     values arguments{code.CreateGlobalString(subject.image.display_name)};

@@ -36,6 +36,8 @@ struct kernel {
   llvm::Module& module;
   llvm::Function* body = nullptr;
   const image::contents& image;
+  /// The image's, unless the pass ungroup has made this a range kernel.
+  image::kind kind;
   const jit::request& request;
   target& destination;
   pass_manager& passes;
@@ -47,6 +49,8 @@ struct kernel {
   jit::plan plan;
   std::vector<jit::plan> other_plans;
   abi::kernel_traits traits;
+  /// The source allows every maths function to be approximate.
+  bool approximates_maths = false;
   /// The name under which the program exports the kernel. A target may change it.
   std::string entry_name;
   /// What passes have printed for falx-opt.

@@ -152,7 +152,7 @@ void note_obstacle(const kernel& subject, const std::exception& reason) {
 }
 
 std::vector<plan> rank_plans(kernel& subject) try {
-  if (subject.image.kind == image::kind::single_task) return {plan{}};
+  if (subject.kind == image::kind::single_task) return {plan{}};
   return rank_vector_plans(subject);
 } catch (const obstacle& reason) {
   note_obstacle(subject, reason);
@@ -167,7 +167,7 @@ void fit_lanes(kernel& subject) {
     return;
   }
   const plan wanted = std::exchange(subject.plan, {});
-  if (wanted.lanes == 1 || subject.image.kind == image::kind::single_task) return;
+  if (wanted.lanes == 1 || subject.kind == image::kind::single_task) return;
   try {
     require_vectors(subject);
     const plan fitted = nearest_to(subject, wanted);

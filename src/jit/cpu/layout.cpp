@@ -19,11 +19,11 @@ std::uint64_t static_bytes_of(const abi::kernel_traits& traits) {
 
 item_layout::item_layout(const kernel& subject, const plan& chosen)
     : runs_grid(subject.request.options.runs_grid),
-      grouped(runs_grid || subject.image.kind == image::kind::nd_range ||
-              subject.image.kind == image::kind::looped),
-      dimensions(runs_grid                                   ? 3
-                 : subject.image.kind == image::kind::looped ? 1
-                                                             : subject.image.dimensions),
+      grouped(runs_grid || subject.kind == image::kind::nd_range ||
+              subject.kind == image::kind::looped),
+      dimensions(runs_grid                             ? 3
+                 : subject.kind == image::kind::looped ? 1
+                                                       : subject.image.dimensions),
       local_size(subject.facts.shape.local_size), sub_group_size(subject.traits.sub_group_size),
       static_local_bytes(static_bytes_of(subject.traits)), closure_size(subject.image.closure_size),
       lanes(chosen.lanes), flat(chosen.lanes_span_rows) {}

@@ -28,7 +28,7 @@ constexpr std::string_view planning = "prepare-for-vectors,choose-plan,fit-lanes
 
 /// What a GPU would run comes here in place of `planning`, one work-item at a time.
 std::string grid_planning() {
-  return concat(gpu::planning_passes, ",function(loop-unroll<O3>),", gpu::late_passes,
+  return concat(gpu::planning_passes, ",lower-grid,function(loop-unroll<O3>),", gpu::late_passes,
                 ",fit-lanes");
 }
 
@@ -114,7 +114,7 @@ public:
     const unsigned required = subject.image.required_sub_group_size;
     if (required != 0 && (!std::has_single_bit(required) || required > 64))
       throw error("the CPU has no sub-groups of ", required, " work-items");
-    const bool looped = subject.image.kind == image::kind::looped;
+    const bool looped = subject.kind == image::kind::looped;
     subject.traits.sub_group_size = required != 0 ? required
                                     : looped      ? looped_sub_group_size
                                                   : default_sub_group_size;

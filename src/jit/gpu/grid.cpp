@@ -6,7 +6,7 @@
 //          br (icmp ult %i, (load global_size[0])), label %work, label %done
 #include "abi/launch.hpp"
 #include "jit/core/builtins.hpp"
-#include "jit/gpu/coarsen/coarsen.hpp"
+#include "jit/core/passes.hpp"
 #include "jit/gpu/lowering.hpp"
 #include "jit/gpu/passes.hpp"
 
@@ -29,7 +29,7 @@ class grid {
 public:
   explicit grid(kernel& subject)
       : subject_(subject), body_(*subject.body), shape_(subject.facts.shape),
-        dimensions_(subject.image.kind == image::kind::single_task ? 0 : subject.image.dimensions),
+        dimensions_(subject.kind == image::kind::single_task ? 0 : subject.image.dimensions),
         code_(body_.getContext()), index_type_(code_.getIntNTy(shape_.narrow ? 32 : 64)) {
     for (llvm::Instruction& instruction : llvm::instructions(body_))
       if (const auto which = builtin_of(instruction))
@@ -43,6 +43,7 @@ public:
     code_.SetInsertPoint(head);
     runs_ = code_.getTrue();
     if (shape_.folded_grid) rest_of_block_number_ = block_number();
+    if (subject_.plan.alternates) obey_direction();
     if (subject_.plan.group_band != 0) order_in_bands(subject_.plan.group_band);
 
     llvm::Value* thread = code_.getInt32(0);
@@ -66,9 +67,45 @@ public:
 
 private:
   llvm::Value* read(grid_value which, unsigned axis) {
-    if (which == block_index && banded_[axis]) return banded_[axis];
-    return code_.CreateTrunc(call(code_, grid_builtins[static_cast<std::size_t>(which)], axis),
-                             code_.getInt32Ty());
+    if (which == block_index && reordered_[axis]) return reordered_[axis];
+    const std::uint64_t blocks = known_blocks(axis);
+    if (which == grid_size && blocks != 0) return code_.getInt32(blocks);
+    llvm::Value* value = code_.CreateTrunc(
+        call(code_, grid_builtins[static_cast<std::size_t>(which)], axis), code_.getInt32Ty());
+    if (which == block_index && blocks != 0)
+      code_.CreateAssumption(code_.CreateICmpULT(value, code_.getInt32(blocks)));
+    return value;
+  }
+
+  /// The work-items that a block of a range kernel covers, or 0 if launches decide that.
+  std::uint64_t block_span(unsigned axis) const {
+    const abi::kernel_traits& traits = subject_.traits;
+    return std::uint64_t{shape_.local_size[axis]} *
+           (axis == traits.coarsened_axis ? traits.items_per_thread : 1);
+  }
+
+  /// The size of the grid, or 0 if it is no fact.
+  std::uint64_t known_blocks(unsigned axis) const {
+    const std::uint64_t span = subject_.kind == image::kind::range
+                                   ? block_span(axis)
+                                   : std::uint64_t{subject_.request.facts.shape.local_size[axis]} *
+                                         (axis == 0 ? subject_.traits.groups_per_block : 1);
+    if (span == 0 || shape_.folded_grid || !shape_.narrow) return 0;
+    return llvm::divideCeil(subject_.facts.global_size[axis], span);
+  }
+
+  void obey_direction() {
+    llvm::Value* flags =
+        code_.CreateLoad(code_.getInt32Ty(),
+                         code_.CreateInBoundsPtrAdd(
+                             body_.getArg(0), code_.getInt64(offsetof(abi::launch_block, flags))));
+    llvm::Value* backwards = code_.CreateIsNotNull(code_.CreateAnd(flags, abi::runs_backwards));
+    for (unsigned axis = 0; axis < dimensions_; ++axis) {
+      llvm::Value* index = read(block_index, axis);
+      llvm::Value* last = code_.CreateNUWSub(read(grid_size, axis), code_.getInt32(1));
+      reordered_[axis] = code_.CreateSelect(backwards, code_.CreateNUWSub(last, index), index);
+    }
+    subject_.traits.launch_flags |= abi::can_run_backwards;
   }
 
   llvm::Value* widen(llvm::Value* value) { return code_.CreateZExt(value, index_type_); }
@@ -81,8 +118,9 @@ private:
 
   /// Blocks start row by row. Within each band of rows, they take their places column by column.
   void order_in_bands(unsigned band) {
+    const bool is_small = known_blocks(0) != 0 && known_blocks(0) * band <= abi::narrow_limit;
     const auto wide = [&](llvm::Value* value) {
-      return code_.CreateZExt(value, code_.getInt64Ty());
+      return code_.CreateZExt(value, code_.getIntNTy(is_small ? 32 : 64));
     };
     llvm::Value* row = read(block_index, 1);
     llvm::Value* row_in_band = code_.CreateURem(row, code_.getInt32(band));
@@ -93,9 +131,9 @@ private:
     llvm::Value* columns = wide(read(grid_size, 0));
     llvm::Value* before = code_.CreateMul(wide(row_in_band), columns);
     llvm::Value* place = code_.CreateAdd(before, wide(read(block_index, 0)));
-    banded_[0] = code_.CreateTrunc(code_.CreateUDiv(place, rows), row->getType());
-    banded_[1] = code_.CreateAdd(first_row,
-                                 code_.CreateTrunc(code_.CreateURem(place, rows), row->getType()));
+    reordered_[0] = code_.CreateTrunc(code_.CreateUDiv(place, rows), row->getType());
+    reordered_[1] = code_.CreateAdd(
+        first_row, code_.CreateTrunc(code_.CreateURem(place, rows), row->getType()));
   }
 
   /// In a folded grid.
@@ -130,12 +168,16 @@ private:
     define(builtin::local_size, axis, local_size);
     define(builtin::group_id, axis, group);
     define(builtin::group_count, axis, groups);
-    if (subject_.image.kind != image::kind::range) return;
+    if (subject_.kind != image::kind::range) return;
 
-    llvm::Value* size = launch_field(offsetof(abi::launch_block, global_size), axis);
+    const std::uint64_t known = subject_.facts.global_size[axis];
+    llvm::Value* size = known != 0 ? llvm::ConstantInt::get(index_type_, known)
+                                   : launch_field(offsetof(abi::launch_block, global_size), axis);
     llvm::Value* id = code_.CreateAdd(code_.CreateMul(group, local_size), local_id);
     // A coarsened body tests this bound itself.
-    if (axis != 0 || subject_.traits.items_per_thread == 1) require(code_.CreateICmpULT(id, size));
+    const bool is_coarsened = block_span(axis) != shape_.local_size[axis];
+    const bool is_covered_exactly = known != 0 && known_blocks(axis) * block_span(axis) == known;
+    if (!is_coarsened && !is_covered_exactly) require(code_.CreateICmpULT(id, size));
     define(builtin::global_id, axis, id);
     define(builtin::global_size, axis, size);
   }
@@ -161,17 +203,21 @@ private:
   llvm::Type* index_type_;
   /// The calls that the body made, as against those that read the grid.
   std::map<builtin, std::vector<llvm::CallInst*>> sites_;
-  std::array<llvm::Value*, 3> banded_{};
+  std::array<llvm::Value*, 3> reordered_{};
   llvm::Value* runs_ = nullptr;
   llvm::Value* rest_of_block_number_ = nullptr;
 };
 
 } // namespace
 
+bool can_reorder_groups(const kernel& subject) {
+  return subject.kind != image::kind::single_task && !subject.facts.shape.folded_grid &&
+         !may_wait_for_others(subject);
+}
+
 void lower_grid(kernel& subject) {
-  if (subject.image.dimensions < 2 || subject.facts.shape.folded_grid ||
-      coarsen::may_wait_for_others(subject))
-    subject.plan.group_band = 0;
+  if (!can_reorder_groups(subject)) subject.plan.alternates = false;
+  if (!can_reorder_groups(subject) || subject.image.dimensions < 2) subject.plan.group_band = 0;
   grid(subject).lower();
 }
 

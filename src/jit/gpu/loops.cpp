@@ -3,8 +3,8 @@
 // Before:  for (i = first; i < end; i += step) sum += a[i];
 // After:   the same, marked to be unrolled as the plan says, so that several loads are in flight
 //
-// A loop with a small, known trip count that indexes a private array is marked to be unrolled
-// wholly, however long its body. The array can then live in registers.
+// A loop with a small, known trip count is unrolled wholly if it is short, or if it indexes a
+// private array, which can then live in registers. Nests unroll from the inside out.
 //
 // Before:  %next = add %i, 1          After:  %next = add %i, 1
 //          br (%i < 99 && %goes_on)           br (%next < 100 && %goes_on)
@@ -49,31 +49,44 @@ bool is_open_to_unrolling(const llvm::Loop& loop) {
   return loop.isInnermost() && llvm::hasUnrollTransformation(&loop) == llvm::TM_Unspecified;
 }
 
+std::size_t size_of(const llvm::Loop& loop) {
+  std::size_t size = 0;
+  for (const llvm::BasicBlock* block : loop.blocks()) size += block->sizeWithoutDebug();
+  return size;
+}
+
+bool works_alone(const llvm::Loop& loop) {
+  return llvm::none_of(loop.blocks(), [](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, is_collective);
+  });
+}
+
 bool waits_for_memory(kernel& subject, const llvm::Loop& loop) {
-  const llvm::BasicBlock& head = *loop.getHeader();
-  return is_open_to_unrolling(loop) && loop.getNumBlocks() == 1 &&
-         head.size() <= subject.model.gpu->longest_waiting_loop &&
-         evolution_of(subject).getSmallConstantTripCount(&loop) == 0 &&
-         llvm::any_of(head,
-                      [&](const llvm::Instruction& step) {
-                        return reads_global_memory(accesses_of(subject), step);
-                      }) &&
-         llvm::none_of(head, is_collective);
+  return loop.getNumBlocks() == 1 && size_of(loop) <= subject.model.gpu->longest_waiting_loop &&
+         llvm::any_of(*loop.getHeader(), [&](const llvm::Instruction& step) {
+           return reads_global_memory(accesses_of(subject), step);
+         });
 }
 
 /// 0 leaves it to LLVM.
 unsigned unroll_count(kernel& subject, const llvm::Loop& loop) {
   const gpu_model& model = *subject.model.gpu;
-  if (waits_for_memory(subject, loop))
-    return subject.plan.unrolling != 0 ? subject.plan.unrolling : model.unrolling;
-  if (!is_open_to_unrolling(loop)) return 0;
+  if (!is_open_to_unrolling(loop) || !works_alone(loop)) return 0;
+  unsigned count = subject.plan.unrolling;
+  if (count == 0) return waits_for_memory(subject, loop) ? model.unrolling : 0;
   const unsigned trips = evolution_of(subject).getSmallConstantTripCount(&loop);
-  std::size_t size = 0;
-  for (const llvm::BasicBlock* block : loop.blocks()) size += block->size();
-  const bool frees_array = trips > 1 && trips <= model.most_unrolled_trips &&
-                           trips * size <= model.longest_unrolled_loop &&
-                           indexes_private_array(loop, evolution_of(subject));
-  return frees_array ? trips : 0;
+  if (trips != 0 && trips < 2 * count && count != 1) count = trips;
+  while (count > 1 && count * size_of(loop) > model.longest_unrolled_loop) count /= 2;
+  return count;
+}
+
+bool is_small(kernel& subject, const llvm::Loop& loop, unsigned trips) {
+  const gpu_model& model = *subject.model.gpu;
+  if (trips < 2 || trips > model.most_unrolled_trips || !is_open_to_unrolling(loop)) return false;
+  const std::size_t size = trips * size_of(loop);
+  return (size <= model.longest_short_loop && model.unrolling > 1 && subject.plan.unrolling != 1) ||
+         (size <= model.longest_unrolled_loop &&
+          indexes_private_array(loop, evolution_of(subject)));
 }
 
 void test_stepped_counters(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
@@ -104,9 +117,30 @@ void test_stepped_counters(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
 
 } // namespace
 
-bool has_waiting_loop(kernel& subject) {
-  return llvm::any_of(loops_of(subject).getLoopsInPreorder(),
-                      [&](const llvm::Loop* loop) { return waits_for_memory(subject, *loop); });
+bool has_loop_to_unroll(kernel& subject) {
+  return subject.model.gpu->unrolling > 1 &&
+         llvm::any_of(loops_of(subject).getLoopsInPreorder(), [&](const llvm::Loop* loop) {
+           return is_open_to_unrolling(*loop) && works_alone(*loop);
+         });
+}
+
+void unroll_small_loops(kernel& subject) {
+  constexpr int deepest_nest = 4;
+  for (int round = 0; round < deepest_nest; ++round) {
+    std::size_t size = subject.body->getInstructionCount();
+    bool found = false;
+    for (llvm::Loop* loop : loops_of(subject).getLoopsInPreorder()) {
+      const unsigned trips = evolution_of(subject).getSmallConstantTripCount(loop);
+      if (!is_small(subject, *loop, trips) ||
+          (size += trips * size_of(*loop)) > subject.model.gpu->longest_unrolled_kernel)
+        continue;
+      loop->setLoopID(unroll_hint(subject.module.getContext(), trips));
+      found = true;
+    }
+    if (!found) return;
+    run(subject, "function(loop(loop-unroll-full),instsimplify,simplifycfg,sroa<modify-cfg>,"
+                 "early-cse,instcombine<no-verify-fixpoint>),apply-closure-facts");
+  }
 }
 
 void mark_loops_to_unroll(kernel& subject) {

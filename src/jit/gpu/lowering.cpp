@@ -76,7 +76,7 @@ void choose_sizes(kernel& subject, unsigned sub_group_size) {
       size != 0 && size != sub_group_size)
     throw error("it needs sub-groups of ", size, ", and the target's have ", sub_group_size);
   subject.traits.sub_group_size = sub_group_size;
-  if (subject.image.kind == image::kind::looped)
+  if (subject.kind == image::kind::looped)
     subject.facts.shape.local_size = {subject.model.gpu->looped_group, 1, 1};
 }
 
@@ -85,10 +85,12 @@ bool has_large_closure(const kernel& subject) {
 }
 
 unsigned greatest_block(const kernel& subject) {
-  if (subject.image.kind == image::kind::single_task) return 1;
+  if (subject.kind == image::kind::single_task) return 1;
   if (const auto& size = subject.facts.shape.local_size; size[0] != 0)
     return size[0] * size[1] * size[2];
-  return subject.image.kind == image::kind::range ? subject.model.gpu->range_block : group_limit;
+  if (subject.kind == image::kind::nd_range && subject.facts.shape.group_limit != 0)
+    return subject.facts.shape.group_limit;
+  return subject.kind == image::kind::range ? subject.model.gpu->range_block : group_limit;
 }
 
 std::string symbol_for(const kernel& subject) {

@@ -4,17 +4,21 @@
 
 #include "jit/core/target.hpp"
 
+namespace llvm {
+class Instruction;
+} // namespace llvm
+
 namespace falx::jit::gpu {
 
-/// These follow the shared passes. Afterwards every kernel is one over the launch's grid of blocks:
+/// These follow the shared passes, and lower-grid follows them. Afterwards every kernel is one over
+/// the launch's grid of blocks:
 /// - local_id, local_size, group_id and group_count mean the thread, the block and the grid, and no
 ///   other id or size is called for. The body tests its own bounds.
 /// - The block is facts.shape.local_size, or any if that is zeros.
 /// - The body may hold llvm.masked.load and llvm.masked.store of one element.
 inline constexpr std::string_view planning_passes =
-    "mark-read-only-loads,choose-plan,coarsen,fix-block,mark-loops-to-unroll,"
-    "function(loop(loop-unroll-full),sroa<modify-cfg>),shift-by-powers-of-two,"
-    "move-group-variables,lower-grid";
+    "unroll-small-loops,mark-read-only-loads,choose-plan,fix-block,coarsen,swizzle-local-memory,"
+    "mark-loops-to-unroll,shift-by-powers-of-two,move-group-variables";
 
 /// These follow LLVM's optimiser, which unrolls the loops and might undo them.
 inline constexpr std::string_view late_passes =
@@ -32,6 +36,8 @@ bool starts_early(const kernel&);
 
 void mark_read_only_loads(kernel&);
 void fix_block(kernel&);
+void unroll_small_loops(kernel&);
+void swizzle_local_memory(kernel&);
 void mark_loops_to_unroll(kernel&);
 void shift_by_powers_of_two(kernel&);
 void lower_grid(kernel&);
@@ -39,7 +45,13 @@ void test_counters_after_their_step(kernel&);
 void sink_stores_below_loads(kernel&);
 void zero_skipped_loads(kernel&);
 
-/// Whether plan::unrolling makes a difference.
-bool has_waiting_loop(kernel&);
+// Whether a part of a plan makes a difference.
+bool has_loop_to_unroll(kernel&);
+bool has_bank_conflicts(kernel&);
+bool has_atomics_to_combine(kernel&);
+bool can_reorder_groups(const kernel&);
+
+/// Whether it is an atomic update that plan::combines_atomics applies to.
+bool can_combine(const llvm::Instruction&);
 
 } // namespace falx::jit::gpu

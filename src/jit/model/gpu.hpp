@@ -6,6 +6,8 @@
 #include "jit/instruction_set.hpp"
 #include "support/text.hpp"
 
+#include <array>
+
 namespace falx::jit {
 
 struct gpu_model {
@@ -17,12 +19,21 @@ struct gpu_model {
   unsigned looped_group = 256;
   /// A grid fills the device if it gives each compute unit this many threads.
   unsigned threads_to_fill_a_unit = 2048;
+  /// With fewer threads than this, a large device of the architecture has idle lanes.
+  unsigned threads_to_keep_busy = 1 << 16;
+  unsigned deepest_block = 64;
   /// The greatest hints::max_coarsening. With 1 the target does not coarsen, and is told neither
   /// that hint nor the size of the local accessors.
   std::uint8_t greatest_coarsening = 4;
   /// A kernel can start before the one ahead of it has ended. Only then is there a use for
   /// hints::fills_device.
   bool starts_early = false;
+  /// The target follows plan::combines_atomics.
+  bool combines_atomics = false;
+  /// The values of plan::register_limit to try, on a kernel with a loop or `crowded_kernel`
+  /// instructions. Zeros where the target sets no limit.
+  std::array<std::uint16_t, 3> register_limits{};
+  unsigned crowded_kernel = 150;
 
   /// The local memory that every device of the architecture gives a block.
   unsigned local_bytes_per_block = 48 << 10;
@@ -53,15 +64,24 @@ struct gpu_model {
   /// For a loop of at most `longest_waiting_loop` instructions that waits for memory.
   unsigned unrolling = 4;
   unsigned longest_waiting_loop = 60;
-  /// The bounds on a loop that is unrolled wholly, to put a private array in registers.
+  /// A loop of so many trips is unrolled wholly if it stays short, or if that helps to put a
+  /// private array in registers.
   unsigned most_unrolled_trips = 32;
-  unsigned longest_unrolled_loop = 2000;
+  unsigned longest_short_loop = 400;
+  unsigned longest_unrolled_loop = 3000;
+  /// No loop is unrolled wholly in a kernel that has grown to this.
+  unsigned longest_unrolled_kernel = 12000;
   /// Each store that waits behind a loop's loads holds registers.
   unsigned most_waiting_stores = 8;
 };
 
-inline constexpr gpu_model volta_model;
-inline constexpr gpu_model hopper_model{.starts_early = true};
+constexpr gpu_model nvidia_model(unsigned sm) {
+  return {.starts_early = sm >= 90, .combines_atomics = sm >= 80, .register_limits = {32, 64, 255}};
+}
+
+inline constexpr gpu_model volta_model = nvidia_model(70);
+inline constexpr gpu_model ampere_model = nvidia_model(80);
+inline constexpr gpu_model hopper_model = nvidia_model(90);
 
 constexpr gpu_model amd_model(std::uint64_t private_bytes, unsigned local_bytes_per_thread) {
   return {.local_bytes_per_block = 64 << 10,
@@ -77,6 +97,7 @@ inline constexpr gpu_model gfx12_model = amd_model(2 << 20, 64);
 /// As Intel's, whose compute unit is one engine of 8 threads with 16 lanes. A kernel that declared
 /// all of a block's local memory would have no room for its parameter.
 inline constexpr gpu_model spirv_gpu_model{.threads_to_fill_a_unit = 128,
+                                           .threads_to_keep_busy = 1 << 15,
                                            .local_bytes_per_block = 32 << 10,
                                            .declared_local_bytes = 16 << 10,
                                            .local_bytes_per_thread = 64,
@@ -97,8 +118,8 @@ inline const gpu_model& gpu_model_of(instruction_set family, std::string_view ar
     if (arch.starts_with("gfx9")) return gfx9_model;
     return arch.starts_with("gfx10") || arch.starts_with("gfx11") ? gfx10_model : gfx12_model;
   }
-  return arch.starts_with("sm_") && parse_unsigned(arch.substr(3)) >= 90U ? hopper_model
-                                                                          : volta_model;
+  const std::uint64_t sm = arch.starts_with("sm_") ? parse_unsigned(arch.substr(3)).value_or(0) : 0;
+  return sm >= 90 ? hopper_model : sm >= 80 ? ampere_model : volta_model;
 }
 
 } // namespace falx::jit

@@ -10,6 +10,7 @@
 #include "jit/gpu/lowering.hpp"
 #include "jit/ptx/passes.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
@@ -64,6 +65,10 @@ void lower_builtins(kernel& subject) {
     return code.CreateIntrinsic(nvvm::nvvm_exit, {});
   });
   replace_calls(body, builtin::ballot, [](builder& code, llvm::CallInst& site) {
+    if (llvm::isOnlyUsedInZeroEqualityComparison(&site))
+      return code.CreateZExt(
+          code.CreateIntrinsic(nvvm::nvvm_vote_any_sync, {all_lanes(code), site.getArgOperand(0)}),
+          site.getType());
     return code.CreateZExt(
         code.CreateIntrinsic(nvvm::nvvm_vote_ballot_sync, {all_lanes(code), site.getArgOperand(0)}),
         site.getType());

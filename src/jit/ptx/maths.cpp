@@ -16,6 +16,8 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -32,14 +34,17 @@ constexpr std::pair<std::string_view, const char*> instructions[] = {
     {"native_rsqrt", "rsqrt.approx.ftz.f32 $0, $1;"},
     {"native_divide", "div.approx.ftz.f32 $0, $1, $2;"}};
 
-/// libdevice has quicker forms of these, for code compiled with -ffast-math.
-constexpr std::string_view approximable[] = {"cosf",  "exp10f", "expf", "log10f",
-                                             "log2f", "logf",   "sinf", "tanf"};
+/// Null where libdevice does the work.
+const char* instruction_for(std::string_view name, unsigned sm, bool approximates) {
+  if (name == "tanhf" && approximates && sm >= 75) return "tanh.approx.f32 $0, $1;";
+  for (const auto& [function, text] : instructions)
+    if (function == name) return text;
+  return nullptr;
+}
 
 /// Whether the call now needs libdevice.
-bool bind(llvm::CallInst& site, std::string_view name) {
-  for (const auto& [function, text] : instructions) {
-    if (function != name) continue;
+bool bind(llvm::CallInst& site, std::string_view name, unsigned sm, bool approximates) {
+  if (const char* text = instruction_for(name, sm, approximates)) {
     site.setCalledOperand(llvm::InlineAsm::get(site.getFunctionType(), text,
                                                site.arg_size() == 1 ? "=f,f" : "=f,f,f", false));
     site.setDoesNotAccessMemory();
@@ -47,24 +52,35 @@ bool bind(llvm::CallInst& site, std::string_view name) {
     site.addFnAttr(llvm::Attribute::WillReturn);
     return false;
   }
-  const bool fast = site.hasApproxFunc() && llvm::is_contained(approximable, name);
-  site.setCalledFunction(site.getModule()->getOrInsertFunction(
-      concat(fast ? "__nv_fast_" : "__nv_", name), site.getFunctionType()));
-  // The inliner would pass the flags on to steps that rely on exact rounding.
-  site.copyFastMathFlags(llvm::FastMathFlags());
+  site.setCalledFunction(
+      site.getModule()->getOrInsertFunction(concat("__nv_", name), site.getFunctionType()));
   return true;
 }
 
-/// libdevice asks how it is to be compiled: precisely, and with subnormal numbers.
-void answer_questions(llvm::Module& module, unsigned sm) {
+/// It takes half the instructions of LLVM's own way.
+void round_in_two_steps(llvm::IntrinsicInst& site) {
+  llvm::IRBuilder<> code(&site);
+  llvm::Value* x = site.getArgOperand(0);
+  llvm::Value* sum = code.CreateIntrinsic(
+      x->getType()->isFloatTy() ? llvm::Intrinsic::nvvm_add_rz_f : llvm::Intrinsic::nvvm_add_rz_d,
+      {x, code.CreateCopySign(llvm::ConstantFP::get(x->getType(), 0.5), x)});
+  site.setArgOperand(0, sum);
+  site.setCalledFunction(llvm::Intrinsic::getOrInsertDeclaration(
+      site.getModule(), llvm::Intrinsic::trunc, {x->getType()}));
+}
+
+/// libdevice asks whether it is to divide precisely, and to flush subnormal numbers.
+void answer_questions(llvm::Module& module, unsigned sm, bool approximates) {
   llvm::Function* reflect = module.getFunction("__nvvm_reflect");
   if (!reflect) return;
   for (llvm::User* user : llvm::make_early_inc_range(reflect->users())) {
     auto* site = llvm::cast<llvm::CallInst>(user);
     llvm::StringRef question;
     llvm::getConstantStringInfo(site->getArgOperand(0)->stripPointerCasts(), question);
-    const unsigned answer =
-        question == "__CUDA_ARCH" ? sm * 10 : question.starts_with("__CUDA_PREC_");
+    const unsigned answer = question == "__CUDA_ARCH" ? sm * 10
+                            : question == "__CUDA_FTZ"
+                                ? approximates
+                                : !approximates && question.starts_with("__CUDA_PREC_");
     site->replaceAllUsesWith(llvm::ConstantInt::get(site->getType(), answer));
     site->eraseFromParent();
   }
@@ -127,10 +143,16 @@ void mark_table_loads(llvm::Function& function) {
 } // namespace
 
 void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
+  for (llvm::Instruction& instruction : llvm::instructions(*subject.body))
+    if (auto* site = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+        site && site->getIntrinsicID() == llvm::Intrinsic::round &&
+        (site->getType()->isFloatTy() || site->getType()->isDoubleTy()))
+      round_in_two_steps(*site);
   std::string needed;
   for (llvm::Instruction& instruction : llvm::instructions(*subject.body))
     if (const auto name = maths_name(instruction))
-      if (bind(llvm::cast<llvm::CallInst>(instruction), *name)) needed = *name;
+      if (bind(llvm::cast<llvm::CallInst>(instruction), *name, sm, subject.approximates_maths))
+        needed = *name;
   if (needed.empty()) return;
   for (const char* suffix : {"", "f"}) pair_sines(*subject.body, suffix);
   keep_many_sines_as_calls(subject.module);
@@ -143,7 +165,7 @@ void link_maths(kernel& subject, const std::string& libdevice, unsigned sm) {
                 ". Set CUDA_HOME to a toolkit, or FALX_LIBDEVICE to a copy of libdevice.10.bc.");
   link_needed(subject.module,
               std::as_bytes(std::span((*file)->getBufferStart(), (*file)->getBufferSize())));
-  answer_questions(subject.module, sm);
+  answer_questions(subject.module, sm, subject.approximates_maths);
   for (llvm::Function& function : subject.module) mark_table_loads(function);
   gpu::internalise(subject);
 }

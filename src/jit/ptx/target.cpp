@@ -66,6 +66,13 @@ public:
 
   std::vector<pass> passes() override {
     return gpu::passes({
+        {"match-ptx-shuffles", "Finds butterflies, shifts and whole reductions among the shuffles",
+         [this](kernel& subject) { match_shuffles(subject, sm_); }, changes::instructions},
+        {"match-ptx-halves", "Finds arithmetic on half and bfloat16 that is spelt in wider types",
+         [this](kernel& subject) { match_halves(subject, sm_); }},
+        {"pair-ptx-halves", "Does such arithmetic on two values at once", pair_halves},
+        {"match-ptx-byte-products", "Finds sums of four products of bytes", match_byte_products},
+        {"relieve-ptx-atomics", "Skips or combines atomic updates", relieve_atomics},
         {"lower-ptx-atomics", "Gives atomics the scopes and orders that they ask for",
          lower_atomics, changes::instructions},
         {"lower-ptx-builtins", "Lowers ids, local memory, barriers and sub-groups for NVIDIA",
@@ -77,9 +84,11 @@ public:
   }
 
   std::string pipeline(const kernel&) override {
-    return concat(gpu::planning_passes,
-                  ",lower-ptx-atomics,lower-ptx-builtins,link-libdevice,make-ptx-entry,verify,"
-                  "function(infer-address-spaces),default<O3>,",
+    return concat("match-ptx-halves,", gpu::planning_passes,
+                  ",match-ptx-shuffles,lower-grid,relieve-ptx-atomics,"
+                  "lower-ptx-atomics,lower-ptx-builtins,link-libdevice,make-ptx-entry,verify,"
+                  "function(infer-address-spaces),default<O3>,pair-ptx-halves,"
+                  "match-ptx-byte-products,",
                   gpu::late_passes, ",dump<nvvm.ll>");
   }
 

@@ -62,7 +62,7 @@ public:
   void choose_sizes(kernel& subject) override {
     const std::uint32_t required = subject.image.required_sub_group_size;
     subject.traits.sub_group_size = required != 0 ? required : sub_group_size_;
-    if (subject.image.kind == image::kind::looped)
+    if (subject.kind == image::kind::looped)
       subject.facts.shape.local_size = {subject.model.gpu->looped_group, 1, 1};
   }
 
@@ -88,8 +88,8 @@ public:
   }
 
   std::string pipeline(const kernel&) override {
-    return concat(gpu::planning_passes, ",lower-spirv-builtins,make-spirv-entry,", optimisation,
-                  ',', gpu::late_passes, ',', legalisation, ",verify,dump<legal.ll>");
+    return concat(gpu::planning_passes, ",lower-grid,lower-spirv-builtins,make-spirv-entry,",
+                  optimisation, ',', gpu::late_passes, ',', legalisation, ",verify,dump<legal.ll>");
   }
 
   std::vector<std::byte> emit(kernel& subject) override {

@@ -1,6 +1,7 @@
 #include "runtime/commands/enqueue.hpp"
 
 #include "runtime/commands/operations.hpp"
+#include "runtime/kernels/tuner.hpp"
 
 #include <bit>
 
@@ -28,10 +29,7 @@ public:
   }
 
   void add(const ur_falx_command_t& next, bool last) {
-    if (next.kind == UR_FALX_COMMAND_KIND_KERNEL)
-      call(last, urFalxEnqueueKernel, "urFalxEnqueueKernel", next.hKernel, next.pLaunchBlock,
-           next.pData, next.dataSize);
-    else if (next.kind == UR_FALX_COMMAND_KIND_PREFETCH)
+    if (next.kind == UR_FALX_COMMAND_KIND_PREFETCH)
       call(last, urEnqueueUSMPrefetch, "urEnqueueUSMPrefetch", next.pSrc, next.width, 0);
     else if (next.kind == UR_FALX_COMMAND_KIND_ADVISE)
       FALX_UR(on_.device(), urEnqueueUSMAdvise, on_.handle(), next.pSrc, next.width, next.advice,
@@ -49,6 +47,27 @@ public:
         call(last && row + 1 == next.height, urEnqueueUSMFill, "urEnqueueUSMFill",
              static_cast<std::byte*>(next.pDst) + row * next.dstPitch, next.dataSize, next.pData,
              next.width);
+  }
+
+  void add(const kernel_action& kernel, stream::turn& turn) {
+    const prepared_launch& prepared = kernel.prepared;
+    if (prepared.empty()) return;
+    void* const scratch =
+        prepared.scratch_bytes != 0 ? turn.scratch(prepared.scratch_bytes) : nullptr;
+    if (prepared.reports()) turn.may_report();
+    const auto launch = [&](const loaded_code& code, abi::launch_block block) {
+      block.scratch = scratch;
+      if (turn.goes_backwards((block.flags & abi::can_run_backwards) != 0))
+        block.flags |= abi::runs_backwards;
+      call(true, urFalxEnqueueKernel, "urFalxEnqueueKernel", code.kernel.get(), &block,
+           kernel.closure.data(), kernel.closure.size());
+    };
+    // The time of a launch that waits for another stream would include that wait.
+    if (tuner* const tuning = prepared.chosen->tuning.get();
+        tuning && tuning->is_open() && waits_.empty())
+      tuning->run(on_.handle(), *prepared.code, prepared.block, std::cref(launch));
+    else
+      launch(*prepared.code, prepared.block);
   }
 
   void add(const native_action& native) {
@@ -88,18 +107,17 @@ private:
 command_events enqueue(const action& what, stream::turn& turn,
                        std::span<const ur_event_handle_t> waits, events_wanted wanted) {
   call_sequence calls(turn.target(), waits, wanted);
-  void* scratch = nullptr;
   if (const auto* kernel = std::get_if<kernel_action>(&what)) {
-    if (kernel->prepared.scratch_bytes != 0) scratch = turn.scratch(kernel->prepared.scratch_bytes);
-    if (kernel->prepared.reports()) turn.may_report();
+    calls.add(*kernel, turn);
   } else if (const auto* native = std::get_if<native_action>(&what)) {
     calls.add(*native);
   } else if (const auto* replay = std::get_if<replay_action>(&what)) {
     calls.call(true, urEnqueueCommandBufferExp, "urEnqueueCommandBufferExp",
                replay->commands->prepare(turn));
+  } else {
+    for_each_operation(what, nullptr,
+                       [&](const ur_falx_command_t& next, bool last) { calls.add(next, last); });
   }
-  for_each_operation(what, scratch,
-                     [&](const ur_falx_command_t& next, bool last) { calls.add(next, last); });
   return calls.finish();
 }
 

@@ -3,6 +3,7 @@
 #include "abi/launch.hpp"
 #include "cache/shipped.hpp"
 #include "jit/settings.hpp"
+#include "runtime/kernels/build.hpp"
 #include "runtime/kernels/cached_form.hpp"
 #include "runtime/kernels/jit_library.hpp"
 #include "runtime/kernels/signature.hpp"
@@ -63,18 +64,10 @@ cache::key key_of(const linked_kernel& kernel, const jit::request& request, std:
                   bool states_size = true) {
   cache::key_builder key;
   if (states_size) key.add_text("sized traits");
+  if (request.facts.shape.group_limit != 0) key.add(request.facts.shape.group_limit);
   return key.add(abi::version, kernel.digest, request.isa, request.facts.shape.folded_grid)
       .add_text(arch)
       .finish();
-}
-
-/// Empty if no file that is loaded holds the address.
-std::string file_holding(const void* address) {
-  Dl_info unused{};
-  link_map* file = nullptr;
-  if (dladdr1(address, &unused, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0) return {};
-  std::error_code ignored;
-  return std::filesystem::canonical(*file->l_name != 0 ? file->l_name : "/proc/self/exe", ignored);
 }
 
 } // namespace
@@ -93,23 +86,44 @@ void ship_kernel(image::descriptor& image, std::string_view target, const std::s
   request.libraries = kernel.libraries;
 
   const image::kind kind = kernel.image->kind;
-  const bool may_fold = request.isa != jit::instruction_set::x86_64 &&
-                        (kind == image::kind::range || kind == image::kind::nd_range);
-  for (const bool folded : {false, true}) {
-    if (folded && !may_fold) break;
-    request.facts.shape = general_shape(*kernel.image, {.folded_grid = folded});
-    cache::save_shipped(program, key_of(kernel, request, request.options.arch),
-                        pack(run_jit(request)));
+  const bool runs_grid = request.isa != jit::instruction_set::x86_64 &&
+                         (kind == image::kind::range || kind == image::kind::nd_range);
+  std::vector<abi::shape_facts> launches(1);
+  if (runs_grid) launches.push_back({.folded_grid = true});
+  if (runs_grid && kind == image::kind::nd_range && kernel.image->required_local_size[0] == 0)
+    launches.push_back({.group_limit = abi::small_group_limit});
+  for (const abi::shape_facts& launch : launches) {
+    request.facts.shape = general_shape(*kernel.image, launch);
+    const cache::key key = key_of(kernel, request, request.options.arch);
+    request.dump_prefix = dump_prefix(settings::text("FALX_DUMP").value_or(""), *kernel.image, key);
+    cache::save_shipped(program, key, pack(run_jit(request)));
   }
+}
+
+std::string obstacle_on_target(const image::contents& image, std::string_view target) {
+  const jit::request request = request_for(target);
+  const std::uint32_t size = image.required_sub_group_size;
+  const bool has_wide_waves = request.options.arch.starts_with("gfx9");
+  const bool has_size = size == 0 || (request.isa == jit::instruction_set::x86_64
+                                          ? size == 8 || size == 16 || size == 32
+                                          : size == (has_wide_waves ? 64 : 32));
+  if (!has_size) return concat("it needs sub-groups of ", size);
+  const auto other_type =
+      request.isa == jit::instruction_set::x86_64 ? sycl::aspect::gpu : sycl::aspect::cpu;
+  for (const sycl::aspect each : {other_type, sycl::aspect::accelerator, sycl::aspect::custom})
+    if (std::ranges::count(image.required_aspects, static_cast<std::uint32_t>(each)) != 0)
+      return concat("it needs aspect::", name_of(each));
+  return {};
 }
 
 std::optional<jit::compiled_kernel> find_shipped(const linked_kernel& kernel,
                                                  const jit::request& request) {
-  const abi::facts general{
-      general_shape(*kernel.image, {.folded_grid = request.facts.shape.folded_grid})};
+  const abi::shape_facts& shape = request.facts.shape;
+  const abi::facts general{general_shape(
+      *kernel.image, {.folded_grid = shape.folded_grid, .group_limit = shape.group_limit})};
   if (request.facts != general || request.hints != abi::hints{} || request.plan)
     return std::nullopt;
-  const std::string program = file_holding(kernel.descriptor);
+  const std::string program = file_holding(kernel);
   if (program.empty()) return std::nullopt;
   for (const std::string& arch : usable_architectures(request))
     for (const bool states_size : {true, false})
@@ -117,7 +131,19 @@ std::optional<jit::compiled_kernel> find_shipped(const linked_kernel& kernel,
               unpack(cache::load_shipped(program, key_of(kernel, request, arch, states_size)),
                      states_size))
         return code;
-  return std::nullopt;
+  if (shape.group_limit == 0) return std::nullopt;
+  jit::request for_any_group = request;
+  for_any_group.facts.shape.group_limit = 0;
+  return find_shipped(kernel, for_any_group);
+}
+
+std::string file_holding(const linked_kernel& kernel) {
+  Dl_info unused{};
+  link_map* file = nullptr;
+  if (dladdr1(kernel.descriptor, &unused, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0)
+    return {};
+  std::error_code ignored;
+  return std::filesystem::canonical(*file->l_name != 0 ? file->l_name : "/proc/self/exe", ignored);
 }
 
 } // namespace falx::runtime

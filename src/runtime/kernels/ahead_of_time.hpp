@@ -18,7 +18,14 @@ namespace falx::runtime {
 [[gnu::visibility("default")]] void ship_kernel(image::descriptor& image, std::string_view target,
                                                 const std::string& program);
 
+/// Why no device of the target could launch the kernel, or empty.
+[[gnu::visibility("default")]] std::string obstacle_on_target(const image::contents&,
+                                                              std::string_view target);
+
 /// The best shipped code that serves the request, if there is any.
 std::optional<jit::compiled_kernel> find_shipped(const linked_kernel&, const jit::request&);
+
+/// The program or library that the kernel came from. Empty if that is no longer loaded.
+std::string file_holding(const linked_kernel&);
 
 } // namespace falx::runtime

@@ -1,11 +1,12 @@
 #include "runtime/kernels/build.hpp"
 
 #include "abi/group_size.hpp"
-#include "cache/store.hpp"
+#include "cache/record.hpp"
 #include "runtime/kernels/ahead_of_time.hpp"
 #include "runtime/kernels/cached_form.hpp"
 #include "runtime/kernels/compile_service.hpp"
 #include "runtime/kernels/jit_library.hpp"
+#include "runtime/kernels/shipped_variants.hpp"
 #include "runtime/printing/reports.hpp"
 #include "runtime/trace/span.hpp"
 #include "support/error.hpp"
@@ -13,6 +14,7 @@
 #include "support/immortal.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
+#include "support/shared_library.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -23,46 +25,22 @@ namespace {
 /// Of a looped kernel on a CPU, so that a thread that is held up leaves work for the others.
 constexpr std::size_t groups_per_thread = 4;
 
-const cache::store& the_cache() {
-  static immortal<cache::store> store(cache::store::from_settings());
-  return *store;
-}
-
-cache::key key_of(const jit::request& request, const linked_kernel& kernel,
-                  std::span<const std::byte> constants) {
-  cache::key_builder key;
-  describe_compiler(request, key);
-  return key.add(kernel.digest, request.facts.shape)
-      .add_bytes(std::as_bytes(std::span(request.facts.constants)))
-      .add_bytes(std::as_bytes(std::span(request.facts.pointers)))
-      .add_bytes(constants)
-      .finish();
-}
-
-std::string describe(const abi::facts& facts) {
+std::string describe(const jit::request& request) {
+  const abi::facts& facts = request.facts;
   std::vector<std::string> parts;
+  if (const auto [x, y, z] = facts.global_size; x != 0)
+    parts.push_back(concat("a range of ", x, 'x', y, 'x', z));
   if (const auto& size = facts.shape.local_size; size[0] != 0)
     parts.push_back(concat("groups of ", size[0], 'x', size[1], 'x', size[2]));
   if (facts.shape.narrow) parts.emplace_back("32-bit ids");
   if (facts.shape.folded_grid) parts.emplace_back("folded grid");
   if (!facts.pointers.empty()) parts.push_back(concat(facts.pointers.size(), " known pointers"));
   if (!facts.constants.empty()) parts.push_back(concat(facts.constants.size(), " constants"));
+  if (request.plan) parts.push_back(describe(*request.plan));
   return parts.empty() ? "general" : join(parts, ", ");
 }
 
-/// Empty unless FALX_DUMP is set.
-std::string dump_prefix(const image::contents& image, const cache::key& key) {
-  const auto folder = settings::text("FALX_DUMP");
-  if (!folder) return {};
-  std::error_code ignored; // Each file that cannot be written gets a warning.
-  std::filesystem::create_directories(*folder, ignored);
-  std::string name = image.display_name.substr(0, 80);
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  return concat(*folder, '/', name, '-', cache::to_hex(key).substr(0, 8));
-}
-
-void measure(variant& fresh, device_impl& device, const image::contents& image) {
+void measure(loaded_code& fresh, device_impl& device, const image::contents& image) {
   ur_kernel_handle_t kernel = fresh.kernel.get();
   FALX_UR(device, urKernelGetGroupInfo, kernel, device.handle(),
           UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE, sizeof fresh.max_group_size, &fresh.max_group_size,
@@ -83,7 +61,7 @@ void measure(variant& fresh, device_impl& device, const image::contents& image) 
   };
   if (image.kind == image::kind::looped)
     fresh.resident_groups = std::max(1U, resident_groups(fresh.traits.local_size[0]));
-  if (image.kind == image::kind::range)
+  if (image.kind == image::kind::range || fresh.traits.ungrouped)
     fresh.best_group_size = abi::best_group_size(
         std::min<std::size_t>(fresh.max_group_size, device.model().gpu->range_block),
         fresh.traits.sub_group_size, resident_groups);
@@ -91,7 +69,7 @@ void measure(variant& fresh, device_impl& device, const image::contents& image) 
 
 /// What the driver has made of the code. Keeping that spares the next run the driver's own
 /// compiler.
-std::vector<std::byte> machine_code_of(const variant& built, device_impl& device) {
+std::vector<std::byte> machine_code_of(const loaded_code& built, device_impl& device) {
   std::size_t size = 0;
   FALX_UR(device, urProgramGetInfo, built.program.get(), UR_PROGRAM_INFO_BINARY_SIZES, sizeof size,
           &size, nullptr);
@@ -102,7 +80,7 @@ std::vector<std::byte> machine_code_of(const variant& built, device_impl& device
   return code;
 }
 
-void dump_resources(const variant& built, device_impl& device, const std::string& prefix) {
+void dump_resources(const loaded_code& built, device_impl& device, const std::string& prefix) {
   std::uint32_t registers = 0;
   urKernelGetInfo(built.kernel.get(), UR_KERNEL_INFO_NUM_REGS, sizeof registers, &registers,
                   nullptr);
@@ -115,43 +93,97 @@ void dump_resources(const variant& built, device_impl& device, const std::string
   write_or_warn("FALX_DUMP", prefix + ".txt", text);
 }
 
-} // namespace
-
-template <class Step> auto variant_build::or_fail(const Step& step) const {
+template <class Step>
+auto or_fail(const linked_kernel& kernel, const device_impl& device, const Step& step) {
   try {
     return step();
   } catch (const error& cause) {
-    fail(errc::build, "cannot compile kernel ", kernel_.image->display_name, " for ",
-         table_.device->description(), ": ", cause.what());
+    fail(errc::build, "cannot compile kernel ", kernel.image->display_name, " for ",
+         device.description(), ": ", cause.what());
   }
 }
 
-variant_build::variant_build(variant_table& table, const linked_kernel& kernel,
-                             const signature& seen, std::vector<abi::constant_fact> fixed_fields)
-    : table_(table), kernel_(kernel), signature_(seen),
-      request_{.image = kernel.image,
-               .libraries = kernel.libraries,
-               .facts = facts_of(seen, table.pointer_offsets),
-               .hints = seen.hints} {
-  request_.facts.constants = std::move(fixed_fields);
+} // namespace
+
+std::string dump_prefix(const std::string& folder, const image::contents& image,
+                        const cache::key& key) {
+  if (folder.empty()) return {};
+  std::error_code ignored; // Each file that cannot be written gets a warning.
+  std::filesystem::create_directories(folder, ignored);
+  std::string name = image.display_name.substr(0, 80);
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return concat(folder, '/', name, '-', cache::to_hex(key).substr(0, 8));
+}
+
+const cache::store& the_cache() {
+  static immortal<cache::store> store(cache::store::from_settings());
+  return *store;
+}
+
+compiler_setup::compiler_setup(const device_impl& device)
+    : dump_folder(settings::text("FALX_DUMP").value_or("")),
+      may_tune(settings::flag("FALX_TUNE").value_or(true)),
+      ships(settings::flag("FALX_SHIP").value_or(false)) {
+  aim_at(device, request);
+  cache::key_builder description;
+  describe_compiler(request, description);
+  key = description.finish();
+}
+
+bool compiler_setup::is_observed() const {
+  return !dump_folder.empty() || ships || request.checked || request.plan ||
+         request.demand.factor != 0 || request.demand.lanes != 0;
+}
+
+bool compiler_setup::tunes() const {
+  return may_tune && !request.checked && !request.plan && request.demand.factor == 0;
+}
+
+code_build::code_build(variant_table& table, const linked_kernel& kernel, conditions assumed)
+    : code_build(table, kernel, std::move(assumed),
+                 or_fail(kernel, *table.device, [&] { return compiler_setup(*table.device); })) {}
+
+code_build::code_build(variant_table& table, const linked_kernel& kernel, conditions assumed,
+                       compiler_setup setup)
+    : table_(table), kernel_(kernel), assumes_(std::move(assumed)), setup_(std::move(setup)),
+      request_(setup_.request) {
+  request_.image = kernel.image;
+  request_.libraries = kernel.libraries;
+  request_.facts = facts_of(assumes_, table.pointer_offsets);
+  request_.hints = assumes_.signature.hints;
   auto value = table.constants.begin();
   for (const linked_kernel::constant& each : kernel.constants) {
     request_.constants.push_back(
         {each.user, each.symbol->name, {value, value + each.symbol->size}});
     value += each.symbol->size;
   }
-  or_fail([&] {
-    aim_at(*table.device, request_);
-    key_ = key_of(request_, kernel, table.constants);
-    request_.dump_prefix = dump_prefix(*kernel.image, key_);
-  });
+  // The checks' reports name the kernel by its line.
+  key_ = cache::key_builder()
+             .add(setup_.key, request_.checked ? kernel.digest : kernel.movable_digest,
+                  assumes_.signature, assumes_.global_size, request_.plan.has_value(),
+                  request_.plan.value_or(jit::plan{}))
+             .add_bytes(std::as_bytes(std::span(assumes_.fixed_fields)))
+             .add_bytes(table.constants)
+             .finish();
+  request_.dump_prefix = dump_prefix(setup_.dump_folder, *kernel.image, key_);
 }
 
-std::unique_ptr<variant> variant_build::load(const jit::compiled_kernel& code) const {
-  auto fresh = std::make_unique<variant>();
-  fresh->signature = signature_;
-  fresh->fixed_fields = request_.facts.constants;
+code_build code_build::with_plan(const jit::plan& plan) const {
+  compiler_setup planned = setup_;
+  planned.request.plan = plan;
+  return {table_, kernel_, assumes_, std::move(planned)};
+}
+
+std::unique_ptr<loaded_code> code_build::load(const jit::compiled_kernel& code) const {
+  // A driver may finish the code with a compiler of its own.
+  const default_float_mode mode;
+  auto fresh = std::make_unique<loaded_code>();
   fresh->traits = code.traits;
+  fresh->folded_grid = request_.facts.shape.folded_grid;
+  fresh->plan = code.plan;
+  fresh->other_plans = code.other_plans;
+  fresh->digest = cache::hash(code.code);
   device_impl& device = *table_.device;
   ur_context_handle_t context = table_.context.handle();
   ur_device_handle_t handle = device.handle();
@@ -167,40 +199,54 @@ std::unique_ptr<variant> variant_build::load(const jit::compiled_kernel& code) c
   return fresh;
 }
 
-void variant_build::note(bool compiled, const char* action, std::uint64_t start) const {
+void code_build::finish(const jit::compiled_kernel& code, bool compiled, const char* action,
+                        std::uint64_t start) const {
+  if (setup_.ships && kernel_.constants.empty()) ship_variant(kernel_, request_, assumes_, code);
   const std::string& name = kernel_.image->display_name;
   if (trace::enabled()) trace::add_span("jit", concat(action, name), start);
   log::note(compiled ? log::topic::jit : log::topic::cache, action, name, " for ",
             table_.device->label(), " in ", (trace::now() - start) / 1'000'000, " ms (",
-            describe(request_.facts), ')');
+            describe(request_), ')');
 }
 
-std::unique_ptr<variant> variant_build::from_cache() const {
+std::unique_ptr<loaded_code> code_build::from_cache() const {
   if (!request_.dump_prefix.empty()) return nullptr;
-  const std::uint64_t start = trace::now();
-  const auto code = or_fail([&] { return unpack(the_cache().load(key_)); });
-  if (!code) return nullptr;
-  // A driver may finish the code with a compiler of its own.
-  const default_float_mode mode;
-  std::unique_ptr<variant> fresh = load(*code);
-  note(false, "loaded ", start);
-  return fresh;
+  return or_fail(kernel_, *table_.device, [&]() -> std::unique_ptr<loaded_code> {
+    const std::uint64_t start = trace::now();
+    const auto entry = the_cache().load(key_);
+    if (!entry) return nullptr;
+    cache::record_reader read(*entry);
+    const auto code = read_with_plans(read);
+    if (!code) return nullptr;
+    std::unique_ptr<loaded_code> fresh = load(*code);
+    finish(*code, false, "loaded ", start);
+    return fresh;
+  });
 }
 
-std::unique_ptr<variant> variant_build::compile() const {
-  return or_fail([&] {
+std::unique_ptr<loaded_code> code_build::compile() const {
+  return or_fail(kernel_, *table_.device, [&] {
     const std::uint64_t start = trace::now();
-    const cache::file_lock reservation = the_cache().reserve(key_);
-    if (std::unique_ptr<variant> cached = from_cache()) return cached;
+    // Whoever holds the entry may be waiting for the dynamic loader's lock.
+    exit_allowed while_waiting;
+    const cache::file_lock reservation =
+        is_called_by_dynamic_loader() ? cache::store().reserve(key_) : the_cache().reserve(key_);
+    while_waiting.go_on();
+    if (std::unique_ptr<loaded_code> cached = from_cache()) return cached;
 
     const bool dumps = !request_.dump_prefix.empty();
     const auto shipped = dumps ? std::nullopt : find_shipped(kernel_, request_);
-    jit::compiled_kernel code = shipped ? *shipped : run_jit(request_);
-    std::unique_ptr<variant> fresh = load(code);
+    jit::compiled_kernel code =
+        shipped ? *shipped : unless_exiting([&] { return run_jit(request_); });
+    std::unique_ptr<loaded_code> fresh = load(code);
     code.code = machine_code_of(*fresh, *table_.device);
-    the_cache().save(key_, pack(code));
+    fresh->digest = cache::hash(code.code);
+    cache::record_writer entry;
+    write_with_plans(entry, code);
+    the_cache().save(key_, entry.bytes);
+    note_progress();
     if (dumps) dump_resources(*fresh, *table_.device, request_.dump_prefix);
-    note(!shipped, shipped ? "took the shipped " : "compiled ", start);
+    finish(code, !shipped, shipped ? "took the shipped " : "compiled ", start);
     return fresh;
   });
 }

@@ -3,6 +3,7 @@
 // defaults.
 #pragma once
 
+#include "cache/record.hpp"
 #include "jit/request.hpp"
 
 #include <algorithm>
@@ -48,6 +49,21 @@ unpack(const std::optional<std::vector<std::byte>>& entry, bool states_size = tr
     return std::nullopt;
   kernel.entry_name = reinterpret_cast<const char*>(&*name);
   kernel.code.assign(name_end + 1, rest.end());
+  return kernel;
+}
+
+inline void write_with_plans(cache::record_writer& write, const jit::compiled_kernel& kernel) {
+  write(kernel.plan, kernel.other_plans, pack(kernel));
+}
+
+inline std::optional<jit::compiled_kernel> read_with_plans(cache::record_reader& read) {
+  jit::plan plan;
+  std::vector<jit::plan> other_plans;
+  std::optional<std::vector<std::byte>> packed{std::in_place};
+  auto kernel = read(plan, other_plans, *packed) ? unpack(packed) : std::nullopt;
+  if (!kernel) return std::nullopt;
+  kernel->plan = plan;
+  kernel->other_plans = std::move(other_plans);
   return kernel;
 }
 

@@ -4,15 +4,64 @@
 
 #include <cfenv>
 #include <functional>
+#include <string_view>
 
 namespace falx::runtime {
 
-/// Starts the job at once, and throws the sycl::exception that it throws.
-void compile_and_wait(const std::function<void()>& job);
+/// Starts the job at once, and throws the sycl::exception that it throws. If that takes long, a
+/// terminal is told that the program waits for `kernel_name`.
+void compile_and_wait(std::string_view kernel_name, const std::function<void()>& job);
 
-/// Jobs start in order, on at most half of the cores. `job` must not throw. A fork and the end of
-/// the process wait for them.
-void compile_later(std::function<void()> job);
+/// The most urgent comes first.
+enum class urgency {
+  foreseen, ///< The last run of this command needed it.
+  guessed,  ///< A launch may soon have to wait for it. The latest guess goes first.
+  better,   ///< Launches run slower code meanwhile.
+  trial,    ///< It may turn out to be better.
+};
+
+/// The job runs when a background thread is free, and what it throws is only logged. A fork waits
+/// for the jobs that have started. The end of the process drops all.
+///
+/// Where there is no such thread, the caller waits for the job.
+void compile_later(urgency, std::function<void()> job);
+
+/// FALX_COMPILE_THREADS, or else what the process's share of the cores allows.
+std::size_t background_threads();
+/// From now on callers wait for their jobs.
+void stop_compiling_in_background();
+
+/// A compile has reached the cache.
+void note_progress();
+/// Whether the process is ending with jobs unfinished, and with no such progress.
+bool ends_without_progress();
+
+/// `step` runs when the process starts to end, while drivers still work and no job is using one.
+void before_exit(void (*step)());
+
+/// While one lives, a background job uses nothing that ends with the process, so the end of the
+/// process does not wait for it.
+class exit_allowed {
+public:
+  exit_allowed();
+  exit_allowed(const exit_allowed&) = delete;
+  exit_allowed& operator=(const exit_allowed&) = delete;
+  ~exit_allowed() { resume(); }
+
+  /// Gives the job up, by an exception of no standard type, if the process is ending.
+  void go_on();
+
+private:
+  bool resume();
+  bool is_allowed_;
+};
+
+template <class Step> auto unless_exiting(const Step& step) {
+  exit_allowed allowed;
+  auto result = step();
+  allowed.go_on();
+  return result;
+}
 
 /// While one lives, the thread rounds to nearest, keeps denormals and traps nothing.
 class default_float_mode {

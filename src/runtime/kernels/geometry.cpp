@@ -91,6 +91,9 @@ abi::shape_facts geometry::facts() const {
   if (model_.gpu->greatest_coarsening > 1)
     facts.local_bytes = divide_up(local_bytes_, abi::max_alignment) * abi::max_alignment;
   facts.folded_grid = needs_folding();
+  if (const auto [x, y, z] = facts.local_size;
+      x != 0 && x * y * z <= abi::small_group_limit && !facts.folded_grid)
+    facts.group_limit = abi::small_group_limit;
   return facts;
 }
 
@@ -135,9 +138,11 @@ std::uint8_t geometry::max_coarsening(std::uint64_t full) const {
   return most;
 }
 
-abi::launch_block geometry::block_for(const variant& code) const {
+abi::launch_block geometry::block_for(const loaded_code& code) const {
   const abi::kernel_traits& traits = code.traits;
   std::size_t local_bytes = local_bytes_;
+  if ((traits.launch_flags & abi::uses_whole_rows) != 0)
+    local_bytes = divide_up(local_bytes, abi::max_alignment) * abi::max_alignment;
   if ((traits.launch_flags & abi::variables_in_launch_memory) != 0)
     local_bytes += divide_up(traits.static_local_bytes, abi::max_alignment) * abi::max_alignment;
   check_local_bytes(std::max(local_bytes, local_bytes_ + traits.static_local_bytes));
@@ -156,7 +161,7 @@ abi::launch_block geometry::block_for(const variant& code) const {
     block.group_count[0] =
         std::clamp<std::uint64_t>(divide_up(items_, traits.local_size[0]), 1, code.resident_groups);
     block.global_size[0] = block.group_count[0] * block.local_size[0];
-  } else if (image_.kind == image::kind::nd_range) {
+  } else if (image_.kind == image::kind::nd_range && !traits.ungrouped) {
     for (int axis = 0; axis < 3; ++axis) {
       block.local_size[axis] =
           traits.local_size[0] != 0 ? traits.local_size[axis] : launch_.local_size[axis];
@@ -174,10 +179,11 @@ abi::launch_block geometry::block_for(const variant& code) const {
   return block;
 }
 
-void geometry::cover_range(abi::launch_block& block, const variant& code) const {
+void geometry::cover_range(abi::launch_block& block, const loaded_code& code) const {
   const abi::kernel_traits& traits = code.traits;
-  const std::uint64_t threads[] = {divide_up(launch_.global_size[0], traits.items_per_thread),
-                                   launch_.global_size[1], launch_.global_size[2]};
+  range_size threads = std::to_array(launch_.global_size);
+  threads[traits.coarsened_axis] =
+      divide_up(threads[traits.coarsened_axis], traits.items_per_thread);
   if (traits.local_size[0] != 0) {
     for (int axis = 0; axis < 3; ++axis) {
       block.local_size[axis] = traits.local_size[axis];
@@ -203,8 +209,12 @@ void geometry::cover_range(abi::launch_block& block, const variant& code) const 
   }
 }
 
-void geometry::place_grid(abi::launch_block& block, const variant& code) const {
-  if (!code.signature.shape.folded_grid) {
+void geometry::place_grid(abi::launch_block& block, const loaded_code& code) const {
+  if (!code.folded_grid) {
+    // A plan's blocks may be smaller than the groups that were found to fit.
+    if (code.traits.ungrouped &&
+        !std::ranges::equal(block.group_count, limits_.max_group_count, std::less_equal()))
+      refuse(errc::nd_range, "its plan has more blocks than the device can number");
     std::ranges::copy(block.group_count, block.grid);
     if (const std::uint32_t groups = code.traits.groups_per_block; groups > 1) {
       block.grid[0] = divide_up(block.group_count[0], groups);

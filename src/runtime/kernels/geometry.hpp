@@ -20,7 +20,7 @@ public:
   abi::hints hints() const;
 
   /// Throws as the constructor does, if this code can run no such launch.
-  abi::launch_block block_for(const variant& code) const;
+  abi::launch_block block_for(const loaded_code& code) const;
 
 private:
   template <class... Parts> [[noreturn]] void refuse(errc code, const Parts&... parts) const;
@@ -29,8 +29,8 @@ private:
   bool needs_folding() const;
   /// `full` is how many threads fill the device.
   std::uint8_t max_coarsening(std::uint64_t full) const;
-  void cover_range(abi::launch_block& block, const variant& code) const;
-  void place_grid(abi::launch_block& block, const variant& code) const;
+  void cover_range(abi::launch_block& block, const loaded_code& code) const;
+  void place_grid(abi::launch_block& block, const loaded_code& code) const;
 
   const device_impl& device_;
   const device_limits& limits_;

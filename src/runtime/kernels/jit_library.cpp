@@ -93,8 +93,7 @@ void describe_compiler(const jit::request& request, cache::key_builder& key) {
   const jit::target_options& options = request.options;
   key.add(abi::version, build_id, request.isa, options.driver_version, options.runs_grid)
       .add_text(options.arch);
-  key.add(request.hints, request.demand, request.checked, request.plan.has_value(),
-          request.plan.value_or(jit::plan{}));
+  key.add(request.demand, request.checked);
   if (request.isa == jit::instruction_set::x86_64 && options.arch.empty()) {
     // A home folder may be shared by unlike machines.
     static const auto cpu = processor::fingerprint();

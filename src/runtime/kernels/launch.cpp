@@ -15,11 +15,12 @@ variant_table& table_for(context_impl& context, device_impl& device, const linke
   hold = table_hold(*table.with_constants(kernel, constants, dropped));
   // A driver may wait for the device before it unloads code.
   if (dropped)
-    compile_later([owner = hold.context, last = std::move(dropped)]() mutable { last = nullptr; });
+    compile_later(urgency::foreseen,
+                  [owner = hold.context, last = std::move(dropped)]() mutable { last = nullptr; });
   return *hold.table;
 }
 
-void use_code(prepared_launch& prepared, const variant& code, const geometry& shape,
+void use_code(prepared_launch& prepared, const loaded_code& code, const geometry& shape,
               std::size_t scratch_bytes_per_group) {
   prepared.code = &code;
   prepared.block = shape.block_for(code);
@@ -30,6 +31,13 @@ void use_code(prepared_launch& prepared, const variant& code, const geometry& sh
       __builtin_add_overflow(bytes, abi::scratch_header_bytes, &prepared.scratch_bytes))
     fail(errc::memory_allocation, "kernel ", prepared.kernel->image->display_name,
          " has too many work-groups to keep a partial result for each");
+}
+
+launch_sample sample_of(const linked_kernel& kernel, const sycl::detail::kernel_launch& launch,
+                        const geometry& shape, std::uint64_t count) {
+  return {{static_cast<const std::byte*>(launch.closure), std::to_array(launch.global_size),
+           shape.items(), count},
+          kernel};
 }
 
 } // namespace
@@ -43,10 +51,9 @@ prepared_launch prepare_launch(context_impl& context, device_impl& device,
   result.table = &table_for(context, device, kernel, constants, result.hold);
   const geometry shape(device, *kernel.image, launch, local_bytes, local_alignment);
   if (shape.items() == 0 && kernel.image->kind != image::kind::looped) return result;
-  const variant& code =
-      choose(*result.table, shape.facts(), shape.hints(),
-             {kernel, static_cast<const std::byte*>(launch.closure), shape.items()});
-  use_code(result, code, shape, launch.scratch_bytes_per_group);
+  result.chosen =
+      &choose(*result.table, shape.facts(), shape.hints(), sample_of(kernel, launch, shape, 1));
+  use_code(result, *result.chosen->best, shape, launch.scratch_bytes_per_group);
   return result;
 }
 
@@ -56,9 +63,9 @@ bool take_best_code(prepared_launch& prepared, const sycl::detail::kernel_launch
   if (prepared.empty() || (runs == 0 && prepared.code->traits.relaxed_arithmetic)) return false;
   const geometry shape(*prepared.table->device, *prepared.kernel->image, launch, local_bytes,
                        local_alignment);
-  const variant& best = choose_again(
-      *prepared.table, *prepared.code,
-      {*prepared.kernel, static_cast<const std::byte*>(launch.closure), shape.items() * runs});
+  prepared.chosen = &choose_again(*prepared.table, *prepared.chosen,
+                                  sample_of(*prepared.kernel, launch, shape, runs));
+  const loaded_code& best = *prepared.chosen->best;
   if (&best == prepared.code) return false;
   prepared_launch better = prepared;
   try {
@@ -75,8 +82,8 @@ general_kernel general_kernel_of(context_impl& context, device_impl& device,
                                  std::span<const specialization_value> constants) {
   const linked_kernel& kernel = link(image);
   table_hold hold;
-  const variant& code =
-      general_variant(table_for(context, device, kernel, constants, hold), kernel, {});
+  const loaded_code& code =
+      *general_variant(table_for(context, device, kernel, constants, hold), kernel, {}).best;
   return {code.kernel.get(), code.traits, std::move(hold)};
 }
 

@@ -13,7 +13,7 @@ namespace falx::runtime {
 /// It holds only for the closure bytes and the sizes that it was prepared from.
 struct prepared_launch {
   /// Null if the launch is empty.
-  const variant* code = nullptr;
+  const loaded_code* code = nullptr;
   /// Complete but for `scratch`.
   abi::launch_block block{};
   /// What block.scratch must point to, the zeroed header included; 0 if it needs none.
@@ -22,6 +22,7 @@ struct prepared_launch {
   // Where better code may turn up.
   const linked_kernel* kernel = nullptr;
   variant_table* table = nullptr;
+  variant* chosen = nullptr;
   /// Empty where the table lasts as long as the context.
   table_hold hold{};
 

@@ -1,21 +1,23 @@
 // A first launch is compiled for its shape, its pointers and its local accessors' places, which
-// seldom differ between runs, so the cache serves the next run too. Scalars follow only once a
-// kernel has done much work with the same values; one that then changes is never fixed again.
+// seldom differ between runs, so the cache serves the next run too. Scalars and the size of the
+// range follow once they have proved steady.
 #include "runtime/kernels/policy.hpp"
 
 #include "runtime/check/check.hpp"
-#include "runtime/kernels/build.hpp"
 #include "runtime/kernels/compile_service.hpp"
+#include "runtime/kernels/guesses.hpp"
+#include "runtime/kernels/jit_library.hpp"
+#include "runtime/kernels/journal.hpp"
+#include "runtime/kernels/supply.hpp"
 #include "support/log.hpp"
+#include "support/race_detector.hpp"
 
 namespace falx::runtime {
 namespace {
 
 /// Beyond this many in a table, launches share general code.
 constexpr std::size_t most_variants = 16;
-
-/// Launches after the first must bring this many work-items before scalars are compiled in.
-constexpr std::uint64_t items_worth_a_compile = 1 << 22;
+constexpr std::size_t most_steady_variants = 48;
 
 /// A local accessor's place, or data of the headers' own, such as an offset, that is not in use.
 bool is_settled(const image::field& field, const std::byte* closure) {
@@ -24,13 +26,10 @@ bool is_settled(const image::field& field, const std::byte* closure) {
           read_field(closure, field.offset, field.size) == 0);
 }
 
-/// The values of the fields that `is_chosen`, given a field and its index, picks.
-template <class Predicate>
-std::vector<abi::constant_fact> read_fields(const launch_sample& launch, Predicate is_chosen) {
+std::vector<abi::constant_fact> settled_fields(const launch_sample& launch) {
   std::vector<abi::constant_fact> facts;
-  const std::vector<image::field>& fields = launch.kernel.image->fields;
-  for (std::size_t index = 0; launch.closure && index < fields.size(); ++index)
-    if (const image::field& field = fields[index]; field.size <= 8 && is_chosen(field, index))
+  for (const image::field& field : launch.kernel.image->fields)
+    if (launch.closure && field.size <= 8 && is_settled(field, launch.closure))
       facts.push_back(
           {field.offset, field.size, read_field(launch.closure, field.offset, field.size)});
   return facts;
@@ -47,113 +46,106 @@ void add_local_sizes(std::vector<abi::constant_fact>& facts, const launch_sample
   }
 }
 
-std::unique_ptr<variant> load_or_compile(const variant_build& build) {
-  std::unique_ptr<variant> code = build.from_cache();
-  if (!code) compile_and_wait([&] { code = build.compile(); });
-  return code;
+/// Which code runs must not depend on timing where the result could.
+const loaded_code* stand_in_for(const code_build& build, const launch_sample& launch) {
+  if (!launch.closure || launch.kernel.image->kind == image::kind::looped ||
+      build.setup().is_observed() || background_threads() == 0)
+    return nullptr;
+  const loaded_code* found = build.table().find_stand_in(build.assumes().signature, launch.closure);
+  const auto [x, y, z] = build.assumes().signature.shape.local_size;
+  return found && !found->traits.relaxed_arithmetic &&
+                 (found->traits.local_size[0] != 0 ||
+                  std::size_t{x} * y * z <= found->max_group_size)
+             ? found
+             : nullptr;
 }
 
-const variant& first_variant(variant_table& table, const signature& seen,
-                             const launch_sample& launch) {
+variant& first_variant(variant_table& table, const signature& seen, const launch_sample& launch) {
   const std::lock_guard lock(table.filling);
-  if (const variant* raced = table.find(seen, launch.closure)) return *raced;
-  std::vector<abi::constant_fact> fixed =
-      read_fields(launch, [&](const image::field& field, std::size_t) {
-        return is_settled(field, launch.closure);
-      });
-  if (launch.closure && check::applies_to(*table.device)) add_local_sizes(fixed, launch);
-  std::unique_ptr<variant> fresh = load_or_compile({table, launch.kernel, seen, std::move(fixed)});
+  if (variant* raced = table.find(seen, launch.closure, launch.size)) return *raced;
+  const race_detector::unwatched uninstrumented;
+  conditions assumed{seen, settled_fields(launch)};
+  if (launch.closure && check::applies_to(*table.device))
+    add_local_sizes(assumed.fixed_fields, launch);
+  const code_build build(table, launch.kernel, std::move(assumed));
+  table.is_known = true;
+  std::unique_ptr<loaded_code> code = build.from_cache();
+  if (code) return add_variant(build, std::move(code));
 
-  fresh->watched_fields = read_fields(launch, [&](const image::field&, std::size_t index) {
-    return index < 64 && (fresh->traits.steering_fields >> index & 1) != 0;
-  });
-  if (const std::size_t count = fresh->watched_fields.size(); count != 0)
-    fresh->steady = ~std::uint64_t{0} >> (64 - count);
-  return table.add(std::move(fresh));
+  if (table.specialises && table.count(false) <= 1) guess_next_kernels(build);
+  if (const loaded_code* stand_in = stand_in_for(build, launch))
+    return add_variant(build, *stand_in);
+  table.is_being_filled = true;
+  compile_and_wait(launch.kernel.image->display_name, [&] { code = build.compile(); });
+  return add_variant(build, std::move(code));
 }
 
-/// Adds what `make` gives, unless that is null. A failure leaves `base` for good.
-template <class Make> void add_successor(variant_table& table, variant& base, const Make& make) {
+variant& watch(variant_table& table, variant& base, const launch_sample& launch) {
+  if (!base.watch.is_open()) return base;
+  const abi::kernel_traits& traits = base.best.load()->traits;
+  const abi::shape_facts& shape = base.assumes.signature.shape;
+  auto steady =
+      base.watch.observe(launch, base.assumes, *launch.kernel.image, traits.steering_fields,
+                         table.fixes_sizes && shape.narrow && !shape.folded_grid);
+  if (!steady) return base;
+  const race_detector::unwatched uninstrumented;
   try {
-    std::unique_ptr<variant> fresh = make();
-    if (!fresh) return;
-    // The number of a reduction's groups decides the order of its operations.
-    fresh->resident_groups = base.resident_groups;
-    table.add(std::move(fresh));
-  } catch (const std::exception& cause) {
-    log::note(log::topic::jit, "keeping the code that there is: ", cause.what());
-    base.steady = 0;
-  }
-  base.steady_items = 0;
-  base.awaits_successor = false;
-}
-
-/// Code that is in the cache is loaded at once, or the program might submit all its work first.
-void promote(variant_table& table, variant& base, const linked_kernel& kernel,
-             std::uint64_t steady) {
-  std::vector<abi::constant_fact> fixed = base.fixed_fields;
-  for (std::size_t index = 0; index < base.watched_fields.size(); ++index)
-    if ((steady >> index & 1) != 0) fixed.push_back(base.watched_fields[index]);
-  add_successor(table, base, [&] {
-    const variant_build build(table, kernel, base.signature, std::move(fixed));
     // Such code may round differently, so the launch that first gets it must not depend on timing.
-    if (base.traits.relaxed_arithmetic) return load_or_compile(build);
-    std::unique_ptr<variant> code = build.from_cache();
-    if (!code)
-      compile_later([hold = table_hold(table), &base, build] {
-        add_successor(*hold.table, base, [&] { return build.compile(); });
-      });
-    return code;
-  });
+    if (table.count(true) < most_steady_variants)
+      return add_steady_variant({table, launch.kernel, std::move(*steady)}, base,
+                                traits.relaxed_arithmetic);
+  } catch (const sycl::exception& cause) {
+    log::note(log::topic::jit, "keeping the code that there is: ", cause.what());
+  }
+  base.watch.close();
+  return base;
 }
 
-const variant& watch(variant_table& table, variant& base, const launch_sample& launch) {
-  const std::uint64_t before = base.steady.load(std::memory_order_relaxed);
-  if (before == 0) return base;
-  std::uint64_t steady = before;
-  for (std::size_t index = 0; index < base.watched_fields.size(); ++index)
-    if (!holds(base.watched_fields[index], launch.closure)) steady &= ~(std::uint64_t{1} << index);
-  if (steady != before) {
-    base.steady.fetch_and(steady, std::memory_order_relaxed);
-    base.steady_items.store(0, std::memory_order_relaxed);
-    return base;
+variant& use(variant_table& table, variant& found, const launch_sample& launch) {
+  variant& chosen = found.has_own_code ? watch(table, found, launch) : found;
+  if (!chosen.was_used.load(std::memory_order_relaxed) && !chosen.was_used.exchange(true))
+    note_in_journal(table, launch.kernel, chosen);
+  return chosen;
+}
+
+/// Without a JIT, there is only what the program ships.
+variant* find_shipped_variant(variant_table& table, signature seen, const launch_sample& launch) {
+  if (jit_is_installed() || !launch.kernel.constants.empty()) return nullptr;
+  if (!table.is_known) {
+    const std::lock_guard lock(table.filling);
+    if (!table.is_known) add_shipped_variants(table, launch.kernel);
+    table.is_known = true;
   }
-  // Threads may lose each other's counts, which only delays the compile.
-  const std::uint64_t items = base.steady_items.load(std::memory_order_relaxed) + launch.items;
-  base.steady_items.store(items, std::memory_order_relaxed);
-  if (items < items_worth_a_compile || base.awaits_successor.exchange(true)) return base;
-  // The successor may have come since `base` was found.
-  if (table.find(base.signature, launch.closure) != &base)
-    base.awaits_successor = false;
-  else if (table.size() < most_variants)
-    promote(table, base, launch.kernel, steady);
-  else
-    base.steady = 0;
-  return *table.find(base.signature, launch.closure);
+  observe_pointers(seen, table.context, launch.closure, table.pointer_offsets);
+  return table.find(seen, launch.closure, launch.size);
 }
 
 } // namespace
 
-const variant& choose(variant_table& table, const abi::shape_facts& shape, const abi::hints& hints,
-                      const launch_sample& launch) {
-  if (!table.specialises) return general_variant(table, launch.kernel, shape);
+variant& choose(variant_table& table, const abi::shape_facts& shape, const abi::hints& hints,
+                const launch_sample& launch) {
   signature seen{shape, hints};
+  if (!table.specialises) {
+    variant* const shipped = find_shipped_variant(table, seen, launch);
+    return shipped ? *shipped : general_variant(table, launch.kernel, shape);
+  }
   observe_pointers(seen, table.context, launch.closure, table.pointer_offsets);
-  if (variant* found = table.find(seen, launch.closure)) return watch(table, *found, launch);
-  return table.size() < most_variants ? first_variant(table, seen, launch)
-                                      : general_variant(table, launch.kernel, shape);
+  if (variant* found = table.find(seen, launch.closure, launch.size))
+    return use(table, *found, launch);
+  return table.count(false) < most_variants ? use(table, first_variant(table, seen, launch), launch)
+                                            : general_variant(table, launch.kernel, shape);
 }
 
-const variant& choose_again(variant_table& table, const variant& current,
-                            const launch_sample& launch) {
-  return watch(table, *table.find(current.signature, launch.closure), launch);
+variant& choose_again(variant_table& table, variant& current, const launch_sample& launch) {
+  if (!table.specialises) return current;
+  return use(table, *table.find(current.assumes.signature, launch.closure, launch.size), launch);
 }
 
-const variant& general_variant(variant_table& table, const linked_kernel& kernel,
-                               const abi::shape_facts& shape) {
+variant& general_variant(variant_table& table, const linked_kernel& kernel,
+                         const abi::shape_facts& shape) {
   const signature nothing{general_shape(*kernel.image, shape)};
-  const variant* found = table.find(nothing, nullptr);
-  return found ? *found : first_variant(table, nothing, {kernel, nullptr, 0});
+  variant* const found = table.find(nothing, nullptr, {});
+  return found ? *found : first_variant(table, nothing, {{}, kernel});
 }
 
 } // namespace falx::runtime

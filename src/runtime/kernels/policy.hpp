@@ -5,25 +5,20 @@
 
 namespace falx::runtime {
 
-/// What the policy is told of a launch.
-struct launch_sample {
+struct launch_sample : launch_values {
   const linked_kernel& kernel;
-  const std::byte* closure;
-  /// The work that it brings.
-  std::uint64_t items;
 };
 
-/// The best code that is ready. It waits for a compile only if there is none, and throws
-/// errc::build if that fails.
-const variant& choose(variant_table& table, const abi::shape_facts& shape, const abi::hints& hints,
-                      const launch_sample& launch);
+/// The variant for the launch, which has code. It waits for a compile only if no code fits, and
+/// throws errc::build if that fails.
+variant& choose(variant_table& table, const abi::shape_facts& shape, const abi::hints& hints,
+                const launch_sample& launch);
 
 /// The same for a launch that got `current` earlier, and comes again or is still to run.
-const variant& choose_again(variant_table& table, const variant& current,
-                            const launch_sample& launch);
+variant& choose_again(variant_table& table, variant& current, const launch_sample& launch);
 
-/// Code that assumes only what general_shape keeps of `shape`.
-const variant& general_variant(variant_table& table, const linked_kernel& kernel,
-                               const abi::shape_facts& shape);
+/// It assumes only what general_shape keeps of `shape`.
+variant& general_variant(variant_table& table, const linked_kernel& kernel,
+                         const abi::shape_facts& shape);
 
 } // namespace falx::runtime

@@ -34,6 +34,8 @@ struct registration {
 
 struct registry {
   std::mutex mutex;
+  /// Held, before the other, to unregister.
+  std::mutex unloading;
   std::map<image::descriptor*, registration> loaded;
   std::uint64_t registrations = 0;
   std::atomic<std::uint64_t> version = 0;
@@ -117,6 +119,14 @@ void add_symbols(linked_kernel& kernel, image::descriptor& part) {
   }
 }
 
+void add_without_line(cache::key_builder& digest, image::contents part) {
+  part.name = part.id_name = "";
+  if (const std::size_t colon = part.display_name.rfind(':');
+      colon != std::string::npos && parse_unsigned(part.display_name.substr(colon + 1)))
+    part.display_name.resize(colon);
+  digest.add_bytes(std::exchange(part.bitcode, {})).add_bytes(image::encode(part));
+}
+
 } // namespace
 
 std::vector<image::descriptor*> registered_images() {
@@ -127,6 +137,11 @@ std::vector<image::descriptor*> registered_images() {
   for (const auto& entry : all.loaded) images.push_back(entry.first);
   std::ranges::sort(images, {}, [&](image::descriptor* each) { return all.loaded[each].order; });
   return images;
+}
+
+void with_registered_images(const std::function<void(std::span<image::descriptor* const>)>& use) {
+  const std::lock_guard lock(the_registry().unloading);
+  use(registered_images());
 }
 
 std::uint64_t registry_version() { return the_registry().version; }
@@ -143,6 +158,10 @@ const linked_kernel& link(image::descriptor& image) {
   digest.add(fresh.image->digest);
   for (const image::contents* library : fresh.libraries) digest.add(library->digest);
   fresh.digest = digest.finish();
+  cache::key_builder movable;
+  add_without_line(movable, *fresh.image);
+  for (const image::contents* library : fresh.libraries) add_without_line(movable, *library);
+  fresh.movable_digest = movable.finish();
 
   registry& all = the_registry();
   const std::lock_guard lock(all.mutex);
@@ -168,7 +187,7 @@ using falx::image::descriptor;
 [[gnu::visibility("default")]] void __falx_unregister_images(descriptor* const* images,
                                                              std::size_t count) {
   auto& all = falx::runtime::the_registry();
-  const std::lock_guard lock(all.mutex);
+  const std::scoped_lock lock(all.unloading, all.mutex);
   ++all.version;
   for (descriptor* each : std::span(images, count)) {
     const auto entry = all.loaded.find(each);

@@ -5,10 +5,15 @@
 #include "image/embedded.hpp"
 #include "image/image.hpp"
 
+#include <functional>
+
 namespace falx::runtime {
 
 /// Each descriptor that is loaded now, once, in the order of registration.
 std::vector<image::descriptor*> registered_images();
+
+/// Calls `use` with them. No library that holds one is unloaded meanwhile.
+void with_registered_images(const std::function<void(std::span<image::descriptor* const>)>& use);
 
 /// Changes whenever registered_images() may have. It is zero until the first registration.
 std::uint64_t registry_version();
@@ -33,6 +38,8 @@ struct linked_kernel {
   std::vector<constant> constants;
   /// Of all its code.
   cache::key digest;
+  /// The same, less what says only where in its file the kernel stands.
+  cache::key movable_digest;
   /// Kernels with equal digests have equal numbers, which are dense and start at 0.
   std::uint32_t number;
 };

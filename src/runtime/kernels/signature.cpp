@@ -1,5 +1,6 @@
 #include "runtime/kernels/signature.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace falx::runtime {
@@ -48,10 +49,41 @@ template <class T> T read(const std::byte* at) {
 
 } // namespace
 
+bool conditions::allow(const std::byte* closure, const range_size& size) const {
+  return (global_size[0] == 0 || are_equal(global_size, size)) &&
+         std::ranges::all_of(fixed_fields, [&](const abi::constant_fact& fact) {
+           return closure && holds(fact, closure);
+         });
+}
+
+bool implies(const signature& seen, const signature& assumed) {
+  const abi::shape_facts& has = seen.shape;
+  const abi::shape_facts& needs = assumed.shape;
+  const bool is_general = !needs.narrow && needs.local_bytes == 0 &&
+                          (needs.local_size[0] == 0 || needs.local_size == has.local_size) &&
+                          (needs.group_limit == 0 || has.group_limit != 0) &&
+                          needs.folded_grid == has.folded_grid &&
+                          needs.local_alignment == has.local_alignment;
+  if (!is_general && needs != has) return false;
+  // Pointers that share a region now must have shared one then, or have had none.
+  std::array<std::uint8_t, abi::max_pointer_facts + 1> former_regions{};
+  for (std::size_t index = 0; index < abi::max_pointer_facts; ++index) {
+    const signature::pointer now = seen.pointers[index];
+    const signature::pointer then = assumed.pointers[index];
+    if (then.aligned > now.aligned) return false;
+    if (then.region == 0) continue;
+    std::uint8_t& former = former_regions[now.region];
+    if (now.region == 0 || (former != 0 && former != then.region)) return false;
+    former = then.region;
+  }
+  return true;
+}
+
 abi::shape_facts general_shape(const image::contents& image, const abi::shape_facts& launch) {
   abi::shape_facts shape{.folded_grid = launch.folded_grid,
                          .local_alignment = launch.local_alignment};
   if (image.kind == image::kind::nd_range) shape.local_size = image.required_local_size;
+  if (shape.local_size[0] == 0) shape.group_limit = launch.group_limit;
   return shape;
 }
 
@@ -80,10 +112,12 @@ void observe_pointers(signature& result, context_impl& context, const std::byte*
   }
 }
 
-abi::facts facts_of(const signature& source, std::span<const std::uint32_t> offsets) {
-  abi::facts facts{.shape = source.shape};
+abi::facts facts_of(const conditions& source, std::span<const std::uint32_t> offsets) {
+  abi::facts facts{.shape = source.signature.shape,
+                   .constants = source.fixed_fields,
+                   .global_size = source.global_size};
   for (std::size_t index = 0; index < offsets.size(); ++index) {
-    const signature::pointer pointer = source.pointers[index];
+    const signature::pointer pointer = source.signature.pointers[index];
     if (pointer.aligned || pointer.region != 0)
       facts.pointers.push_back(
           {offsets[index], pointer.aligned ? useful_alignment : std::uint16_t{1}, pointer.region});

@@ -6,7 +6,18 @@
 #include "image/image.hpp"
 #include "runtime/platform/context_impl.hpp"
 
+#include <bit>
+
 namespace falx::runtime {
+
+/// It calls no memcmp, in which a program's ThreadSanitizer would see a race with a table's writer.
+template <std::size_t Count>
+bool are_equal(const std::array<std::uint64_t, Count>& left,
+               const std::array<std::uint64_t, Count>& right) {
+  std::uint64_t difference = 0;
+  for (std::size_t index = 0; index < Count; ++index) difference |= left[index] ^ right[index];
+  return difference == 0;
+}
 
 struct signature {
   struct pointer {
@@ -21,11 +32,31 @@ struct signature {
 
   bool operator==(const signature& other) const {
     static_assert(std::has_unique_object_representations_v<signature>);
-    return __builtin_memcmp(this, &other, sizeof other) == 0;
+    using words = std::array<std::uint64_t, sizeof other / sizeof(std::uint64_t)>;
+    return are_equal(std::bit_cast<words>(*this), std::bit_cast<words>(other));
   }
 };
 
-/// That of code that serves any launch with the same `folded_grid` and `local_alignment`.
+/// Axis 0 first.
+using range_size = std::array<std::uint64_t, 3>;
+
+/// All that a variant assumes of its launches.
+struct conditions {
+  runtime::signature signature;
+  std::vector<abi::constant_fact> fixed_fields{};
+  /// Zeros stand for any.
+  range_size global_size{};
+
+  bool operator==(const conditions&) const = default;
+  /// Whether a launch has the fields and the size. Without a closure, none may be fixed.
+  bool allow(const std::byte* closure, const range_size& size) const;
+};
+
+/// Whether code for `assumed` is right for a launch that shows `seen`, though perhaps slow.
+bool implies(const signature& seen, const signature& assumed);
+
+/// That of code that serves any launch with the same `folded_grid`, `local_alignment` and
+/// `group_limit`.
 abi::shape_facts general_shape(const image::contents& image, const abi::shape_facts& launch);
 
 /// Where those of a closure's pointers lie that can have facts.
@@ -35,7 +66,7 @@ std::vector<std::uint32_t> pointer_offsets(const image::contents& image);
 void observe_pointers(signature& result, context_impl& context, const std::byte* closure,
                       std::span<const std::uint32_t> offsets);
 
-abi::facts facts_of(const signature& source, std::span<const std::uint32_t> offsets);
+abi::facts facts_of(const conditions& source, std::span<const std::uint32_t> offsets);
 
 /// The value of a field of at most 8 bytes.
 std::uint64_t read_field(const std::byte* closure, std::uint32_t offset, std::uint32_t size);

@@ -1,18 +1,21 @@
 #pragma once
 
 #include "abi/reports.hpp"
+#include "cache/key.hpp"
+#include "jit/plan.hpp"
 #include "runtime/kernels/signature.hpp"
+#include "runtime/kernels/steadiness.hpp"
 
 namespace falx::runtime {
 
-/// Code that a device has loaded, for the launches that have its signature and its fixed fields.
-struct variant {
-  runtime::signature signature;
-  std::vector<abi::constant_fact> fixed_fields;
+class tuner;
 
+/// Code that a device has loaded. It never changes.
+struct loaded_code {
   ur::program program;
   ur::kernel kernel;
   abi::kernel_traits traits;
+  bool folded_grid = false;
   /// With the registers that the code takes.
   std::size_t max_group_size = 0;
   /// For a range kernel that runs as a grid.
@@ -21,15 +24,33 @@ struct variant {
   std::size_t resident_groups = 0;
   abi::report_buffer* report = nullptr;
 
-  // What the policy has seen of its launches.
-  /// Fields whose values the code would gain from, as they were at its first launch.
-  std::vector<abi::constant_fact> watched_fields;
-  /// A bit for each of those that has had no other value since.
-  std::atomic<std::uint64_t> steady = 0;
-  /// The work-items launched since `steady` last changed.
-  std::atomic<std::uint64_t> steady_items = 0;
-  std::atomic<bool> awaits_successor = false;
+  /// As in jit::compiled_kernel.
+  jit::plan plan;
+  std::vector<jit::plan> other_plans;
+  /// Of the machine code.
+  cache::key digest{};
+};
 
+/// A kind of launch, and the best code that there is for it so far.
+struct variant {
+  /// A steady one has a `base`, the variant whose launches kept their values.
+  explicit variant(conditions assumed, const variant* base = nullptr);
+  ~variant();
+
+  const conditions assumes;
+  /// Launches prefer it to one that is not.
+  const bool is_steady;
+  /// So many of its fixed fields are not there for being steady.
+  const std::size_t base_fields;
+
+  /// Until its own is ready, that of a variant which assumes less.
+  std::atomic<const loaded_code*> best;
+  std::atomic<bool> has_own_code = false;
+  std::atomic<bool> was_used = false;
+
+  steadiness watch;
+  /// Null unless its plan is still open.
+  std::unique_ptr<tuner> tuning;
   variant* older = nullptr;
 };
 

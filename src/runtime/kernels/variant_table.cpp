@@ -89,10 +89,14 @@ variant_table& variant_table::of(context_impl& context, device_impl& device,
 variant_table::variant_table(context_impl& in, device_impl& on, const linked_kernel& kernel,
                              std::vector<std::byte> values)
     : context(in), device(&on), pointer_offsets(runtime::pointer_offsets(*kernel.image)),
-      constants(std::move(values)), specialises(specialising_is_on()) {}
+      constants(std::move(values)), specialises(specialising_is_on()),
+      fixes_sizes(on.model().gpu && on.model().gpu->greatest_coarsening > 1 &&
+                  (kernel.image->kind == image::kind::range ||
+                   kernel.image->kind == image::kind::nd_range)) {}
 
 variant_table::~variant_table() {
-  for (variant* each = newest_; each;) delete std::exchange(each, each->older);
+  for (variant* each : newest_)
+    while (each) delete std::exchange(each, each->older);
 }
 
 ref<variant_table> variant_table::with_constants(const linked_kernel& kernel,
@@ -123,18 +127,42 @@ ref<variant_table> variant_table::with_constants(const linked_kernel& kernel,
   return by_constants_.front();
 }
 
-variant* variant_table::find(const signature& seen, const std::byte* closure) const {
-  const auto fits = [&](const abi::constant_fact& fact) { return closure && holds(fact, closure); };
-  for (variant* each = newest_.load(std::memory_order_acquire); each; each = each->older)
-    if (each->signature == seen && std::ranges::all_of(each->fixed_fields, fits)) return each;
+variant* variant_table::find(const signature& seen, const std::byte* closure,
+                             const range_size& size) const {
+  for (const bool steady : {true, false})
+    for (variant* each = newest_[steady].load(std::memory_order_acquire); each; each = each->older)
+      if (each->assumes.signature == seen && each->assumes.allow(closure, size)) return each;
+  return nullptr;
+}
+
+variant* variant_table::find(const conditions& exactly) const {
+  for (variant* each : newest_)
+    for (; each; each = each->older)
+      if (each->assumes == exactly) return each;
+  return nullptr;
+}
+
+const loaded_code* variant_table::find_stand_in(const signature& seen,
+                                                const std::byte* closure) const {
+  for (const variant* each = newest_[0]; each; each = each->older)
+    if (each->has_own_code && implies(seen, each->assumes.signature) &&
+        each->assumes.allow(closure, {}))
+      return each->best;
   return nullptr;
 }
 
 variant& variant_table::add(std::unique_ptr<variant> fresh) {
-  ++size_;
-  while (!newest_.compare_exchange_weak(fresh->older, fresh.get())) {
-  }
+  const std::lock_guard lock(adding_);
+  if (variant* raced = find(fresh->assumes)) return *raced;
+  ++counts_[fresh->is_steady];
+  fresh->older = newest_[fresh->is_steady];
+  newest_[fresh->is_steady] = fresh.get();
   return *fresh.release();
+}
+
+const loaded_code& variant_table::keep(std::unique_ptr<loaded_code> code) {
+  const std::lock_guard lock(adding_);
+  return *code_.emplace_back(std::move(code));
 }
 
 std::string obstacle_to(const image::contents& image, const device_impl& device) {

@@ -25,10 +25,16 @@ public:
                                     std::span<const specialization_value> values,
                                     ref<variant_table>& dropped);
 
-  /// The newest that serves the launch. Without a closure, one with no fixed fields.
-  variant* find(const signature& seen, const std::byte* closure) const;
+  /// The most specialised variant that was made for such a launch.
+  variant* find(const signature& seen, const std::byte* closure, const range_size& size) const;
+  variant* find(const conditions& exactly) const;
+  /// Code that was made for other launches, and is right for this one too.
+  const loaded_code* find_stand_in(const signature& seen, const std::byte* closure) const;
+  /// If an equal variant has come meanwhile, it returns that one.
   variant& add(std::unique_ptr<variant> fresh);
-  std::size_t size() const { return size_; }
+  const loaded_code& keep(std::unique_ptr<loaded_code> code);
+  /// How many are steady, or how many are not.
+  std::size_t count(bool steady) const { return counts_[steady]; }
 
   context_impl& context;
   const ref<device_impl> device;
@@ -37,6 +43,12 @@ public:
   const std::vector<std::byte> constants;
   /// FALX_SPECIALISE allows it, and there is a JIT.
   const bool specialises;
+  /// Code may be compiled for one size of range, and timed.
+  const bool fixes_sizes;
+  /// A variant has been asked for, so there is nothing to guess.
+  std::atomic<bool> is_known = false;
+  /// A launch has gone to compile its own variant.
+  std::atomic<bool> is_being_filled = false;
   /// For threads that want the same code to make it only once.
   std::recursive_mutex filling;
 
@@ -47,8 +59,11 @@ private:
                 std::vector<std::byte> values);
   ~variant_table() override;
 
-  std::atomic<variant*> newest_ = nullptr;
-  std::atomic<std::size_t> size_ = 0;
+  /// Both are indexed by variant::is_steady.
+  std::array<std::atomic<variant*>, 2> newest_{};
+  std::array<std::atomic<std::size_t>, 2> counts_{};
+  std::mutex adding_;
+  std::vector<std::unique_ptr<loaded_code>> code_;
   /// The same kernel's table for another device of the context.
   ref<variant_table> sibling_;
   /// The one used last is first. `filling` guards it.

@@ -1,6 +1,7 @@
 #include "runtime/queues/queue_impl.hpp"
 
 #include "runtime/buffers/buffer_use.hpp"
+#include "runtime/kernels/journal.hpp"
 #include "runtime/queues/event_impl.hpp"
 #include "runtime/trace/span.hpp"
 
@@ -55,6 +56,7 @@ queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
     fail(errc::invalid, device_->description(), " is not in the queue's context");
   if (profiles_ && !device_->has(sycl::aspect::queue_profiling))
     fail(errc::feature_not_supported, device_->description(), " lacks aspect::queue_profiling");
+  replay_journal(*context_, *device_);
   streams_.front() = make_stream(std::move(native));
 }
 

@@ -74,6 +74,11 @@ public:
     void* scratch(std::size_t bytes);
     /// The command may print or fail.
     void may_report() { stream_.may_report_.store(true, std::memory_order_relaxed); }
+    /// Whether a kernel is to start with its last groups, whose data the kernel before touched
+    /// last.
+    bool goes_backwards(bool can) {
+      return stream_.went_backwards_ = can && !stream_.went_backwards_;
+    }
     /// Holds the object until the command has finished.
     void keep(ref<shared_object> object);
     /// Ends the command. `event`, if any, ends with it.
@@ -119,6 +124,7 @@ private:
 
   std::mutex mutex_;
   bool expects_watcher_ = false;
+  bool went_backwards_ = false;
   std::deque<mark> marks_;
   std::deque<kept_object> kept_;
   ref<shared_object> scratch_owner_;

@@ -1,17 +1,20 @@
 ; RUN: falx-opt %s --passes=mark-loops-to-unroll | FileCheck %s -DCOUNT=4
-; RUN: falx-opt %s --passes=mark-loops-to-unroll --unroll=8 | FileCheck %s -DCOUNT=8
 ; RUN: falx-opt %s --passes=mark-loops-to-unroll --target=spirv:sg1-cpu | FileCheck %s -DCOUNT=1
 ; CHECK: label %waits, label %indexes, !llvm.loop ![[WAITS:[0-9]+]]
-; CHECK: label %indexes, label %computes, !llvm.loop ![[INDEXES:[0-9]+]]
+; CHECK: label %indexes, label %computes{{$}}
 ; CHECK: label %computes, label %done{{$}}
 ; CHECK: ![[WAITS]] = distinct
 ; CHECK-NEXT: "llvm.loop.unroll.count", i32 [[COUNT]]}
-; CHECK: ![[INDEXES]] = distinct
-; CHECK-NEXT: "llvm.loop.unroll.count", i32 20}
 
-; RUN: falx-opt %s --passes=choose-plan | FileCheck %s --check-prefix=RANKED
+; A plan's count applies to every loop, and a loop that is hardly longer is unrolled wholly.
+; RUN: falx-opt %s --passes=mark-loops-to-unroll --unroll=16 | FileCheck %s --check-prefix=PLANNED
+; PLANNED-COUNT-3: !llvm.loop
+; PLANNED: "llvm.loop.unroll.count", i32 16}
+; PLANNED: "llvm.loop.unroll.count", i32 20}
+
+; RUN: falx-opt %s --passes=choose-plan --global-size=64 | FileCheck %s --check-prefix=RANKED
 ; RANKED: ; plan: plain
-; RANKED-NEXT: ; other plan: unroll=8
+; RANKED: ; other plan: unroll=8
 
 define void @body(ptr %launch, ptr %closure) {
 start:

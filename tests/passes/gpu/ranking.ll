@@ -5,14 +5,19 @@
 ; RUN: %{rank} --pointer=8:16:2 --max-coarsening=4 --target=hip:gfx90a | FileCheck %s
 ; RUN: %{rank} --pointer=8:16:2 --max-coarsening=4 --target=spirv:sg16 | FileCheck %s
 ; CHECK: ; plan: coarsen=adjacent:4
-; CHECK-NEXT: ; other plan: coarsen=strided:4
 ; CHECK-NEXT: ; other plan: plain
 ; CHECK-NEXT: ; local size
 
 ; RUN: %{rank} --pointer=8:4:2 --max-coarsening=2 | FileCheck %s --check-prefix=UNALIGNED
 ; UNALIGNED: ; plan: coarsen=strided:2
 ; UNALIGNED-NEXT: ; other plan: plain
-; UNALIGNED-NEXT: ; other plan: coarsen=adjacent:2
+
+; Code for one size is timed, and so has more rivals.
+; RUN: %{rank} --pointer=8:16:2 --max-coarsening=4 --global-size=4000000 \
+; RUN:   | FileCheck %s --check-prefix=TIMED
+; TIMED: ; other plan: plain
+; TIMED: ; other plan: coarsen=strided:8 block=128,1,1
+; TIMED: ; other plan: coarsen=adjacent:4 alternate
 
 ; RUN: %{rank} --pointer=8:16:2 | FileCheck %s --check-prefix=SMALL
 ; SMALL: ; plan: plain

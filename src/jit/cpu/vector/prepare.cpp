@@ -106,7 +106,7 @@ void split_block_operation(MemIntrinsic& operation) {
 } // namespace
 
 void prepare_for_vectors(kernel& subject) {
-  if (subject.image.kind == image::kind::single_task) return;
+  if (subject.kind == image::kind::single_task) return;
   Function& function = *subject.body;
   for (BitCastInst* conversion : all_of_kind<BitCastInst>(function)) split_cast(*conversion);
   for (MemIntrinsic* operation : all_of_kind<MemIntrinsic>(function))

@@ -3,10 +3,10 @@
 
 #include "abi/launch.hpp"
 #include "jit/core/analyses.hpp"
+#include "jit/core/passes.hpp"
 #include "jit/gpu/coarsen/draft.hpp"
 #include "support/log.hpp"
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include <bit>
@@ -15,13 +15,6 @@ namespace falx::jit::gpu::coarsen {
 namespace {
 
 constexpr unsigned greatest_body = 1500;
-
-bool tells_of_progress(const llvm::Instruction& instruction) {
-  if (instruction.isVolatile()) return true;
-  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
-  return instruction.isAtomic() && !(update && update->use_empty() &&
-                                     update->getOrdering() == llvm::AtomicOrdering::Monotonic);
-}
 
 /// Where the model never coarsens, the size of the local accessors is no fact.
 bool is_eligible(const kernel& subject) {
@@ -33,7 +26,7 @@ bool is_eligible(const kernel& subject) {
 
 bool can_launch(const kernel& subject, coarsening scheme, unsigned factor) {
   const auto& size = subject.facts.shape.local_size;
-  const bool has_groups = subject.image.kind == image::kind::nd_range && group_size(subject) != 0;
+  const bool has_groups = subject.kind == image::kind::nd_range && group_size(subject) != 0;
   switch (scheme) {
   case coarsening::none: return false;
   case coarsening::groups:
@@ -41,15 +34,12 @@ bool can_launch(const kernel& subject, coarsening scheme, unsigned factor) {
   case coarsening::items:
     return has_groups && size[outermost_axis(size)] % factor == 0 &&
            group_size(subject) % (factor * subject.traits.sub_group_size) == 0;
-  default: return subject.image.kind == image::kind::range;
+  case coarsening::rows: return subject.kind == image::kind::range && subject.image.dimensions > 1;
+  default: return subject.kind == image::kind::range;
   }
 }
 
 } // namespace
-
-bool may_wait_for_others(const kernel& subject) {
-  return llvm::any_of(llvm::instructions(*subject.body), tells_of_progress);
-}
 
 std::uint32_t local_stride(std::uint32_t bytes) { return llvm::alignTo(bytes, abi::max_alignment); }
 

@@ -7,22 +7,18 @@
 
 namespace falx::jit::gpu::coarsen {
 
-/// The plans that meet the request's demand and promise a gain, then the plain one, then any others
-/// that the device has room for. If coarsening is demanded and possible, there is only that.
-std::vector<plan> rank(kernel&);
+/// The coarsening that the request demands, or else the one that the cost model expects most of.
+plan guess(kernel&);
 
 /// Coarsens the body as far towards the kernel's plan as is safe, and makes the plan say how far.
 /// If at all, facts.shape.local_size and the traits describe the block from now on; the built-ins
-/// of groups mean the block's, in a range kernel too; and the body itself tests its bound on axis
-/// 0.
+/// of groups mean the block's, in a range kernel too; and the body itself tests its bound on the
+/// coarsened axis.
 void apply(kernel&);
 
 /// The greatest factor up to `most` for which the kernel's facts and code allow the scheme, or 1.
 /// A draft may still find that the copies cannot be interleaved.
 unsigned possible_factor(const kernel&, coarsening scheme, unsigned most);
-
-/// Whether a work-item can learn of another's progress, and so may count on the order of threads.
-bool may_wait_for_others(const kernel&);
 
 /// The bytes from one group's local memory to the next one's, in a block.
 std::uint32_t local_stride(std::uint32_t bytes);

@@ -120,16 +120,21 @@ draft::~draft() {
 
 void draft::renumber_range() {
   const auto ids = calls_to(*body_, builtin::global_id);
-  const unsigned width = subject_.model.gpu->range_block;
-  block_size_ = {width, 1, 1};
+  if (block_size_[0] == 0) block_size_ = {subject_.model.gpu->range_block, 1, 1};
+  const unsigned axis = scheme_ == coarsening::rows;
+  const unsigned width = block_size_[axis];
   llvm::IRBuilder<> code(body_->front().getTerminator());
-  llvm::Value* block = narrow_call(code, builtin::group_id, 0);
-  llvm::Value* thread = narrow_call(code, builtin::local_id, 0);
-  llvm::Value* id = scheme_ == coarsening::adjacent
-                        ? place(code, place(code, block, width, thread), factor_, number_)
-                        : place(code, number_, width, place(code, block, width * factor_, thread));
-  replace(ids, id);
-  add_bound(code.CreateICmpULT(id, narrow_call(code, builtin::global_size, 0)));
+  llvm::Value* block = narrow_call(code, builtin::group_id, axis);
+  llvm::Value* thread = narrow_call(code, builtin::local_id, axis);
+  llvm::Value* id = scheme_ == coarsening::strided
+                        ? place(code, number_, width, place(code, block, width * factor_, thread))
+                        : place(code, place(code, block, width, thread), factor_, number_);
+  replace(ids, id, axis);
+  const std::uint64_t known = subject_.facts.global_size[axis];
+  if (known == 0)
+    add_bound(code.CreateICmpULT(id, narrow_call(code, builtin::global_size, axis)));
+  else if (known % (std::uint64_t{width} * factor_) != 0)
+    add_bound(code.CreateICmpULT(id, code.getInt32(known)));
 }
 
 void draft::renumber_groups() {
@@ -154,7 +159,8 @@ void draft::renumber_groups() {
                                             code.getInt64(local_stride(bytes)));
     replace(uses, code.CreateInBoundsPtrAdd(call(code, base), offset));
   }
-  add_bound(code.CreateICmpULT(id, count));
+  const std::uint64_t known = subject_.facts.global_size[0] / block_size_[0];
+  if (known == 0 || known % factor_ != 0) add_bound(code.CreateICmpULT(id, count));
 }
 
 void draft::renumber_items() {
@@ -250,6 +256,7 @@ void draft::commit() {
   subject_.traits.local_size = subject_.facts.shape.local_size = block_size_;
   (scheme_ == coarsening::groups ? subject_.traits.groups_per_block
                                  : subject_.traits.items_per_thread) = factor_;
+  subject_.traits.coarsened_axis = scheme_ == coarsening::rows;
 }
 
 } // namespace falx::jit::gpu::coarsen

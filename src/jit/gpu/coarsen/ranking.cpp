@@ -49,8 +49,8 @@ plan plan_for(coarsening scheme, unsigned factor) {
 }
 
 plan demanded_plan(kernel& subject, const demand& asked) {
-  for (const coarsening scheme : by_preference) {
-    if (asked.scheme != coarsening::none && asked.scheme != scheme) continue;
+  for (const coarsening scheme : asked.scheme != coarsening::none ? llvm::ArrayRef(asked.scheme)
+                                                                  : llvm::ArrayRef(by_preference)) {
     const unsigned factor = possible_factor(subject, scheme, asked.factor);
     if (factor > 1 && draft(subject, scheme, factor).copies().can_interleave())
       return plan_for(scheme, factor);
@@ -60,24 +60,20 @@ plan demanded_plan(kernel& subject, const demand& asked) {
 
 } // namespace
 
-std::vector<plan> rank(kernel& subject) {
-  if (subject.request.demand.factor != 0) return {demanded_plan(subject, subject.request.demand)};
-  std::vector<plan> promising;
-  std::vector<plan> doubtful{plan{}};
+plan guess(kernel& subject) {
+  if (subject.request.demand.factor != 0) return demanded_plan(subject, subject.request.demand);
   for (const coarsening scheme : by_preference) {
     unsigned factor = possible_factor(subject, scheme, subject.hints.max_coarsening);
     if (factor == 1) continue;
     draft trial(subject, scheme, factor);
     if (!trial.copies().can_interleave()) continue;
     const survey seen(subject, trial.copies());
-    while (factor > 1 && !keeps_occupancy(subject, scheme, factor, seen)) factor /= 2;
-    unsigned useful = factor;
-    while (useful > 1 && useful > useful_factor(subject, scheme, seen)) useful /= 2;
-    if (useful > 1) promising.push_back(plan_for(scheme, useful));
-    if (factor > useful) doubtful.push_back(plan_for(scheme, factor));
+    while (factor > 1 && (factor > useful_factor(subject, scheme, seen) ||
+                          !keeps_occupancy(subject, scheme, factor, seen)))
+      factor /= 2;
+    if (factor > 1) return plan_for(scheme, factor);
   }
-  llvm::append_range(promising, doubtful);
-  return promising;
+  return {};
 }
 
 } // namespace falx::jit::gpu::coarsen

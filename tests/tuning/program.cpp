@@ -1,0 +1,25 @@
+// tuned_program LAUNCHES: launches one kernel so often and two others once, and checks the result.
+#include <sycl/sycl.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+int main(int, char** argv) try {
+  constexpr std::size_t count = 1 << 17;
+  const int launches = std::stoi(argv[1]);
+  sycl::queue queue(sycl::property::queue::in_order{});
+  int* const data = sycl::malloc_shared<int>(count, queue);
+  queue.parallel_for<class fill>(count, [=](sycl::id<1> i) { data[i] = 1; });
+  for (int launch = 0; launch < launches; ++launch)
+    queue.parallel_for<class step>(sycl::nd_range<1>(count, 64),
+                                   [=, divisor = launches](sycl::nd_item<1> item) {
+                                     data[item.get_global_id(0)] += 2 * launches / divisor;
+                                   });
+  queue.parallel_for<class last>(count, [=](sycl::id<1> i) { data[i] -= 2 * launches; }).wait();
+  std::puts(std::count(data, data + count, 1) == count ? "right" : "wrong");
+  sycl::free(data, queue);
+} catch (const std::exception& failure) {
+  std::puts(failure.what());
+  return 1;
+}
