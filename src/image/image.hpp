@@ -53,7 +53,8 @@ enum class symbol_kind : std::uint8_t {
   /// The IR declares a constant of `size` bytes, for the JIT to define. The host address is the
   /// specialization_id's, which starts with the default value.
   specialization_id,
-  /// Likewise, but the constant is the address of the device's copy of the host's object.
+  /// The IR declares a pointer, which is to hold the address of the device's copy of the host's
+  /// object.
   device_global,
 };
 

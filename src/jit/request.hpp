@@ -30,11 +30,19 @@ struct named_constant {
   std::vector<std::byte> bytes;
 };
 
+/// Where in the closure the pointer to a device_global lies, by its symbol in one image's IR.
+struct named_address {
+  const image::contents* image;
+  std::string name;
+  std::uint32_t offset;
+};
+
 struct request {
   const image::contents* image = nullptr;
   /// The images of the SYCL_EXTERNAL functions that it calls, directly or not.
   std::vector<const image::contents*> libraries;
   std::vector<named_constant> constants;
+  std::vector<named_address> addresses;
   abi::facts facts;
   abi::hints hints;
   jit::instruction_set isa = instruction_set::x86_64;

@@ -89,6 +89,22 @@ TEST(libraries, a_constructor_may_run_a_kernel_that_is_not_compiled_yet) {
   EXPECT_EXIT(load(), testing::ExitedWithCode(42), "");
 }
 
+TEST(libraries, one_may_be_closed_while_its_kernels_compile) {
+  use_new_processes();
+  const scoped_variable uncached("FALX_CACHE", "0");
+  const auto open_and_close = [] {
+    int right = 0;
+    for (const unsigned divisor : {3, 4, 5}) {
+      void* const library = dlopen((prefix() / "tests/bin/libsteady_library.so").c_str(), RTLD_NOW);
+      const auto run = reinterpret_cast<unsigned (*)(unsigned)>(dlsym(library, "run_steadily"));
+      right += run(divisor) == (steady_kernel::items - 1) / divisor;
+      dlclose(library);
+    }
+    std::exit(right);
+  };
+  EXPECT_EXIT(open_and_close(), testing::ExitedWithCode(3), "^$");
+}
+
 TEST_P(service, the_process_may_end_during_a_compile) {
   use_new_processes();
   const scoped_variable uncached("FALX_CACHE", "0");

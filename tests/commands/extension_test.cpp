@@ -52,6 +52,20 @@ TEST_P(queue_extensions, a_device_global_may_hold_a_pointer_or_a_constant) {
   EXPECT_EQ(weight, 0.25F);
 }
 
+TEST_P(queue_extensions, a_kernel_may_choose_among_device_globals) {
+  static ext::device_global<int> first{1};
+  static ext::device_global<int> second{20};
+  static constexpr std::array choices{&first, &second};
+  int* const out = shared<int>(4);
+  const char step = 3;
+  queue
+      .parallel_for(
+          4,
+          [=](sycl::id<1> i) { out[i] = *choices[i % 2] + step * (i < 2 ? first : second).get(); })
+      .wait();
+  EXPECT_EQ(std::vector(out, out + 4), (std::vector{4, 23, 61, 80}));
+}
+
 class add_argument;
 
 TEST_P(queue_extensions, enqueue_functions_take_a_queue_or_a_handler) {

@@ -56,10 +56,11 @@ function(sanitized_tests name sanitizers)
     OUTPUT_NAME ur_adapter_native_cpu LIBRARY_OUTPUT_DIRECTORY "${folder}")
 
   set(test ${name}_sanitizer_test)
-  falx_test(${test} SOURCES ../cases/ordering_test.cpp USES ${name}_runtime)
+  falx_test(${test} SOURCES ../cases/ordering_test.cpp ../code_choice/service_test.cpp
+            USES ${name}_runtime)
   sanitize(${test} ${sanitizers} commands_test graph_test faults_test)
   falx_compiles_kernels(${test})
-  add_dependencies(${test} ${name}_adapter unloadable_kernels)
+  add_dependencies(${test} ${name}_adapter unloadable_kernels constructor_kernel steady_library)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT
     "UR_ADAPTERS_FORCE_LOAD=${folder}/libur_adapter_native_cpu.so"
     "ASAN_OPTIONS=allocator_may_return_null=1"

@@ -2,9 +2,14 @@ falx_test(contest_test SOURCES contest_test.cpp USES falx_runtime)
 target_compile_options(contest_test PRIVATE "SHELL:-include runtime/host_only.hpp")
 
 add_executable(tuned_program program.cpp)
-set_target_properties(tuned_program PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN ON)
-falx_uses_sycl(tuned_program)
-
+add_executable(edited_program edited.cpp)
+add_executable(moved_program edited.cpp)
+target_compile_definitions(moved_program PRIVATE MOVED)
 falx_test(runs_test SOURCES runs_test.cpp)
-add_dependencies(runs_test tuned_program)
+foreach(program tuned_program edited_program moved_program)
+  set_target_properties(${program} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN ON
+    UNITY_BUILD OFF)
+  falx_uses_sycl(${program})
+  add_dependencies(runs_test ${program})
+endforeach()

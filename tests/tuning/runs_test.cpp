@@ -63,6 +63,15 @@ TEST_F(runs, guess_at_kernels_that_have_not_been_launched) {
   EXPECT_FALSE(contains(run_program("200", {"FALX_CACHE=0", no_background}), "ms (general)"));
 }
 
+TEST_F(runs, find_kernels_that_have_moved_or_use_a_device_global) {
+  program = prefix() / "tests/bin/edited_program";
+  EXPECT_TRUE(contains(run_program("", {no_background}), "compiled edited.cpp:"));
+  program = prefix() / "tests/bin/moved_program";
+  const std::string log = run_program("", {no_background});
+  EXPECT_TRUE(contains(log, "loaded edited.cpp:110")) << log;
+  EXPECT_FALSE(contains(log, "compiled")) << log;
+}
+
 TEST_F(runs, ship_their_variants_to_a_machine_with_no_jit) {
   fs::create_directories(folder.path() / "tests/bin");
   fs::copy(program, folder.path() / "tests/bin");

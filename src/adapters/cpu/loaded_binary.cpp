@@ -1,6 +1,7 @@
 #include "adapters/cpu/loaded_binary.hpp"
 
 #include "adapters/common/failure.hpp"
+#include "support/immortal.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
 
@@ -42,18 +43,20 @@ void write_all(int file, std::span<const std::uint8_t> binary) {
   }
 }
 
-/// A profiler reads symbols after the process has ended, so under one the code needs a file that
-/// lasts. `perf record` gives itself away by naming its cache of binaries.
-std::optional<std::string> lasting_folder() {
-  if (auto folder = settings::text("FALX_DUMP")) return folder;
-  const char* const cache = secure_getenv("PERF_BUILDID_DIR");
-  return cache && cache[0] == '/' ? std::optional(concat(cache, "/falx")) : std::nullopt;
-}
-
 } // namespace
 
+// `perf record` gives itself away by naming its cache of binaries.
+const std::optional<std::string>& lasting_folder() {
+  static immortal<std::optional<std::string>> only([]() -> std::optional<std::string> {
+    if (auto folder = settings::text("FALX_DUMP")) return folder;
+    const char* const cache = secure_getenv("PERF_BUILDID_DIR");
+    return cache && cache[0] == '/' ? std::optional(concat(cache, "/falx")) : std::nullopt;
+  }());
+  return *only;
+}
+
 loaded_binary::loaded_binary(std::span<const std::uint8_t> binary, const std::string& label) {
-  if (const auto folder = lasting_folder()) {
+  if (const auto& folder = lasting_folder()) {
     try {
       load_from_folder(binary, *folder);
       return;

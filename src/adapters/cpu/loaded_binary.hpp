@@ -8,6 +8,10 @@
 
 namespace falx::cpu {
 
+/// A profiler reads symbols after the process has ended, so under one the code needs a file that
+/// lasts. Only the first call reads the environment, which a compile thread cannot do safely.
+const std::optional<std::string>& lasting_folder();
+
 /// A shared object that was loaded from its bytes.
 class loaded_binary {
 public:

@@ -1,6 +1,7 @@
 #include "adapters/common/backend.hpp"
 #include "adapters/cpu/context.hpp"
 #include "adapters/cpu/device.hpp"
+#include "adapters/cpu/loaded_binary.hpp"
 #include "support/settings.hpp"
 #include "support/version.hpp"
 
@@ -33,6 +34,7 @@ std::unique_ptr<backend> open_backend() {
       cpu::discover_topology(settings::number("FALX_CPU_THREADS", 1, most_threads),
                              cpu::read_cgroup_limits(), nullptr, rank_that_shares_the_node());
   log_line(UR_LOGGER_LEVEL_INFO, concat("the CPU device has ", machine.units.size(), " threads"));
+  cpu::lasting_folder();
   auto opened = std::make_unique<backend>();
   opened->platforms.emplace_back(make<cpu::platform>(std::move(machine)));
   return opened;

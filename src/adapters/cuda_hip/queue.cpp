@@ -66,7 +66,9 @@ template <class Work> event_points queue::enqueue(const submission& order, Work 
     points.start = primary->timed_markers.record(stream);
   }
   work(stream);
-  if (order.wants_event)
+  if (timed && order.type == UR_COMMAND_TIMESTAMP_RECORDING_EXP)
+    points.end = points.start;
+  else if (order.wants_event)
     points.end = (timed ? primary->timed_markers : primary->markers).record(stream);
   return points;
 }

@@ -15,7 +15,11 @@ std::vector<pass> shared_passes();
 
 inline constexpr const char* body_symbol = "__falx_body";
 
-/// Links the SYCL_EXTERNAL functions and defines the specialization constants.
+/// Followed by an offset in the closure, it names the pointer to a device_global that lies there.
+inline constexpr std::string_view address_prefix = "__falx_address.";
+
+/// Links the SYCL_EXTERNAL functions, defines the specialization constants, and names the pointers
+/// to device_globals.
 void link_program(llvm::Module&, const request&);
 
 /// Gives the entry function the signature of kernel::body, and returns it.
@@ -32,6 +36,10 @@ void mark_looped_items(kernel&);
 
 /// Leaves `body` the only function defined. It draws no conclusion from undefined behaviour yet.
 void inline_everything(kernel&);
+
+void read_global_addresses(kernel&);
+/// Makes each constant that holds an address a private variable.
+void rebuild_address_tables(llvm::Function& entry);
 
 void keep_null_accesses(kernel&);
 /// The same for the addresses that the closure's facts have just made poison.

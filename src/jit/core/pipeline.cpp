@@ -11,7 +11,8 @@ namespace falx::jit {
 namespace {
 
 constexpr std::string_view shared_pipeline =
-    "link-device-library,mark-looped-items,inline-all,keep-null-accesses,copy-written-closure,tidy,"
+    "link-device-library,mark-looped-items,inline-all,read-global-addresses,keep-null-accesses,"
+    "copy-written-closure,tidy,"
     "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic,"
     "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
     "allocate-local-memory,align-local-accessors,ungroup,choose-sizes,lower-index-space,"
@@ -58,6 +59,8 @@ std::vector<pass> shared_passes() {
       {"mark-looped-items", "Marks where a looped kernel starts each of the user's work-items",
        mark_looped_items},
       {"inline-all", "Leaves the body the only function", inline_everything},
+      {"read-global-addresses", "Takes the addresses of device_globals from the closure",
+       read_global_addresses},
       {"keep-null-accesses", "Stops LLVM from removing accesses through null pointers",
        keep_null_accesses, instructions},
       {"copy-written-closure", "Gives each work-item its own members, if it writes one",

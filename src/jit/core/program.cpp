@@ -65,6 +65,9 @@ void link_program(llvm::Module& module, const request& wanted) {
   const auto define_constants = [&](llvm::Module& part, const image::contents* owner) {
     for (const named_constant& constant : wanted.constants)
       if (constant.image == owner) define_constant(part, constant);
+    for (const named_address& address : wanted.addresses)
+      if (auto* variable = address.image == owner ? part.getNamedGlobal(address.name) : nullptr)
+        variable->setName(concat(address_prefix, address.offset));
   };
   define_constants(module, wanted.image);
   for (const image::contents* library : wanted.libraries) {

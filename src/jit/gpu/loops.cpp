@@ -21,6 +21,8 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include <bit>
+
 namespace falx::jit::gpu {
 namespace {
 
@@ -73,8 +75,16 @@ unsigned unroll_count(kernel& subject, const llvm::Loop& loop) {
   const gpu_model& model = *subject.model.gpu;
   if (!is_open_to_unrolling(loop) || !works_alone(loop)) return 0;
   unsigned count = subject.plan.unrolling;
-  if (count == 0) return waits_for_memory(subject, loop) ? model.unrolling : 0;
   const unsigned trips = evolution_of(subject).getSmallConstantTripCount(&loop);
+  if (count == 0) {
+    // A long loop repays more, since its remainder costs little.
+    const bool is_long = model.unrolling > 1 && trips > model.most_unrolled_trips &&
+                         size_of(loop) <= model.longest_waiting_loop;
+    if (is_long)
+      return std::bit_floor(std::clamp<unsigned>(model.long_loop_body / size_of(loop),
+                                                 model.unrolling, 4 * model.unrolling));
+    return waits_for_memory(subject, loop) ? model.unrolling : 0;
+  }
   if (trips != 0 && trips < 2 * count && count != 1) count = trips;
   while (count > 1 && count * size_of(loop) > model.longest_unrolled_loop) count /= 2;
   return count;

@@ -23,7 +23,7 @@ public:
     if (size_[0] == 0) return;
     survey_accesses();
     if (subject.kind == image::kind::range || can_ungroup(subject)) add_free_shapes();
-    if (subject.kind == image::kind::nd_range) add_grouped_shapes();
+    if (subject.kind == image::kind::nd_range && !has_free_shapes_) add_grouped_shapes();
     add_others();
   }
 
@@ -93,20 +93,19 @@ private:
     if (items() < model_.threads_to_keep_busy) {
       // Small blocks reach more compute units, and share the work out more evenly.
       add_shape(coarsening::none, 1, lanes, lanes);
-      add_shape(coarsening::none, 1, 4 * lanes, lanes);
       return;
     }
     if (merging_factor_ > 1)
       add_shape(coarsening::adjacent, std::min(merging_factor_, most), block, block);
-    add_shape(coarsening::none, 1, block / 2, block);
+    if (guess_.factor == 1 || subject_.kind == image::kind::range)
+      add_shape(coarsening::none, 1, block / 2, block);
     if (has_rows) {
       add_shape(coarsening::none, 1, block, lanes);
-      add_shape(coarsening::rows, std::min(4U, most), block / 2, 2 * lanes);
-      add_shape(coarsening::rows, most, block / 2, block);
+      add_shape(coarsening::rows, std::min(4U, most), block / 2, block);
     }
-    for (const unsigned factor : {2U, 4U, 8U})
-      if (factor <= most && (factor == 4 || !has_rows))
-        add_shape(coarsening::strided, factor, block / 2, block);
+    if (guess_.factor != 4) add_shape(coarsening::strided, std::min(4U, most), block / 2, block);
+    if (!has_rows && most == 8 && guess_.factor > 1)
+      add_shape(coarsening::strided, most, block / 2, block);
     has_free_shapes_ = true;
   }
 
@@ -115,16 +114,18 @@ private:
       // A smaller block for each group may pay even where groups are few.
       const unsigned most = coarsen::possible_factor(
           subject_, scheme, std::max(greatest_factor(), scheme == coarsening::items ? 2U : 1U));
+      // The rivals of a guess are its neighbours.
       for (std::uint8_t factor = 2; factor <= most; factor *= 2)
-        if (!has_free_shapes_ || (factor == 4 && scheme == coarsening::items))
+        if (factor == (scheme == guess_.scheme ? 2 * guess_.factor
+                                               : std::max<unsigned>(guess_.factor, 2)) ||
+            (scheme == coarsening::items && factor == 4))
           add({.scheme = scheme, .factor = factor});
     }
   }
 
   void add_others() {
     if (has_loop_to_unroll(subject_))
-      for (const unsigned count : {4 * model_.unrolling, 2 * model_.unrolling, 1U})
-        vary(&plan::unrolling, count);
+      for (const unsigned count : {4 * model_.unrolling, 1U}) vary(&plan::unrolling, count);
     if (subject_.body->getInstructionCount() * guess_.factor >= model_.crowded_kernel ||
         !loops_of(subject_).empty())
       for (const std::uint16_t limit : model_.register_limits)

@@ -64,6 +64,8 @@ struct gpu_model {
   /// For a loop of at most `longest_waiting_loop` instructions that waits for memory.
   unsigned unrolling = 4;
   unsigned longest_waiting_loop = 60;
+  /// A loop of many known trips is unrolled to about so many instructions.
+  unsigned long_loop_body = 200;
   /// A loop of so many trips is unrolled wholly if it stays short, or if that helps to put a
   /// private array in registers.
   unsigned most_unrolled_trips = 32;

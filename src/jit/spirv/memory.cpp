@@ -5,7 +5,6 @@
 #include "jit/spirv/passes.hpp"
 
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -120,27 +119,6 @@ void retype_access(llvm::Instruction& access) {
 }
 
 } // namespace
-
-void rebuild_address_tables(llvm::Function& entry) {
-  std::vector<llvm::Constant*> tables;
-  for (llvm::GlobalVariable& variable : entry.getParent()->globals())
-    if (variable.hasInitializer() && variable.getInitializer()->needsRelocation())
-      tables.push_back(&variable);
-
-  builder code(&entry.front(), entry.front().getFirstNonPHIOrDbgOrAlloca());
-  std::vector<llvm::AllocaInst*> copies;
-  for (llvm::Constant* table : tables) {
-    auto* variable = llvm::cast<llvm::GlobalVariable>(table);
-    copies.push_back(new llvm::AllocaInst(variable->getValueType(), 0, nullptr,
-                                          entry.getDataLayout().getPreferredAlign(variable), "",
-                                          entry.front().begin()));
-    code.CreateStore(variable->getInitializer(), copies.back());
-  }
-  llvm::convertUsersOfConstantsToInstructions(tables, &entry);
-  for (const auto [table, copy] : llvm::zip(tables, copies))
-    for (llvm::Use& use : llvm::make_early_inc_range(table->uses()))
-      if (llvm::isa<llvm::Instruction>(use.getUser())) use.set(copy);
-}
 
 void expand_memory_operations(llvm::Function& entry) {
   for (llvm::Instruction* instruction : snapshot(entry)) {

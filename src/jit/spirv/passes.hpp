@@ -20,9 +20,6 @@ void lower_builtins(kernel& subject, bool is_cpu);
 /// Replaces the body with a function that takes the parameters of abi/spirv_kernel.hpp.
 void make_entry(kernel& subject);
 
-/// Turns each constant that holds an address into a private variable.
-void rebuild_address_tables(llvm::Function& entry);
-
 /// Spells out what SPIR-V has no instruction for: most intrinsics, typed indexing, and so on.
 void expand_operations(llvm::Function& entry);
 /// The same for copying memory and for atomics.

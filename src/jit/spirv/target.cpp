@@ -1,5 +1,6 @@
 // Devices whose driver compiles SPIR-V.
 #include "abi/spirv_kernel.hpp"
+#include "jit/core/passes.hpp"
 #include "jit/gpu/memory_limits.hpp"
 #include "jit/gpu/passes.hpp"
 #include "jit/spirv/passes.hpp"

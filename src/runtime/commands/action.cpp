@@ -3,6 +3,7 @@
 #include "runtime/usm/device_globals.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace falx::runtime {
 
@@ -34,13 +35,14 @@ void kernel_action::prepare(context_impl& context, device_impl& device) {
   std::vector<specialization_value> values;
   values.reserve(constants.size());
   for (const constant_value& each : constants) values.push_back({each.id, each.bytes});
-  for (const linked_kernel::constant& each : link(*launch.image).constants)
-    if (each.symbol->kind == image::symbol_kind::device_global) {
-      const auto& slot = *static_cast<const sycl::detail::device_global_slot*>(each.id);
-      values.push_back(
-          {each.id, std::as_bytes(std::span(
-                        &device_copy_of(context, device, slot, each.symbol->object_size), 1))});
-    }
+  const linked_kernel& kernel = link(*launch.image);
+  for (std::size_t index = 0; index < kernel.globals.size(); ++index) {
+    const auto [object, size] = kernel.globals[index];
+    const std::byte* const copy = device_copy_of(
+        context, device, *static_cast<const sycl::detail::device_global_slot*>(object), size);
+    std::memcpy(&closure[kernel.addresses[index].offset], static_cast<const void*>(&copy),
+                sizeof copy);
+  }
   launch.closure = closure.data();
   prepared = prepare_launch(context, device, launch, local_bytes, local_alignment, values);
 }

@@ -77,13 +77,13 @@ void check_target(std::string_view target) { request_for(target); }
 void ship_kernel(image::descriptor& image, std::string_view target, const std::string& program) {
   const linked_kernel& kernel = link(image);
   if (!kernel.constants.empty())
-    throw error(
-        "it uses a specialization constant or a device_global, which only the JIT can bind");
+    throw error("it uses a specialization constant, which only the JIT can bind");
   jit::request request = request_for(target);
   request.image = kernel.image;
   request.demand = jit::demand_from_settings(request.isa);
   request.options.maths_library = find_maths_library(request.isa);
   request.libraries = kernel.libraries;
+  request.addresses = kernel.addresses;
 
   const image::kind kind = kernel.image->kind;
   const bool runs_grid = request.isa != jit::instruction_set::x86_64 &&

@@ -150,6 +150,7 @@ code_build::code_build(variant_table& table, const linked_kernel& kernel, condit
       request_(setup_.request) {
   request_.image = kernel.image;
   request_.libraries = kernel.libraries;
+  request_.addresses = kernel.addresses;
   request_.facts = facts_of(assumes_, table.pointer_offsets);
   request_.hints = assumes_.signature.hints;
   auto value = table.constants.begin();

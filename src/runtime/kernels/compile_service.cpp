@@ -213,6 +213,15 @@ void compile_later(urgency rank, std::function<void()> job) {
   compile_and_wait({}, [&] { note_failure(run_compile(job)); });
 }
 
+void wait_for_background(std::chrono::nanoseconds patience) {
+  service& shared = service::get();
+  std::unique_lock lock(shared.mutex);
+  shared.changed.wait_for(lock, patience, [&] {
+    return shared.running == 0 &&
+           std::ranges::all_of(shared.waiting, &service::job_lists::value_type::empty);
+  });
+}
+
 std::size_t background_threads() { return service::get().threads; }
 void stop_compiling_in_background() { service::get().threads = 0; }
 
@@ -223,7 +232,7 @@ bool ends_without_progress() {
 void before_exit(void (*step)()) {
   service& shared = service::get();
   const std::lock_guard lock(shared.mutex);
-  shared.exit_steps.push_back(step);
+  shared.exit_steps.insert(shared.exit_steps.begin(), step);
 }
 
 exit_allowed::exit_allowed() : is_allowed_(is_in_background) {

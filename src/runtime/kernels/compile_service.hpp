@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cfenv>
+#include <chrono>
 #include <functional>
 #include <string_view>
 
@@ -26,6 +27,9 @@ enum class urgency {
 /// Where there is no such thread, the caller waits for the job.
 void compile_later(urgency, std::function<void()> job);
 
+/// Waits until no job is left, or for so long.
+void wait_for_background(std::chrono::nanoseconds patience);
+
 /// FALX_COMPILE_THREADS, or else what the process's share of the cores allows.
 std::size_t background_threads();
 /// From now on callers wait for their jobs.
@@ -37,6 +41,7 @@ void note_progress();
 bool ends_without_progress();
 
 /// `step` runs when the process starts to end, while drivers still work and no job is using one.
+/// The last to be given runs first.
 void before_exit(void (*step)());
 
 /// While one lives, a background job uses nothing that ends with the process, so the end of the

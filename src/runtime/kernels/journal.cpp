@@ -43,7 +43,7 @@ struct journal {
     const auto stored = the_cache().load(key);
     if (!stored) return;
     cache::record_reader read(*stored);
-    if (!read(duration, fruitless_runs)) return;
+    if (!read(duration, fruitless_runs, is_tuning)) return;
     for (journal_entry each;
          read(each.kernel, each.place, each.assumes.signature, each.assumes.fixed_fields,
               each.assumes.global_size, each.base_fields, each.is_steady);)
@@ -52,7 +52,7 @@ struct journal {
 
   void save() {
     cache::record_writer write;
-    write(duration, fruitless_runs);
+    write(duration, fruitless_runs, is_tuning);
     for (const journal_entry& each : entries)
       write(each.kernel, each.place, each.assumes.signature, each.assumes.fixed_fields,
             each.assumes.global_size, each.base_fields, each.is_steady);
@@ -63,8 +63,11 @@ struct journal {
   cache::key key{};
   std::uint64_t duration = 0;
   std::uint32_t fruitless_runs = 0;
+  /// The last run left a contest open.
+  bool is_tuning = false;
   std::vector<journal_entry> entries;
   bool has_changed = false;
+  bool was_awaited = false;
 };
 
 struct journal_shelf {
@@ -88,10 +91,12 @@ void close_journals() {
     const std::uint64_t duration = tuning_budget::elapsed();
     if (each.entries.empty() && !has_lost) continue;
     if (!each.has_changed && !has_lost && fruitless == each.fruitless_runs &&
+        each.is_tuning == tuning_budget::is_unfinished() &&
         std::max(duration, each.duration) < 2 * std::min(duration, each.duration))
       continue;
     each.fruitless_runs = fruitless;
     each.duration = duration;
+    each.is_tuning = tuning_budget::is_unfinished();
     each.save();
   }
 }
@@ -173,8 +178,19 @@ void replay_journal(context_impl& context, device_impl& device) try {
 } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): a launch will report the cause
 }
 
+void await_challengers(const device_impl& device) {
+  std::unique_lock lock(journals().mutex);
+  journal& own = journals().by_device[&device];
+  if (!own.is_tuning || std::exchange(own.was_awaited, true)) return;
+  lock.unlock();
+  const std::uint64_t start = trace::now();
+  wait_for_background(
+      std::chrono::nanoseconds(static_cast<std::int64_t>(tuning_budget::left() / 2)));
+  tuning_budget::spend(static_cast<double>(trace::now() - start));
+}
+
 void note_in_journal(const variant_table& table, const linked_kernel& kernel, const variant& used) {
-  if (!kernel.constants.empty() || !kernel.libraries.empty()) return;
+  if (!kernel.constants.empty() || !kernel.libraries.empty() || !kernel.globals.empty()) return;
   journal_shelf& shelf = journals();
   std::unique_lock lock(shelf.mutex);
   const auto found = shelf.by_device.find(table.device.get());

@@ -82,6 +82,7 @@ variant& first_variant(variant_table& table, const signature& seen, const launch
 
 variant& watch(variant_table& table, variant& base, const launch_sample& launch) {
   if (!base.watch.is_open()) return base;
+  // A stand-in comes from the same source, and so wants much the same fields.
   const abi::kernel_traits& traits = base.best.load()->traits;
   const abi::shape_facts& shape = base.assumes.signature.shape;
   auto steady =
@@ -102,7 +103,7 @@ variant& watch(variant_table& table, variant& base, const launch_sample& launch)
 }
 
 variant& use(variant_table& table, variant& found, const launch_sample& launch) {
-  variant& chosen = found.has_own_code ? watch(table, found, launch) : found;
+  variant& chosen = watch(table, found, launch);
   if (!chosen.was_used.load(std::memory_order_relaxed) && !chosen.was_used.exchange(true))
     note_in_journal(table, launch.kernel, chosen);
   return chosen;

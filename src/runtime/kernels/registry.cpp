@@ -42,6 +42,7 @@ struct registry {
   std::map<image::digest, decoded_image> decoded;
   std::deque<image_state> states;
   std::deque<linked_kernel> linked;
+  std::deque<image::contents> extended;
   std::map<cache::key, std::uint32_t> numbers;
 };
 
@@ -101,7 +102,12 @@ void add_symbols(linked_kernel& kernel, image::descriptor& part) {
   const image::contents& contents = contents_of(part);
   for (std::size_t index = 0; index < contents.symbols.size(); ++index) {
     const image::symbol& symbol = contents.symbols[index];
-    if (symbol.kind != image::symbol_kind::external_function) {
+    if (symbol.kind == image::symbol_kind::device_global) {
+      kernel.globals.push_back({part.symbols[index], symbol.object_size});
+      kernel.addresses.push_back({&contents, symbol.name, 0});
+      continue;
+    }
+    if (symbol.kind == image::symbol_kind::specialization_id) {
       kernel.constants.push_back({&contents, &symbol, part.symbols[index]});
       continue;
     }
@@ -117,6 +123,21 @@ void add_symbols(linked_kernel& kernel, image::descriptor& part) {
     kernel.libraries.push_back(&contents_of(*library));
     add_symbols(kernel, *library);
   }
+}
+
+/// Makes `extended`, a copy of the kernel's image, stand in for that.
+void add_addresses(linked_kernel& kernel, image::contents& extended) {
+  constexpr std::uint32_t size = sizeof(void*);
+  extended.closure_alignment = std::max(extended.closure_alignment, size);
+  for (jit::named_address& each : kernel.addresses) {
+    each.offset = (extended.closure_size + size - 1) / size * size;
+    extended.closure_size = each.offset + size;
+    extended.fields.push_back({image::field_kind::pointer, each.offset, size, -1});
+    if (each.image == kernel.image) each.image = &extended;
+  }
+  for (linked_kernel::constant& each : kernel.constants)
+    if (each.user == kernel.image) each.user = &extended;
+  kernel.image = &extended;
 }
 
 void add_without_line(cache::key_builder& digest, image::contents part) {
@@ -165,6 +186,7 @@ const linked_kernel& link(image::descriptor& image) {
 
   registry& all = the_registry();
   const std::lock_guard lock(all.mutex);
+  if (!fresh.globals.empty()) add_addresses(fresh, all.extended.emplace_back(*fresh.image));
   fresh.number = all.numbers.try_emplace(fresh.digest, all.numbers.size()).first->second;
   const linked_kernel& kept = all.linked.emplace_back(std::move(fresh));
   state.linked.store(&kept, std::memory_order_release);

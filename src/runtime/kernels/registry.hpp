@@ -4,6 +4,7 @@
 #include "cache/key.hpp"
 #include "image/embedded.hpp"
 #include "image/image.hpp"
+#include "jit/request.hpp"
 
 #include <functional>
 
@@ -30,12 +31,21 @@ struct linked_kernel {
     const void* id; ///< The specialization_id, which starts with the default value.
   };
 
+  struct global {
+    const void* object; ///< The host's device_global.
+    std::uint64_t size;
+  };
+
+  /// Its closure ends with a pointer for each of `globals`.
   const image::contents* image;
   /// Only its address is of use: it tells which file the kernel came from.
   const image::descriptor* descriptor;
   /// The SYCL_EXTERNAL functions that it calls, directly or not.
   std::vector<const image::contents*> libraries;
   std::vector<constant> constants;
+  std::vector<global> globals;
+  /// One for each of `globals`.
+  std::vector<jit::named_address> addresses;
   /// Of all its code.
   cache::key digest;
   /// The same, less what says only where in its file the kernel stands.

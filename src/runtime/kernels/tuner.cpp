@@ -15,13 +15,15 @@ namespace {
 
 // Times are in nanoseconds.
 
-/// A shorter kernel's time is mostly that of its launch.
-constexpr double shortest_tuned_launch = 7'000;
+/// A shorter time is mostly that of the launch and the stopwatch.
+constexpr double shortest_tuned_launch = 13'000;
 /// In all, in one run.
 constexpr double least_tuned_time = 300'000;
 constexpr double stopwatch_cost = 6'000;
 /// Until it is timed, a challenger is taken to be slower by this share.
 constexpr double assumed_loss = 0.2;
+/// The device is to have this much work while the host judges a round.
+constexpr double backlog = 200'000;
 constexpr std::size_t probed_launches = 2;
 constexpr std::size_t most_challengers_in_a_round = 6;
 /// A plan that spills so much more could be many times slower.
@@ -46,6 +48,26 @@ std::size_t private_bytes(const loaded_code& code, const device_impl& device) {
   urKernelGetGroupInfo(code.kernel.get(), device.handle(), UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE,
                        sizeof bytes, &bytes, nullptr);
   return bytes;
+}
+
+/// Only the driver knows how many registers code takes. The nearest lower limit may let more
+/// threads run, and the highest may end its spills.
+void drop_idle_register_limits(std::vector<jit::plan>& plans, const loaded_code& code,
+                               const device_impl& device) {
+  std::uint32_t registers = 0;
+  urKernelGetInfo(code.kernel.get(), UR_KERNEL_INFO_NUM_REGS, sizeof registers, &registers,
+                  nullptr);
+  std::uint16_t lower = 0;
+  std::uint16_t highest = 0;
+  for (const jit::plan& each : plans) {
+    if (each.register_limit < registers) lower = std::max(lower, each.register_limit);
+    highest = std::max(highest, each.register_limit);
+  }
+  if (private_bytes(code, device) == 0) highest = 0;
+  std::erase_if(plans, [&](const jit::plan& each) {
+    return each.register_limit != 0 && each.register_limit != lower &&
+           each.register_limit != highest;
+  });
 }
 
 double least_of(std::span<const stopwatch> times) {
@@ -99,6 +121,7 @@ void tuner::write_all_down() {
 
 void tuner::write_down() {
   const std::lock_guard lock(mutex_);
+  if (std::exchange(unsaved_, false)) record_.save(guess_);
   if (!is_open_.exchange(false)) return;
   read_probe();
   for (; !rounds_.empty() && rounds_.front().is_enqueued() && !rounds_.front().is_running();
@@ -107,13 +130,35 @@ void tuner::write_down() {
   probe_.clear();
   rounds_.clear();
   if (has_changed_) record_.save(guess_);
+  if (is_worth_it()) tuning_budget::note_unfinished();
+}
+
+bool tuner::is_worth_it() const {
+  return record_.nanoseconds >= shortest_tuned_launch &&
+         record_.nanoseconds * static_cast<double>(record_.launches) >= least_tuned_time;
+}
+
+// A file takes as long to write as a hundred launches to submit.
+void tuner::save_later() {
+  has_changed_ = false;
+  if (background_threads() == 0) return record_.save(guess_);
+  unsaved_ = true;
+  compile_later(urgency::foreseen, [this, hold = table_hold(guess_.table())] {
+    std::unique_lock lock(mutex_);
+    const tuning_record copy = record_;
+    unsaved_ = false;
+    lock.unlock();
+    copy.save(guess_);
+  });
 }
 
 void tuner::begin(const loaded_code& incumbent) {
   const std::lock_guard lock(mutex_);
   if (!is_open()) return;
   if (!record_.contest.has_begun()) {
-    record_.contest.begin(incumbent.plan, incumbent.other_plans);
+    std::vector<jit::plan> others = incumbent.other_plans;
+    drop_idle_register_limits(others, incumbent, *guess_.table().device);
+    record_.contest.begin(incumbent.plan, others);
     has_changed_ = true;
   }
   if (const auto first = entrant_for(incumbent)) incumbent_ = *first;
@@ -144,8 +189,7 @@ void tuner::review() {
   if (!rounds_.empty() || awaited_entrants_ != 0) return;
   if (std::ranges::none_of(record_.contest.challengers, &challenger::is_open))
     conclude();
-  else if (entrants_.empty() &&
-           record_.nanoseconds * static_cast<double>(record_.launches) >= least_tuned_time)
+  else if (entrants_.empty() && is_worth_it())
     request_code();
 }
 
@@ -186,9 +230,9 @@ void tuner::conclude() {
   }
   if (!plans.is_over()) plans.advance();
   entrants_.clear();
-  record_.save(guess_);
-  has_changed_ = false;
+  has_changed_ = true;
   if (!plans.is_over()) return request_code();
+  save_later();
   is_open_ = false;
   log::note(log::topic::jit, "tuned ", guess_.kernel().image->display_name, ": ",
             record_.nanoseconds < shortest_tuned_launch ? "it is too short to time, and keeps "
@@ -203,11 +247,14 @@ void tuner::request_code() {
     if (!challengers[index].is_out) wanted.emplace_back(index, challengers[index].plan);
   entrants_.resize(challengers.size());
   awaited_entrants_ = wanted.size();
-  if (std::exchange(has_changed_, false)) record_.save(guess_);
+  if (has_changed_) save_later();
 
   for (const auto& [index, plan] : wanted) {
     const auto build = [this, plan] {
       try {
+        // The first reading starts the device's clock, which takes long.
+        std::uint64_t unused = 0;
+        urDeviceGetGlobalTimestamps(guess_.table().device->handle(), &unused, nullptr);
         return guess_.with_plan(plan).compile();
       } catch (const sycl::exception& cause) {
         log::note(log::topic::jit, "leaving out ", describe(plan), ": ", cause.what());
@@ -263,7 +310,7 @@ void tuner::plan_round() {
   // Short launches are noisy. Bursts of varying lengths do not keep in step with the program's
   // data.
   const double time = record_.nanoseconds;
-  const std::size_t length = time < 30'000 ? 3 : time < 300'000 ? 2 : 1;
+  const std::size_t length = time < 200'000 ? 2 : 1;
   const std::size_t opening = length + rounds_planned_ % 2;
   const double cost_of_each = (stopwatch_cost + assumed_loss * time) * static_cast<double>(length);
   // A round that the program does not finish is lost.
@@ -328,11 +375,13 @@ void tuner::run(ur_queue_handle_t queue, const loaded_code& code, const abi::lau
 
   if (rounds_.empty() || rounds_.back().is_enqueued()) {
     // Asking the device costs about as much as a launch.
-    constexpr std::size_t launches_between_looks = 8;
-    if (untimed_ < launches_between_looks || untimed_ % launches_between_looks == 0) {
-      if (untimed_ == 2 && !rounds_.empty() && record_.launches > launches_) await_round();
+    constexpr std::size_t launches_between_looks = 4;
+    const bool has_backlog =
+        !rounds_.empty() && untimed_ == 1 + static_cast<std::size_t>(backlog / record_.nanoseconds);
+    if (has_backlog && record_.launches > launches_) await_round();
+    if (has_backlog || untimed_ < 2 || untimed_ % launches_between_looks == 0) {
       review();
-      if (awaited_entrants_ == 0) plan_round();
+      plan_round();
     }
     if (rounds_.empty() || rounds_.back().is_enqueued()) {
       ++untimed_;

@@ -67,6 +67,8 @@ private:
     bool is_running() const;
   };
 
+  bool is_worth_it() const;
+  void save_later();
   void review();
   void read_probe();
   void judge(const round& finished);
@@ -86,6 +88,8 @@ private:
   std::recursive_mutex mutex_;
   tuning_record record_;
   bool has_changed_ = false;
+  /// A background job is to save it.
+  bool unsaved_ = false;
   std::uint64_t launches_ = 0;
   /// The first launches, which tell whether the kernel is worth it.
   std::vector<stopwatch> probe_;

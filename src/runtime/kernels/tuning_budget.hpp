@@ -20,7 +20,12 @@ public:
   /// The last run of the same command took so long.
   static void expect(std::uint64_t duration) { expected_ = duration; }
 
+  /// The process ends with a contest still open.
+  static void note_unfinished() { is_unfinished_ = true; }
+  static bool is_unfinished() { return is_unfinished_; }
+
 private:
+  static inline std::atomic<bool> is_unfinished_ = false;
   static inline const std::uint64_t start_ = trace::now();
   static inline std::atomic<std::uint64_t> expected_ = 0;
   static inline std::atomic<double> spent_ = 0;

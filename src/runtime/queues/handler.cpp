@@ -64,9 +64,10 @@ void use_own_constants(command_group& group) {
 void detail::set_kernel(handler& to, sized_struct request) {
   const received<kernel_launch> launch(request);
   command_group& group = impl_of(to);
-  const auto& contents = contents_of(*launch->image);
-  group.set_action(
-      kernel_action{*launch, &contents, copy_of(group, launch->closure, contents.closure_size)});
+  const auto* contents = falx::runtime::link(*launch->image).image;
+  byte_vector closure = copy_of(group, launch->closure, contents_of(*launch->image).closure_size);
+  closure.resize(contents->closure_size);
+  group.set_action(kernel_action{*launch, contents, std::move(closure)});
 }
 
 std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t alignment) {

@@ -58,6 +58,7 @@ queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
     fail(errc::feature_not_supported, device_->description(), " lacks aspect::queue_profiling");
   replay_journal(*context_, *device_);
   streams_.front() = make_stream(std::move(native));
+  await_challengers(*device_);
 }
 
 ref<stream> queue_impl::make_stream(ur::queue native) const {

@@ -25,8 +25,8 @@ public:
     for (const auto& [key, copy] : copies_) urUSMFree(context_.handle(), copy.data);
   }
 
-  std::byte* const& find(device_impl& device, const sycl::detail::device_global_slot& slot,
-                         std::size_t bytes) {
+  std::byte* find(device_impl& device, const sycl::detail::device_global_slot& slot,
+                  std::size_t bytes) {
     const std::pair key(serial_of(slot), device.handle());
     const std::lock_guard lock(mutex_);
     auto found = copies_.find(key);
@@ -69,8 +69,8 @@ private:
 
 } // namespace
 
-std::byte* const& device_copy_of(context_impl& context, device_impl& device,
-                                 const sycl::detail::device_global_slot& slot, std::size_t bytes) {
+std::byte* device_copy_of(context_impl& context, device_impl& device,
+                          const sycl::detail::device_global_slot& slot, std::size_t bytes) {
   return context.attachment<global_table>(attachment_slot::buffers).find(device, slot, bytes);
 }
 

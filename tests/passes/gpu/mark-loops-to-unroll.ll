@@ -14,7 +14,7 @@
 
 ; RUN: falx-opt %s --passes=choose-plan --global-size=64 | FileCheck %s --check-prefix=RANKED
 ; RANKED: ; plan: plain
-; RANKED: ; other plan: unroll=8
+; RANKED: ; other plan: unroll=16
 
 define void @body(ptr %launch, ptr %closure) {
 start:

@@ -25,7 +25,9 @@ bool keeps_occupancy(const kernel& subject, coarsening scheme, unsigned factor,
 unsigned useful_factor(const kernel& subject, coarsening scheme, const survey& seen) {
   const gpu_model& model = *subject.model.gpu;
   constexpr unsigned any = greatest_coarsening_factor;
-  if (seen.has_private_array || seen.has_parted_loop || seen.parted_work > seen.work / 2) return 1;
+  if (seen.has_private_array || seen.stores_structs || seen.has_parted_loop ||
+      seen.parted_work > seen.work / 2)
+    return 1;
   const bool streams = !seen.has_loop && !seen.has_parted_global_load &&
                        seen.work <= model.streaming_kernel_work && seen.widest_access != 0;
   if (scheme == coarsening::adjacent)

@@ -1,10 +1,12 @@
 #include "jit/gpu/coarsen/survey.hpp"
 
+#include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/maths.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
@@ -72,6 +74,14 @@ survey::survey(kernel& subject, copies& analysis)
     }
   }
   count_registers(analysis);
+  const accesses& original = accesses_of(subject);
+  stores_structs = llvm::any_of(original.all(), [&](const access& each) {
+    if (!each.writes || !each.type || !each.is_in({origin::place::captured})) return false;
+    const auto* stride = llvm::dyn_cast_or_null<llvm::SCEVConstant>(original.item_stride(each, 0));
+    const std::uint64_t bytes = stride ? stride->getAPInt().abs().getLimitedValue() : 0;
+    return bytes > model.widest_access && bytes % model.widest_access != 0 &&
+           bytes < 8 * model.widest_access;
+  });
 }
 
 void survey::count_work(const gpu_model& model, const copies& analysis,

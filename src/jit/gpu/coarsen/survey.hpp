@@ -30,6 +30,8 @@ struct survey {
   bool has_long_loop = false;
   bool has_parted_loop = false;
   bool has_barrier = false;
+  /// A thread's stores fill only parts of sectors, which copies would keep half written for longer.
+  bool stores_structs = false;
   bool has_private_array = false;
   /// The copies wait for such loads one after another.
   bool has_parted_global_load = false;
