@@ -9,3 +9,5 @@ foreach(folder sycl CL)
        SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION include)
 endforeach()
+
+add_subdirectory(dpcpp)

@@ -10,6 +10,17 @@ configure_file(falx.pc.in "${PROJECT_BINARY_DIR}/lib/pkgconfig/falx.pc" @ONLY)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/pkgconfig"
         DESTINATION lib)
 
+# For builds that insist on Intel's names. No search path holds this folder unless the user adds it.
+set(intel "${PROJECT_BINARY_DIR}/lib/falx/intel")
+configure_file(IntelSYCLConfig.cmake "${intel}/lib/cmake/IntelSYCL/IntelSYCLConfig.cmake" COPYONLY)
+file(MAKE_DIRECTORY "${intel}/bin")
+file(CREATE_LINK ../../../../bin/falx++ "${intel}/bin/icpx" SYMBOLIC)
+file(CREATE_LINK ../../../../bin/falx++ "${intel}/bin/icx" SYMBOLIC)
+file(CREATE_LINK ../../../../bin/falx-ls "${intel}/bin/sycl-ls" SYMBOLIC)
+file(CREATE_LINK ../../../libfalx.so "${intel}/lib/libsycl.so" SYMBOLIC)
+file(CREATE_LINK ../../../include "${intel}/include" SYMBOLIC)
+install(DIRECTORY "${intel}" DESTINATION lib/falx)
+
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION share/doc/falx)
 
 set(CPACK_GENERATOR DEB TZST)

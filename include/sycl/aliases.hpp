@@ -54,6 +54,25 @@ FALX_ALIASES(float, float)
 FALX_ALIASES(double, double)
 FALX_SIZES(mbool, marray, bool)
 #undef FALX_ALIASES
+
+// SYCL 1.2.1 had OpenCL's types here. With `using namespace sycl`, some would clash with those of
+// OpenCL's own header, so they are left out where that came first.
+#ifndef __CL_PLATFORM_H
+using opencl::cl_bool, opencl::cl_char, opencl::cl_uchar, opencl::cl_short, opencl::cl_ushort,
+    opencl::cl_int, opencl::cl_uint, opencl::cl_long, opencl::cl_ulong, opencl::cl_half,
+    opencl::cl_float, opencl::cl_double;
+FALX_SIZES(cl_char, vec, opencl::cl_char)
+FALX_SIZES(cl_uchar, vec, opencl::cl_uchar)
+FALX_SIZES(cl_short, vec, opencl::cl_short)
+FALX_SIZES(cl_ushort, vec, opencl::cl_ushort)
+FALX_SIZES(cl_int, vec, opencl::cl_int)
+FALX_SIZES(cl_uint, vec, opencl::cl_uint)
+FALX_SIZES(cl_long, vec, opencl::cl_long)
+FALX_SIZES(cl_ulong, vec, opencl::cl_ulong)
+FALX_SIZES(cl_half, vec, opencl::cl_half)
+FALX_SIZES(cl_float, vec, opencl::cl_float)
+FALX_SIZES(cl_double, vec, opencl::cl_double)
+#endif
 #undef FALX_SIZES
 
 } // namespace sycl

@@ -14,7 +14,9 @@
   X(ext_intel_memory_clock_rate) X(ext_intel_memory_bus_width) X(ext_intel_max_mem_bandwidth)      \
   X(ext_intel_gpu_eu_count) X(ext_intel_gpu_eu_simd_width) X(ext_intel_gpu_slices)                 \
   X(ext_intel_gpu_subslices_per_slice) X(ext_intel_gpu_eu_count_per_subslice)                      \
-  X(ext_intel_gpu_hw_threads_per_eu)
+  X(ext_intel_gpu_hw_threads_per_eu) X(ext_intel_matrix) X(ext_intel_legacy_image)                 \
+  X(ext_intel_esimd) X(ext_oneapi_bindless_images) X(ext_oneapi_virtual_mem)                       \
+  X(ext_oneapi_native_assert) X(ext_oneapi_atomic16) X(ext_oneapi_async_memory_alloc)
 // clang-format on
 
 namespace sycl {

@@ -3,7 +3,9 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/atomic_operations.hpp>
-#include <sycl/detail/index_array.hpp>
+#include <sycl/functional.hpp>
+
+#define SYCL_EXT_ONEAPI_ATOMIC16 1
 
 namespace sycl {
 
@@ -28,12 +30,12 @@ template <class T, memory_order DefaultOrder, memory_scope DefaultScope,
           access::address_space AddressSpace = access::address_space::generic_space>
 class atomic_ref {
   static constexpr bool is_integer = std::is_integral_v<T>;
-  static constexpr bool is_float = std::is_floating_point_v<T>;
+  static constexpr bool is_float = std::is_floating_point_v<T> || detail::is_narrow_float<T>;
   static constexpr bool is_pointer = std::is_pointer_v<T>;
 
   static_assert(
-      (is_integer || is_float || is_pointer) && (sizeof(T) == 4 || sizeof(T) == 8),
-      "atomic_ref takes a pointer, or an integer or floating-point type of 32 or 64 bits");
+      (is_integer || is_float || is_pointer) && sizeof(T) >= 2 && sizeof(T) <= 8,
+      "atomic_ref takes a pointer, or an integer or floating-point type of 16, 32 or 64 bits");
   static_assert(DefaultOrder != memory_order::acquire && DefaultOrder != memory_order::release,
                 "the default order of an atomic_ref is relaxed, acq_rel or seq_cst");
 

@@ -3,6 +3,7 @@
 #include <sycl/backend.hpp>
 #include <sycl/detail/boundary.hpp>
 #include <sycl/detail/selector_traits.hpp>
+#include <sycl/ext/oneapi/experimental/architecture.hpp>
 #include <sycl/info/device.hpp>
 
 #define SYCL_EXT_ONEAPI_PEER_ACCESS 1
@@ -43,6 +44,16 @@ public:
   bool has(aspect which) const;
   FALX_RELEASED bool has_extension(const std::string& extension) const {
     return lists_extension(extension);
+  }
+
+  template <class = void>
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture which) const {
+    return get_info<ext::oneapi::experimental::info::device::architecture>() == which;
+  }
+  template <class = void>
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category which) const {
+    return detail::category_of(get_info<ext::oneapi::experimental::info::device::architecture>()) ==
+           which;
   }
 
   bool ext_oneapi_can_access_peer(

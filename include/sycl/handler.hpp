@@ -12,6 +12,7 @@
 
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
 #define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
+#define SYCL_EXT_ONEAPI_MEMCPY2D 1
 
 namespace falx::runtime {
 class command_group;
@@ -66,8 +67,13 @@ public:
     detail::launch_single_task<Name>(detail::kernel_sink{*this}, kernel);
   }
 
-  // `rest` is any reductions, then the kernel. The fixed dimensions let a number or a braced list
-  // stand for a range.
+  template <class Name = detail::unnamed_kernel, class... Values, class Kernel>
+  void single_task(ext::oneapi::experimental::properties<Values...> given, const Kernel& kernel) {
+    single_task<detail::name_with_properties<Name, decltype(given)>>(kernel);
+  }
+
+  // `rest` is any properties and reductions, then the kernel. The fixed dimensions let a number or
+  // a braced list stand for a range.
 #define FALX_PARALLEL_FOR(dimensions)                                                              \
   template <class Name = detail::unnamed_kernel, class... Rest>                                    \
   void parallel_for(range<dimensions> items, const Rest&... rest) {                                \
@@ -131,6 +137,26 @@ public:
   template <class T> void fill(void* to, const T& pattern, std::size_t count) {
     fill_memory(to, __builtin_addressof(pattern), sizeof(T), count);
   }
+
+  void ext_oneapi_memcpy2d(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                           std::size_t width, std::size_t height);
+  template <class T>
+  void ext_oneapi_copy2d(const T* from, std::size_t from_pitch, T* to, std::size_t to_pitch,
+                         std::size_t width, std::size_t height) {
+    ext_oneapi_memcpy2d(to, bytes_in(to_pitch, sizeof(T)), from, bytes_in(from_pitch, sizeof(T)),
+                        bytes_in(width, sizeof(T)), height);
+  }
+  template <class = void>
+  void ext_oneapi_memset2d(void* to, std::size_t pitch, int value, std::size_t width,
+                           std::size_t height) {
+    ext_oneapi_fill2d(to, pitch, static_cast<unsigned char>(value), width, height);
+  }
+  template <class T>
+  void ext_oneapi_fill2d(void* to, std::size_t pitch, const T& pattern, std::size_t width,
+                         std::size_t height) {
+    fill_rows(to, pitch, __builtin_addressof(pattern), sizeof(T), width, height);
+  }
+
   void prefetch(const void* address, std::size_t bytes);
   void mem_advise(const void* address, std::size_t bytes, int advice);
 
@@ -238,6 +264,9 @@ private:
   void* locate(detail::sized_struct variable, std::size_t count, std::size_t first,
                std::size_t element_bytes);
   void fill_memory(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count);
+  /// The pitch and the width count patterns.
+  void fill_rows(void* to, std::size_t pitch, const void* pattern, std::size_t pattern_bytes,
+                 std::size_t width, std::size_t height);
   void copy_out(detail::accessor_state* from, void* to);
   void copy_in(const void* from, detail::accessor_state* to);
   void copy_between(detail::accessor_state* from, detail::accessor_state* to);

@@ -85,6 +85,17 @@ public:
       return static_cast<const detail::property_value<Property>*>(find(Property::key))->value;
   }
 
+protected:
+  template <class Property> void add(const Property& property) {
+    present_ |= bit(Property::key);
+    if constexpr (!std::is_empty_v<Property> || bit(Property::key) == 0) {
+      detail::ref<detail::property_node> node = new detail::property_value<Property>(property);
+      node->key = Property::key;
+      node->next = values_;
+      values_ = node;
+    }
+  }
+
 private:
   static constexpr std::uint64_t bit(detail::property_key key) {
     return static_cast<int>(key) < 64 ? std::uint64_t{1} << static_cast<int>(key) : 0;
@@ -94,16 +105,6 @@ private:
     const detail::property_node* node = values_.get();
     while (node && node->key != key) node = node->next.get();
     return node;
-  }
-
-  template <class Property> void add(const Property& property) {
-    present_ |= bit(Property::key);
-    if constexpr (!std::is_empty_v<Property> || bit(Property::key) == 0) {
-      detail::ref<detail::property_node> node = new detail::property_value<Property>(property);
-      node->key = Property::key;
-      node->next = values_;
-      values_ = node;
-    }
   }
 
   std::uint64_t present_ = 0;

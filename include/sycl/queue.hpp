@@ -6,6 +6,10 @@
 #include <sycl/info/queue.hpp>
 #include <sycl/queue_properties.hpp>
 
+#include <optional>
+
+#define SYCL_EXT_ONEAPI_IN_ORDER_QUEUE_EVENTS 1
+#define SYCL_EXT_ONEAPI_PROD 1
 #define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
 
 namespace falx::runtime {
@@ -83,6 +87,16 @@ public:
 
   /// Whether all that was submitted has finished.
   bool ext_oneapi_empty() const;
+  /// Commands reach the device as they are submitted, so there is nothing to start.
+  void ext_oneapi_prod() const noexcept {}
+  /// These two throw errc::invalid unless the queue is in order. The event is a barrier's, and
+  /// there is none before the first command.
+  template <class Event = event>
+  FALX_USES_STD std::optional<Event> ext_oneapi_get_last_event() const {
+    if (!in_order_has_commands()) return std::nullopt;
+    return queue(*this).ext_oneapi_submit_barrier();
+  }
+  void ext_oneapi_set_external_event(const event& earlier);
   ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
   ext::oneapi::experimental::command_graph<> ext_oneapi_get_graph() const;
   event ext_oneapi_submit_barrier();
@@ -128,6 +142,22 @@ public:
                 (const void* address, std::size_t bytes, int advice), (),
                 mem_advise(address, bytes, advice))
 
+  FALX_SHORTCUT((template <class = void> event ext_oneapi_memcpy2d),
+                (void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                 std::size_t width, std::size_t height),
+                (), ext_oneapi_memcpy2d(to, to_pitch, from, from_pitch, width, height))
+  FALX_SHORTCUT((template <class T> event ext_oneapi_copy2d),
+                (const T* from, std::size_t from_pitch, T* to, std::size_t to_pitch,
+                 std::size_t width, std::size_t height),
+                (), ext_oneapi_copy2d(from, from_pitch, to, to_pitch, width, height))
+  FALX_SHORTCUT((template <class = void> event ext_oneapi_memset2d),
+                (void* to, std::size_t pitch, int value, std::size_t width, std::size_t height), (),
+                ext_oneapi_memset2d(to, pitch, value, width, height))
+  FALX_SHORTCUT((template <class T> event ext_oneapi_fill2d),
+                (void* to, std::size_t pitch, const T& pattern, std::size_t width,
+                 std::size_t height),
+                (), ext_oneapi_fill2d(to, pitch, pattern, width, height))
+
   // Copies to and from a device_global, whose last two parameters have defaults.
 #define FALX_GLOBAL_COPY(name, left, right, unit)                                                  \
   FALX_FORM((template <FALX_GLOBAL_PARAMETERS> event name),                                        \
@@ -144,18 +174,18 @@ public:
   FALX_GLOBAL_COPY(copy, const FALX_GLOBAL&, FALX_ELEMENT*, FALX_ELEMENT)
   // NOLINTEND(bugprone-sizeof-expression)
 
-  template <class Name = detail::unnamed_kernel, class Kernel>
-  event single_task(const Kernel& kernel) {
-    FALX_SUBMIT(group.single_task<Name>(kernel));
-  }
-  template <class Name = detail::unnamed_kernel, class Kernel>
-  event single_task(event earlier, const Kernel& kernel) {
-    FALX_SUBMIT(group.depends_on(earlier), group.single_task<Name>(kernel));
-  }
-  template <class Name = detail::unnamed_kernel, class Kernel>
-  event single_task(const std::vector<event>& earlier, const Kernel& kernel) {
-    FALX_SUBMIT(group.depends_on(earlier), group.single_task<Name>(kernel));
-  }
+#define FALX_SINGLE_TASK(before, ...)                                                              \
+  FALX_FORM((template <class Name = detail::unnamed_kernel, class Kernel> event single_task),      \
+            (FALX_LIST before const Kernel& kernel), __VA_ARGS__ group.single_task<Name>(kernel))  \
+  FALX_FORM((template <class Name = detail::unnamed_kernel, class... Values, class Kernel>         \
+             event single_task),                                                                   \
+            (FALX_LIST before ext::oneapi::experimental::properties<Values...> given,              \
+             const Kernel& kernel),                                                                \
+            __VA_ARGS__ group.single_task<Name>(given, kernel))
+  FALX_SINGLE_TASK((), )
+  FALX_SINGLE_TASK((event earlier, ), group.depends_on(earlier), )
+  FALX_SINGLE_TASK((const std::vector<event>& earlier, ), group.depends_on(earlier), )
+#undef FALX_SINGLE_TASK
 
   template <FALX_ACCESSOR_PARAMETERS(1), class To>
   event copy(const FALX_ACCESSOR(1) & from, To* to) {
@@ -199,6 +229,7 @@ private:
                     const property_list& properties);
   static device select(const context& owner, detail::selector_ref selector);
   const property_list& properties() const noexcept;
+  bool in_order_has_commands() const;
   event submit_group(detail::group_function function);
   event submit_group(detail::group_function function, const queue& fallback);
 

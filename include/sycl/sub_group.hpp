@@ -1,6 +1,7 @@
 // The work-items of a work-group that run in step: a warp, or the lanes of a vector.
 #pragma once
 
+#include <sycl/access.hpp>
 #include <sycl/detail/builder.hpp>
 #include <sycl/detail/work_item.hpp>
 #include <sycl/memory_model.hpp>
@@ -28,6 +29,11 @@ public:
   std::uint32_t get_group_linear_range() const noexcept { return detail::sub_group_count(); }
   std::uint32_t get_local_linear_range() const noexcept { return detail::sub_group_size(); }
   bool leader() const noexcept { return __falx_sub_group_lane() == 0; }
+
+  /// SYCL 1.2.1's form of group_barrier.
+  void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
+    __falx_sub_group_barrier();
+  }
 
   friend bool operator==(const sub_group& lhs, const sub_group& rhs) noexcept {
     return lhs.index_ == rhs.index_;

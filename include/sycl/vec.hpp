@@ -32,7 +32,8 @@ public:
     detail::concatenate(elements_, parts...);
   }
 
-  template <class T, detail::only_if<__is_convertible(const T&, DataT) && !__is_same(T, vec)> = 0>
+  template <class T = DataT,
+            detail::only_if<__is_convertible(const T&, DataT) && !__is_same(T, vec)> = 0>
   constexpr vec& operator=(const T& all) {
     const auto value = static_cast<DataT>(all);
     for (int i = 0; i < NumElements; ++i) elements_[i] = value;

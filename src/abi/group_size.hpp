@@ -3,8 +3,15 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 
 namespace falx::abi {
+
+/// Whether an NVIDIA or AMD GPU can run sub-groups of that size, as warps or as parts of one. It
+/// lists only its warp's size, since programs take a longer list for an Intel GPU's.
+constexpr bool fits_in_warp(std::uint32_t size, std::uint32_t warp_size) {
+  return size >= 8 && size <= warp_size && warp_size % size == 0;
+}
 
 /// The size up to `greatest` that keeps most work-items resident, given how many groups of each
 /// size are. Of equals, a middling one wins: large groups leave units idle at the end of a launch,

@@ -3,13 +3,18 @@
 #pragma once
 
 #include "driver/command_line.hpp"
+#include "support/target_pass.hpp"
+
+#include <span>
 
 namespace falx::driver {
 
-/// Carries out -E, -M or -MM for both passes, and returns the exit status.
-int preprocess_both_passes(const words& arguments, const intent& wanted);
+/// Carries out -E, -M or -MM for the host and each device pass, and returns the exit status.
+int preprocess_all_passes(const words& arguments, const intent& wanted,
+                          std::span<const target_pass> passes);
 
 /// Drops -save-temps, with a warning, if the text that it would compile holds only the host's side.
-void keep_both_passes_whole(words& arguments, const intent& wanted);
+void keep_all_passes_whole(words& arguments, const intent& wanted,
+                           std::span<const target_pass> passes);
 
 } // namespace falx::driver

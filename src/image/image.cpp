@@ -26,6 +26,8 @@ using byte_span = std::span<const std::byte>;
 
 constexpr std::array<char, 4> magic{'F', 'A', 'L', 'X'};
 constexpr std::uint32_t skippable = 1U << 31;
+/// From this tag on, a record is left out if it holds its default.
+constexpr std::uint32_t first_optional_tag = 17;
 
 /// Calls `visit(tag, member)` for each record. A tag never changes its meaning.
 template <class Contents, class Visitor> void each_record(Contents& image, Visitor visit) {
@@ -45,6 +47,8 @@ template <class Contents, class Visitor> void each_record(Contents& image, Visit
   visit(14, image.exports);
   visit(15, image.bitcode);
   visit(16, image.captures);
+  visit(17, image.pass);
+  visit(18, image.missing);
 }
 
 [[noreturn]] void refuse_damaged(std::string_view fault) {
@@ -76,6 +80,7 @@ public:
   }
   void put(const std::string& text) { put(std::as_bytes(std::span{text})); }
   void put(const field& leaf) { put_all(leaf.kind, leaf.offset, leaf.size, leaf.capture); }
+  void put(const target_pass& pass) { put_all(pass.family, pass.architecture); }
   void put(const symbol& needed) {
     put_all(needed.kind, needed.name, needed.size, needed.object_size);
   }
@@ -98,6 +103,7 @@ public:
     text.assign(reinterpret_cast<const char*>(data.data()), data.size());
   }
   void get(field& leaf) { get_all(leaf.kind, leaf.offset, leaf.size, leaf.capture); }
+  void get(target_pass& pass) { get_all(pass.family, pass.architecture); }
   void get(symbol& needed) { get_all(needed.kind, needed.name, needed.size, needed.object_size); }
   template <class T> void get(std::vector<T>& items) {
     // Growing item by item bounds the memory by the input's size, whatever count it claims.
@@ -141,7 +147,8 @@ void validate(const contents& image) {
     if (std::uint64_t{place.offset} + place.size > image.closure_size)
       refuse_damaged("a capture does not fit its closure");
   for (const symbol& needed : image.symbols)
-    if (needed.kind > symbol_kind::device_global) refuse_newer("an unknown kind of symbol");
+    if (needed.kind > symbol_kind::other_pass) refuse_newer("an unknown kind of symbol");
+  if (image.pass.family > family::amd) refuse_newer("an unknown family of devices");
 }
 
 /// The image at the start of `bytes`, or nothing. It ends where its digest comes out right.
@@ -162,11 +169,21 @@ byte_span leading_image(byte_span bytes) {
 
 } // namespace
 
+std::string symbol_name_of(const contents& image) {
+  std::string name;
+  for (const std::uint8_t byte : image.digest)
+    for (const int shift : {4, 0}) name += "0123456789abcdef"[byte >> shift & 15];
+  return name;
+}
+
 std::vector<std::byte> encode(const contents& image) {
   writer records;
   each_record(image, [&](std::uint32_t tag, const auto& member) {
     writer payload;
     payload.put(member);
+    if (tag >= first_optional_tag &&
+        std::ranges::count(payload.bytes, std::byte{0}) == std::ssize(payload.bytes))
+      return;
     records.put_all(tag, byte_span{payload.bytes});
   });
   writer whole;

@@ -9,10 +9,15 @@
 #include <string>
 #include <vector>
 
+#include "support/target_pass.hpp"
+
 namespace falx::image {
 
 /// The IR's entry function, `void(ptr closure)`. It runs one work-item.
 inline constexpr const char* entry_symbol = "__falx_entry";
+
+/// The IR's variables in this section lie in local memory.
+inline constexpr const char* group_section = "falx.group";
 
 /// The first four equal sycl::detail::kernel_kind.
 enum class kind : std::uint8_t { single_task, range, nd_range, looped, library };
@@ -45,7 +50,8 @@ enum feature : std::uint32_t {
   uses_fp16 = 1U << 0,
   uses_fp64 = 1U << 1,
   uses_atomic64 = 1U << 2,
-  uses_reports = 1U << 3, ///< It prints, asserts or traps, so it needs a report buffer.
+  uses_reports = 1U << 3,     ///< It prints, asserts or traps, so it needs a report buffer.
+  uses_native_code = 1U << 4, ///< It holds inline PTX or NVVM's intrinsics.
 };
 
 enum class symbol_kind : std::uint8_t {
@@ -56,6 +62,9 @@ enum class symbol_kind : std::uint8_t {
   /// The IR declares a pointer, which is to hold the address of the device's copy of the host's
   /// object.
   device_global,
+  /// The same kernel or function from another family's pass. The name is that image's digest in
+  /// hexadecimal, and the host address is its descriptor's, which is never registered.
+  other_pass,
 };
 
 struct symbol {
@@ -66,6 +75,16 @@ struct symbol {
 };
 
 using digest = std::array<std::uint8_t, 16>;
+
+/// Of a kernel that does nothing in its pass, as sets of families.
+struct missing_code {
+  /// Their passes give it work.
+  std::uint8_t present_for = 0;
+  /// Their own passes might have, but did not compile.
+  std::uint8_t in_doubt_for = 0;
+
+  bool operator==(const missing_code&) const = default;
+};
 
 /// A library holds one SYCL_EXTERNAL function, under its own name, and no entry function.
 struct contents {
@@ -86,8 +105,13 @@ struct contents {
   std::vector<symbol> symbols;
   std::vector<std::string> exports; ///< The functions that a library defines.
   std::span<const std::byte> bitcode;
+  target_pass pass;
+  missing_code missing;
   image::digest digest{}; ///< Of everything above. encode works it out.
 };
+
+/// The name of the other_pass symbol that stands for the image.
+std::string symbol_name_of(const contents&);
 
 std::vector<std::byte> encode(const contents&);
 

@@ -26,6 +26,8 @@ std::array<std::uint32_t, 16> fingerprint();
 std::uint32_t vector_bytes();
 /// The maker's PCI id, or 0.
 std::uint32_t vendor_id();
+/// Its family, model and stepping, as it packs them.
+std::uint32_t model_id();
 
 /// A counter that is quick to read, and makes two or three steps in a nanosecond.
 std::uint64_t ticks();

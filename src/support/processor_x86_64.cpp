@@ -82,6 +82,12 @@ std::uint32_t vendor_id() {
   return __builtin_cpu_is("intel") ? 0x8086 : __builtin_cpu_is("amd") ? 0x1022 : 0;
 }
 
+std::uint32_t model_id() {
+  std::array<unsigned, 4> words{};
+  __get_cpuid(1, &words[0], &words[1], &words[2], &words[3]);
+  return words[0];
+}
+
 std::uint64_t ticks() { return __builtin_ia32_rdtsc(); }
 
 void pause() { __builtin_ia32_pause(); }

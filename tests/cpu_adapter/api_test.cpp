@@ -85,19 +85,26 @@ TEST_F(on_cpu, loads_each_program_separately_even_when_descriptors_recur) {
 }
 
 TEST_F(on_cpu, leaves_a_file_for_perf_to_read_symbols_from) {
-  const std::filesystem::path cache = testing::TempDir() + "falx perf " + std::to_string(getpid());
-  ur_program_handle_t profiled = nullptr;
-  setenv("PERF_BUILDID_DIR", cache.c_str(), 1);
-  EXPECT_UR(build(binary.size(), profiled));
+  const auto as_under_perf = [&] {
+    const std::filesystem::path cache = std::getenv("PERF_BUILDID_DIR");
+    ur_program_handle_t profiled = nullptr;
+    EXPECT_UR(build(binary.size(), profiled));
+    void* counter = nullptr;
+    Dl_info origin{};
+    ASSERT_UR(urProgramGetGlobalVariablePointer(device, profiled, "counter", nullptr, &counter));
+    ASSERT_NE(dladdr(counter, &origin), 0);
+    const std::filesystem::path file = origin.dli_fname;
+    EXPECT_UR(urProgramRelease(profiled));
+    EXPECT_EQ(file.parent_path(), cache / "falx");
+    EXPECT_EQ(std::filesystem::file_size(file), binary.size());
+    std::exit(HasFailure() ? 1 : 0);
+  };
+  // A process reads the setting once, so this takes a new one, which inherits it.
+  const std::string cache = testing::TempDir() + "falx perf " + std::to_string(getpid());
+  setenv("PERF_BUILDID_DIR", cache.c_str(), 0);
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(as_under_perf(), testing::ExitedWithCode(0), "");
   unsetenv("PERF_BUILDID_DIR");
-  void* counter = nullptr;
-  Dl_info origin{};
-  ASSERT_UR(urProgramGetGlobalVariablePointer(device, profiled, "counter", nullptr, &counter));
-  ASSERT_NE(dladdr(counter, &origin), 0);
-  const std::filesystem::path file = origin.dli_fname;
-  EXPECT_UR(urProgramRelease(profiled));
-  EXPECT_EQ(file.parent_path(), cache / "falx");
-  EXPECT_EQ(std::filesystem::file_size(file), binary.size());
   std::filesystem::remove_all(cache);
 }
 

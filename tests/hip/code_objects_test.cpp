@@ -47,7 +47,8 @@ protected:
     jit::compiled_kernel result;
     std::string failure;
     const bool compiled = compiler()(request_for(kernel, card), result, failure);
-    if (kernel.required_sub_group_size != 0 && kernel.required_sub_group_size != card.lanes) {
+    if (const unsigned lanes = kernel.required_sub_group_size;
+ lanes != 0 && lanes != 8 && lanes != 16 && lanes != card.lanes) {
       EXPECT_FALSE(compiled) << "the card has no such sub-groups";
       return;
     }

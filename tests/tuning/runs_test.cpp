@@ -68,7 +68,7 @@ TEST_F(runs, find_kernels_that_have_moved_or_use_a_device_global) {
   EXPECT_TRUE(contains(run_program("", {no_background}), "compiled edited.cpp:"));
   program = prefix() / "tests/bin/moved_program";
   const std::string log = run_program("", {no_background});
-  EXPECT_TRUE(contains(log, "loaded edited.cpp:110")) << log;
+  EXPECT_TRUE(contains(log, "loaded edited.cpp:113")) << log;
   EXPECT_FALSE(contains(log, "compiled")) << log;
 }
 
@@ -83,7 +83,7 @@ TEST_F(runs, ship_their_variants_to_a_machine_with_no_jit) {
   fs::create_directories(folder.path() / "lib/falx");
   for (const auto& file : fs::recursive_directory_iterator(prefix() / "lib"))
     if (const std::string name = file.path().filename();
-        contains(name, ".so") && !contains(name, "_jit") && !contains(name, "plugin"))
+        contains(name, ".so") && !contains(name, "_jit") && !contains(name, "plugin") && !contains(name, "sycl"))
       fs::copy_file(file, folder.path() / "lib" / file.path().lexically_relative(prefix() / "lib"));
   EXPECT_FALSE(contains(run_program("20", {"FALX_CACHE=0"}), "compiled"));
 }

@@ -14,6 +14,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <thread>
 
 #include <getopt.h>
@@ -55,14 +56,15 @@ public:
       images_.emplace_back(found, image::decode(found));
     if (images_.empty())
       throw error(name, " holds no kernel. Name a program or library that falx++ built.");
+    join_passes();
   }
 
   /// False if some kernel that the target could run is left out.
   bool compile(const std::string& target, std::size_t jobs) {
     std::vector<loaded_image*> kernels;
     for (loaded_image& each : images_) {
-      if (each.contents.kind == image::kind::library) continue;
-      if (const std::string obstacle = runtime::obstacle_on_target(each.contents, target);
+      if (each.contents.kind == image::kind::library || !each.is_portable()) continue;
+      if (const std::string obstacle = runtime::obstacle_on_target(each.descriptor, target);
           obstacle.empty())
         kernels.push_back(&each);
       else
@@ -104,13 +106,30 @@ private:
           descriptor{image::format_version, static_cast<std::uint32_t>(host_addresses.size()),
                      bytes.data(), bytes.size(), host_addresses.data()} {
       image::descriptor* const self = &descriptor;
-      __falx_register_images(&self, 1);
+      if (is_portable()) __falx_register_images(&self, 1);
     }
+
+    bool is_portable() const { return contents.pass.family == family::portable; }
 
     image::contents contents;
     std::vector<const void*> host_addresses;
     image::descriptor descriptor;
   };
+
+  /// Loading the file would have filled these addresses in.
+  void join_passes() {
+    std::map<std::string, const image::descriptor*> by_name;
+    for (const loaded_image& each : images_)
+      by_name[image::symbol_name_of(each.contents)] = &each.descriptor;
+    for (loaded_image& each : images_)
+      for (std::size_t index = 0; index < each.host_addresses.size(); ++index) {
+        const image::symbol& symbol = each.contents.symbols[index];
+        if (symbol.kind != image::symbol_kind::other_pass) continue;
+        each.host_addresses[index] = by_name[symbol.name];
+        if (!each.host_addresses[index])
+          throw error(path_, " has a damaged image of kernel ", each.contents.display_name);
+      }
+  }
 
   std::string path_;
   std::vector<std::byte> bytes_;

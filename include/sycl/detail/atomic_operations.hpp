@@ -1,4 +1,4 @@
-// Atomic operations on any type of 4 or 8 bytes, in kernels and on the host.
+// Atomic operations on any type of 2, 4 or 8 bytes, in kernels and on the host.
 #pragma once
 
 #include <sycl/detail/builtins.hpp>
@@ -34,6 +34,37 @@ FALX_ATOMIC_WORD(64)
 
 #undef FALX_ATOMIC_WORD
 
+/// Half of an aligned word, whose other half is left as it is.
+template <> struct atomic_word<2> {
+  using type = std::uint16_t;
+
+  static type load(const void* at, int order, int scope) noexcept {
+    return __falx_atomic_load_32(word_of(at), order, scope) >> shift_of(at);
+  }
+
+  static type compare_exchange(void* at, type expected, type desired, int order,
+                               int scope) noexcept {
+    const unsigned shift = shift_of(at);
+    // Even a failure has the order that was asked for.
+    std::uint32_t seen = __falx_atomic_load_32(word_of(at), int(memory_order::relaxed), scope);
+    for (;;) {
+      const std::uint32_t rest = seen & ~(0xffffU << shift);
+      const std::uint32_t wanted = rest | std::uint32_t{expected} << shift;
+      seen = __falx_atomic_compare_exchange_32(
+          word_of(at), wanted, rest | std::uint32_t{desired} << shift, order, scope);
+      if (seen == wanted || type(seen >> shift) != expected) return seen >> shift;
+    }
+  }
+
+private:
+  static unsigned shift_of(const void* at) noexcept {
+    return 8 * (reinterpret_cast<std::uintptr_t>(at) & 2);
+  }
+  static void* word_of(const void* at) noexcept {
+    return const_cast<char*>(static_cast<const char*>(at)) - shift_of(at) / 8;
+  }
+};
+
 /// The weakest order that is as strong as both.
 constexpr memory_order both_orders(memory_order a, memory_order b) noexcept {
   if (a == memory_order::release && b == memory_order::acquire) return memory_order::acq_rel;
@@ -42,7 +73,8 @@ constexpr memory_order both_orders(memory_order a, memory_order b) noexcept {
 
 /// On the host every operation is sequentially consistent.
 template <class T> class atomic_object {
-  static_assert(sizeof(T) == 4 || sizeof(T) == 8, "atomic types have 32 or 64 bits");
+  static_assert(sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8,
+                "atomic types have 16, 32 or 64 bits");
   using word = atomic_word<sizeof(T)>;
   using bits = typename word::type;
 
@@ -55,7 +87,9 @@ public:
   }
 
   void store(T value, memory_order order, memory_scope scope) const noexcept {
-    if (__falx_is_device())
+    if constexpr (sizeof(T) == 2)
+      update<atomic_op::exchange>(value, order, scope);
+    else if (__falx_is_device())
       word::store(at_, bits_of(value), int(order), int(scope));
     else
       __atomic_store_n(host_word(), bits_of(value), __ATOMIC_SEQ_CST);
@@ -75,9 +109,10 @@ public:
   /// Gives the old value.
   template <atomic_op Op>
   T update(T operand, memory_order order, memory_scope scope) const noexcept {
-    if (__falx_is_device())
-      return value_of(word::update(at_, Op, bits_of(operand), int(order), int(scope)));
-    T old = load(order, scope);
+    if constexpr (sizeof(T) != 2)
+      if (__falx_is_device())
+        return value_of(word::update(at_, Op, bits_of(operand), int(order), int(scope)));
+    T old = load(memory_order::relaxed, scope);
     while (!compare_exchange(old, apply<Op>(old, operand), order, scope)) {
     }
     return old;

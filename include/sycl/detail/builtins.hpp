@@ -39,6 +39,9 @@ extern "C" {
 /// the groups should interleave (GPUs). The JIT folds it.
 [[gnu::const]] bool __falx_groups_prefer_contiguous() noexcept;
 
+/// A value of ext::oneapi::experimental::architecture. The JIT folds it.
+[[gnu::const]] std::uint64_t __falx_architecture() noexcept;
+
 // A range kernel may use only the first two. None includes an offset.
 [[gnu::const]] std::size_t __falx_global_id(int axis) noexcept;
 [[gnu::const]] std::size_t __falx_global_size(int axis) noexcept;

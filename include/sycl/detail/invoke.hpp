@@ -3,7 +3,7 @@
 #pragma once
 
 #include <sycl/detail/closures.hpp>
-#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/detail/kernel_properties.hpp>
 #include <sycl/detail/reduction_closures.hpp>
 
 namespace sycl::detail {
@@ -13,16 +13,12 @@ namespace sycl::detail {
 template <kernel_kind Kind, class Name, class Closure, int Dimensions>
 kernel_launch launch_of(const void* bytes, const range<Dimensions>& global,
                         const range<Dimensions>& local = {}) {
-  kernel_launch launch{
-      describe_kernel<Kind, Dimensions, Name, decltype(Closure::kernel), Closure>(),
-      bytes,
-      {1, 1, 1},
-      {1, 1, 1},
-      0};
+  kernel_launch launch{nullptr, bytes, {1, 1, 1}, {1, 1, 1}, 0};
   for (int d = 0; d < Dimensions; ++d) {
     launch.global_size[Dimensions - 1 - d] = global[d];
     if constexpr (Kind == kernel_kind::nd_range) launch.local_size[Dimensions - 1 - d] = local[d];
   }
+  detail::describe_launch<Kind, Dimensions, Name, decltype(Closure::kernel), Closure>(launch);
   return launch;
 }
 
@@ -87,7 +83,7 @@ void launch_with_reductions(Submit& submit, const Space& space, std::index_seque
                                 detail::element<Index>(arguments)...);
 }
 
-/// `rest` is any number of reductions, then the kernel.
+/// `rest` is any number of reductions, then the kernel. Properties may come first.
 template <class Name, class Submit, int Dimensions, class... Rest>
 void launch_range(Submit&& submit, const range<Dimensions>& extent, const Rest&... rest) {
   if constexpr (sizeof...(Rest) == 1)
@@ -98,7 +94,15 @@ void launch_range(Submit&& submit, const range<Dimensions>& extent, const Rest&.
                                          std::make_index_sequence<sizeof...(Rest) - 1>{}, rest...);
 }
 
-/// `rest` is any number of reductions, then the kernel.
+template <class Name, class Submit, int Dimensions, class... Values, class... Rest>
+void launch_range(Submit&& submit, const range<Dimensions>& extent,
+                  const ext::oneapi::experimental::properties<Values...>&, const Rest&... rest) {
+  detail::launch_range<
+      name_with_properties<Name, ext::oneapi::experimental::properties<Values...>>>(submit, extent,
+                                                                                    rest...);
+}
+
+/// As for launch_range.
 template <class Name, class Submit, int Dimensions, class... Rest>
 void launch_nd_range(Submit&& submit, const nd_range<Dimensions>& space, const Rest&... rest) {
   if constexpr (sizeof...(Rest) == 1) {
@@ -110,6 +114,14 @@ void launch_nd_range(Submit&& submit, const nd_range<Dimensions>& space, const R
     detail::launch_with_reductions<Name>(submit, space,
                                          std::make_index_sequence<sizeof...(Rest) - 1>{}, rest...);
   }
+}
+
+template <class Name, class Submit, int Dimensions, class... Values, class... Rest>
+void launch_nd_range(Submit&& submit, const nd_range<Dimensions>& space,
+                     const ext::oneapi::experimental::properties<Values...>&, const Rest&... rest) {
+  detail::launch_nd_range<
+      name_with_properties<Name, ext::oneapi::experimental::properties<Values...>>>(submit, space,
+                                                                                    rest...);
 }
 
 template <class Name, bool SizeIsGiven = true, class Submit, int Dimensions, class Kernel>

@@ -68,6 +68,9 @@ constexpr attribute_list<sizeof...(Values)> attribute_values(Values... values) {
        (std::is_signed_v<Values> && values < Values{} ? 0 : static_cast<std::size_t>(values))...}};
 }
 
+/// As each local size of an nd_range, it leaves the choice to the runtime.
+inline constexpr std::size_t automatic_size = ~std::size_t{0};
+
 /// All that the runtime needs to launch a kernel. It copies the closure's bytes.
 struct kernel_launch {
   falx::image::descriptor* image;

@@ -112,6 +112,11 @@ FALX_INFO(is_compiler_available, bool)
 FALX_INFO(is_linker_available, bool)
 FALX_INFO(queue_profiling, bool)
 FALX_INFO(preferred_interop_user_sync, bool)
+FALX_INFO(usm_device_allocations, bool)
+FALX_INFO(usm_host_allocations, bool)
+FALX_INFO(usm_shared_allocations, bool)
+FALX_INFO(usm_restricted_shared_allocations, bool)
+FALX_INFO(usm_system_allocations, bool)
 FALX_INFO(name, std::string)
 FALX_INFO(vendor, std::string)
 FALX_INFO(driver_version, std::string)
@@ -143,3 +148,11 @@ FALX_INFO(partition_type_affinity_domain, partition_affinity_domain)
 
 } // namespace device
 } // namespace sycl::info
+
+#define SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS 1
+
+namespace sycl::ext::oneapi::info::device {
+struct num_compute_units {
+  using return_type = std::size_t;
+};
+} // namespace sycl::ext::oneapi::info::device

@@ -78,6 +78,7 @@ bool device::describe(ur_device_info_t query, const answer& out) {
   case UR_DEVICE_INFO_NAME: return out.text(machine.model);
   case UR_DEVICE_INFO_VENDOR: return out.text(machine.vendor);
   case UR_DEVICE_INFO_VENDOR_ID: return out.as<std::uint32_t>(processor::vendor_id());
+  case UR_DEVICE_INFO_DEVICE_ID: return out.as<std::uint32_t>(processor::model_id());
   case UR_DEVICE_INFO_MAX_COMPUTE_UNITS: return out.as<std::uint32_t>(units.size());
   case UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY: {
     static const std::uint32_t megahertz = clock_megahertz();

@@ -2,6 +2,7 @@
 
 #include "abi/launch.hpp"
 #include "compiler/ir/call_chain.hpp"
+#include "compiler/ir/group_variables.hpp"
 #include "compiler/ir/library.hpp"
 #include "compiler/ir/outline.hpp"
 #include "support/text.hpp"
@@ -62,6 +63,10 @@ fault fault_of_undefined(const llvm::Function& callee) {
                 "', which is neither defined in this file nor declared SYCL_EXTERNAL");
 }
 
+bool is_native(const llvm::CallBase& call) {
+  return call.isInlineAsm() || call.getCalledOperand()->getName().starts_with("llvm.nvvm.");
+}
+
 class checker {
 public:
   using handler = llvm::function_ref<void(const llvm::Instruction&, const fault&)>;
@@ -82,6 +87,8 @@ private:
       return "use 'long double' or '__float128', which devices lack";
     if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
       if (!variable->isStaticAlloca()) return "use an array whose size is known only at run time";
+      if (hides_group_variable(*variable->getAllocatedType()))
+        return "have a work_group_static as a member; declare it as a variable of its own";
       return fault_of_alignment("a variable", variable->getAlign().value());
     }
     if (llvm::isa<llvm::IndirectBrInst>(instruction)) return "use a computed goto";
@@ -91,6 +98,7 @@ private:
   }
 
   fault fault_of_call(llvm::CallBase& call) {
+    if (code_.may_hold_ptx && is_native(call)) return {};
     if (call.isInlineAsm()) return "use the host's inline assembly";
     auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
     if (!callee) return "call a virtual function, or call through a function pointer";
@@ -183,6 +191,7 @@ std::uint32_t features_of(const llvm::Instruction& instruction) {
   if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
     // C promotes printf's floats to double, which is not the kernel's doing.
     if (writes_reports(call->getCalledOperand()->getName())) return image::uses_reports;
+    if (is_native(*call)) features |= image::uses_native_code;
   }
   if (touches(instruction, [](llvm::Type& type) { return type.isHalfTy(); }))
     features |= image::uses_fp16;

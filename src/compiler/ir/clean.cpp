@@ -136,6 +136,13 @@ void clean_intrinsic(llvm::IntrinsicInst& call) {
 
 void clean_call(llvm::CallInst& call) {
   llvm::LLVMContext& context = call.getContext();
+  if (call.isInlineAsm()) {
+    // It may be a shuffle or a barrier.
+    call.setAttributes(portable(context, call.getAttributes()));
+    call.setConvergent();
+    call.setMetadata("srcloc", nullptr);
+    return;
+  }
   call.setAttributes(
       allowing_unset_values(context, call.getAttributes()).removeFnAttributes(context));
   call.setTailCallKind(llvm::CallInst::TCK_None);

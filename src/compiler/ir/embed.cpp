@@ -44,7 +44,7 @@ llvm::Function* add_caller(llvm::Module& host, llvm::StringRef callee, llvm::Con
 
 } // namespace
 
-llvm::Constant* embed(llvm::GlobalValue& root, const finished_image& image) {
+llvm::Constant* embed(llvm::GlobalValue& root, const finished_image& image, embedding role) {
   llvm::Module& host = *root.getParent();
   const std::string name = "__falx_image." + root.getName().str();
   const bool merged = root.hasLinkOnceODRLinkage() || root.hasWeakODRLinkage();
@@ -60,12 +60,14 @@ llvm::Constant* embed(llvm::GlobalValue& root, const finished_image& image) {
        code.getInt64(bytes.size()), add_pointer_array(host, image.symbols, "falx.symbols", group),
        llvm::ConstantPointerNull::get(code.getPtrTy())});
 
-  auto* descriptor = new llvm::GlobalVariable{
-      host, value->getType(), false, llvm::GlobalValue::InternalLinkage, value, name};
+  auto* descriptor =
+      new llvm::GlobalVariable{host,  value->getType(),
+                               false, llvm::GlobalValue::InternalLinkage,
+                               value, role == embedding::registered ? name : "falx.pass"};
   descriptor->setAlignment(llvm::Align{alignof(image::descriptor)});
-  if (merged) {
+  descriptor->setComdat(group);
+  if (merged && role == embedding::registered) {
     descriptor->setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
-    descriptor->setComdat(group);
     // Each shared library keeps its own, so that none points into one that was unloaded.
     descriptor->setVisibility(llvm::GlobalValue::HiddenVisibility);
   }

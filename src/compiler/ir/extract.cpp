@@ -5,13 +5,8 @@
 #include "compiler/ir/extract.hpp"
 
 #include "compiler/annotations.hpp"
-#include "compiler/ir/attributes.hpp"
-#include "compiler/ir/check.hpp"
 #include "compiler/ir/embed.hpp"
-#include "compiler/ir/finish.hpp"
-#include "compiler/ir/flatten.hpp"
-#include "compiler/ir/kernels.hpp"
-#include "compiler/ir/null_accesses.hpp"
+#include "compiler/ir/pass_set.hpp"
 #include "compiler/second_pass/device_pass.hpp"
 
 #include <llvm/IR/Constants.h>
@@ -22,7 +17,7 @@
 namespace falx::compiler {
 namespace {
 
-class extractor {
+class extractor final : public pass_user {
 public:
   explicit extractor(llvm::Module& host)
       : host_(host), facts_(take_host_facts(host)), kernels_(kernels_of(facts_)) {}
@@ -32,9 +27,10 @@ public:
       return facts_.kernels.contains(llvm::dyn_cast<llvm::GlobalValue>(value));
     });
     if (is_device_pass_planned(!kernels_.empty() || !facts_.externals.empty()))
-      run_device_pass(host_.getContext(), [&](llvm::Module& device) { extract_from(device); });
+      run_device_passes(host_.getContext(), *this);
     else
-      extract_from_host();
+      passes_.add(images_of_host(host_, facts_, kernels_));
+    descriptors_ = passes_.embed_all();
 
     replace_marker("__falx_describe_kernel", facts_.kernels,
                    [&](llvm::Function& entry, const host_facts::note&) {
@@ -51,56 +47,11 @@ public:
   }
 
 private:
-  void extract_from_host() {
-    extract_libraries(facts_);
-    for (const described_kernel& kernel : kernels_) extract_kernel(*kernel.entry, kernel, facts_);
+  void use(const pass& which, llvm::Module& device) override {
+    passes_.add(images_of_device(host_, facts_, kernels_, which, device));
   }
-
-  void extract_from(llvm::Module& device) {
-    host_facts facts = take_host_facts(device);
-    facts.file_mark = facts_.file_mark;
-    extract_libraries(facts);
-    const std::vector<described_kernel> device_kernels = kernels_of(facts);
-    for (const described_kernel& kernel : kernels_)
-      if (const described_kernel* twin = device_twin(kernel, device_kernels))
-        extract_kernel(*kernel.entry, *twin, facts);
-  }
-
-  void extract_libraries(const host_facts& facts) {
-    check_attributes(facts);
-    for (llvm::GlobalValue* function : facts.externals) {
-      if (function->isDeclarationForLinker() || function->isDiscardableIfUnused()) continue;
-      const std::string name = function->getName().str();
-      extract(counterpart_in(host_, *function), outline(*function, name, facts),
-              {.kind = image::kind::library,
-               .name = name,
-               .display_name = readable_name(*function),
-               .exports = {name}});
-    }
-  }
-
-  void extract_kernel(llvm::Function& on_host, const described_kernel& kernel,
-                      const host_facts& facts) {
-    image::contents contents = kernel.contents;
-    apply_kernel_attributes(*kernel.entry, facts, contents);
-    extract(on_host, outline(*kernel.entry, image::entry_symbol, facts), std::move(contents));
-  }
-
-  void extract(llvm::GlobalValue& on_host, device_code code, image::contents contents) {
-    const bool is_fit_as_written = is_fit_for_devices(code);
-    if (!is_fit_as_written) flatten(code);
-    warn_of_null_accesses(code);
-    release_null_accesses(code);
-    if (!is_fit_as_written && !is_fit_for_devices(code)) {
-      // More branches are dead once no object may lie at address 0.
-      flatten(code);
-      if (!report_misfits(code, contents.display_name)) return;
-    }
-    finished_image image = finish(code, std::move(contents));
-    for (llvm::Constant*& symbol : image.symbols)
-      symbol = &counterpart_in(host_, llvm::cast<llvm::GlobalValue>(*symbol));
-    descriptors_[&on_host] = embed(on_host, image);
-  }
+  void note_failure(const pass& which) override { passes_.note_failure(which); }
+  bool has_empty_kernel() const override { return passes_.has_empty_kernel(); }
 
   llvm::Constant* id_name(const host_facts::note& note) {
     const std::string name = qualified(note.text, facts_);
@@ -138,6 +89,7 @@ private:
   llvm::Module& host_;
   host_facts facts_;
   std::vector<described_kernel> kernels_;
+  pass_set passes_;
   /// By the host's function that each stands for.
   llvm::MapVector<llvm::GlobalValue*, llvm::Constant*> descriptors_;
 };

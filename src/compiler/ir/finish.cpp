@@ -32,12 +32,13 @@ void replace_function_addresses(device_code& code) {
 
 /// With a __restrict parameter LLVM would move accesses across a barrier, through which other
 /// work-items reach the same memory.
-void drop_restrict_if_shared(llvm::Module& module) {
-  const bool synchronises = llvm::any_of(module, [](const llvm::Function& function) {
-    const llvm::StringRef name = function.getName();
-    return function.isDeclaration() && (function.isConvergent() || name == "__falx_fence" ||
-                                        name.starts_with("__falx_atomic_"));
-  });
+void drop_restrict_if_shared(llvm::Module& module, bool is_native) {
+  const bool synchronises =
+      is_native || llvm::any_of(module, [](const llvm::Function& function) {
+        const llvm::StringRef name = function.getName();
+        return function.isDeclaration() && (function.isConvergent() || name == "__falx_fence" ||
+                                            name.starts_with("__falx_atomic_"));
+      });
   if (!synchronises) return;
   for (llvm::Function& function : module) {
     if (function.isIntrinsic()) continue;
@@ -56,17 +57,62 @@ void strip_unless_debugging(llvm::Module& module) {
     if (value.hasLocalLinkage()) value.setName("");
 }
 
+/// Clang numbers the lambdas of a file, so an edit elsewhere would change the image. With one name
+/// for all, types of the same layout become one, which only lets more accesses alias.
+class type_renamer {
+public:
+  void rename_in(llvm::Module& module) {
+    for (llvm::Function& function : module)
+      for (llvm::Instruction& instruction : llvm::instructions(function))
+        for (const unsigned kind : {llvm::LLVMContext::MD_tbaa, llvm::LLVMContext::MD_tbaa_struct})
+          if (llvm::MDNode* const tag = instruction.getMetadata(kind))
+            instruction.setMetadata(kind, renamed(*tag));
+  }
+
+private:
+  llvm::MDNode* renamed(llvm::MDNode& node) {
+    if (llvm::MDNode* const known = done_.lookup(&node)) return known;
+    llvm::SmallVector<llvm::Metadata*> parts(node.operands());
+    for (llvm::Metadata*& part : parts) {
+      if (auto* const inner = llvm::dyn_cast_or_null<llvm::MDNode>(part)) part = renamed(*inner);
+      if (const auto* const name = llvm::dyn_cast_or_null<llvm::MDString>(part);
+          name && name->getString().contains("$_"))
+        part = llvm::MDString::get(node.getContext(), "unnamed");
+    }
+    return done_[&node] = llvm::MDNode::get(node.getContext(), parts);
+  }
+
+  llvm::DenseMap<llvm::MDNode*, llvm::MDNode*> done_;
+};
+
+/// The types' names are left out. They are numbered throughout the file and its passes, so an edit
+/// elsewhere would change the image.
+llvm::SmallVector<char, 0> bitcode_of(const llvm::Module& module) {
+  std::vector<std::pair<llvm::StructType*, std::string>> names;
+  for (llvm::StructType* type : module.getIdentifiedStructTypes()) {
+    names.emplace_back(type, type->getName());
+    type->setName("");
+  }
+  llvm::SmallVector<char, 0> bitcode;
+  llvm::BitcodeWriter writer{bitcode};
+  writer.writeModule(module);
+  writer.writeStrtab();
+  for (const auto& [type, name] : names) type->setName(name);
+  return bitcode;
+}
+
 } // namespace
 
 finished_image finish(device_code& code, image::contents contents) {
   llvm::Module& module = *code.module;
   replace_function_addresses(code);
-  drop_restrict_if_shared(module);
   strip_unless_debugging(module);
+  type_renamer().rename_in(module);
 
   for (llvm::Function& function : module)
     for (const llvm::Instruction& instruction : llvm::instructions(function))
       contents.features |= features_of(instruction);
+  drop_restrict_if_shared(module, (contents.features & image::uses_native_code) != 0);
 
   finished_image result;
   for (const llvm::GlobalValue& value : module.global_values()) {
@@ -82,10 +128,7 @@ finished_image finish(device_code& code, image::contents contents) {
     result.symbols.push_back(on_host);
   }
 
-  llvm::SmallVector<char, 0> bitcode;
-  llvm::BitcodeWriter writer{bitcode};
-  writer.writeModule(module);
-  writer.writeStrtab();
+  const llvm::SmallVector<char, 0> bitcode = bitcode_of(module);
   contents.bitcode = std::as_bytes(std::span{bitcode.data(), bitcode.size()});
   result.bytes = image::encode(contents);
   return result;

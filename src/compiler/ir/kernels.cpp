@@ -24,6 +24,11 @@ std::string summary_of(const described_kernel& kernel) {
   return concat(kernel.contents.closure_size, " bytes", kernel.captures.str());
 }
 
+void say(const described_kernel& kernel, severity level, std::string_view text) {
+  report(kernel.entry->getContext(), level,
+         level == severity::error ? kernel.place : source_place{}, text);
+}
+
 } // namespace
 
 std::string qualified(llvm::StringRef name, const host_facts& facts) {
@@ -48,25 +53,25 @@ std::vector<described_kernel> kernels_of(const host_facts& facts) {
 
 const described_kernel* device_twin(const described_kernel& kernel,
                                     std::span<const described_kernel> device_kernels) {
-  const auto say = [&](severity level, std::string_view text) {
-    report(kernel.entry->getContext(), level,
-           level == severity::error ? kernel.place : source_place{}, text);
-  };
   const auto twin = std::ranges::find_if(device_kernels, [&](const described_kernel& other) {
     return other.contents.name == kernel.contents.name;
   });
-  if (twin == device_kernels.end()) {
-    say(severity::error, "this kernel is not launched where __SYCL_DEVICE_ONLY__ is defined; "
-                         "test that macro only inside kernels, or around host code without any");
-    return nullptr;
-  }
-  if (twin->captures == kernel.captures && layout_of(twin->contents) == layout_of(kernel.contents))
-    return &*twin;
-  say(severity::error, "this kernel's captures differ with and without __SYCL_DEVICE_ONLY__; "
-                       "name them in the lambda's capture list");
-  say(severity::note, "on the host: " + summary_of(kernel));
-  say(severity::note, "on the device: " + summary_of(*twin));
+  if (twin != device_kernels.end()) return &*twin;
+  say(kernel, severity::error,
+      "this kernel is not launched where __SYCL_DEVICE_ONLY__ is defined; test that macro, and a "
+      "target's, only inside kernels, or around host code without any");
   return nullptr;
+}
+
+bool check_same_captures(const described_kernel& kernel, const described_kernel& twin) {
+  if (twin.captures == kernel.captures && layout_of(twin.contents) == layout_of(kernel.contents))
+    return true;
+  say(kernel, severity::error,
+      "this kernel's captures differ with and without __SYCL_DEVICE_ONLY__; name them in the "
+      "lambda's capture list");
+  say(kernel, severity::note, "on the host: " + summary_of(kernel));
+  say(kernel, severity::note, "on the device: " + summary_of(twin));
+  return false;
 }
 
 } // namespace falx::compiler

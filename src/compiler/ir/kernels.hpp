@@ -24,9 +24,12 @@ std::string qualified(llvm::StringRef name, const host_facts& facts);
 
 std::vector<described_kernel> kernels_of(const host_facts& facts);
 
-/// The same kernel among those of the device pass. If there is none, or if it would read the
-/// host's closure wrongly, this gives an error and returns null.
+/// The same kernel among those of a device pass. If there is none, this gives an error and returns
+/// null.
 const described_kernel* device_twin(const described_kernel& kernel,
                                     std::span<const described_kernel> device_kernels);
+
+/// Gives an error, and false, if the twin would read the host's closure wrongly.
+bool check_same_captures(const described_kernel& kernel, const described_kernel& twin);
 
 } // namespace falx::compiler

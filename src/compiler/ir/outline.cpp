@@ -4,6 +4,7 @@
 
 #include "compiler/annotations.hpp"
 #include "compiler/ir/clean.hpp"
+#include "compiler/ir/group_variables.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -150,11 +151,20 @@ private:
       copies_.erase(&block);
       for (llvm::Instruction& instruction : block) copies_.erase(&instruction);
     }
+    move_group_variables(copy);
     clean_definition(copy);
     bind_specialization_constants();
   }
 
   void define_variable(llvm::GlobalVariable& copy, llvm::GlobalVariable& original) {
+    if (is_group_variable(*original.getValueType())) {
+      // A SYCL_EXTERNAL function's image may have the same variable.
+      define_in_local_memory(copy);
+      copy.setLinkage(llvm::GlobalValue::LinkOnceAnyLinkage);
+      if (original.hasLocalLinkage())
+        copy.setName(copy.getName() + llvm::Twine(annotation::file_local) + facts_.file_mark);
+      return;
+    }
     if (begins_with(original, "device_constant_slot")) copy.setConstant(true);
     if (!copy.isConstant() || !original.hasInitializer() || is_type_info(original)) return;
     llvm::Constant* value = original.getInitializer();

@@ -21,6 +21,8 @@ struct device_code {
   std::unique_ptr<llvm::Module> module;
   llvm::Function* root;
   llvm::StringMap<import> imports;
+  /// Its inline assembly is PTX, and it may call NVVM's intrinsics.
+  bool may_hold_ptx = false;
 };
 
 /// Stands for every function in a virtual table.

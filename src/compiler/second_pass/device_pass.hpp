@@ -1,8 +1,11 @@
-// A source that tests __SYCL_DEVICE_ONLY__ is compiled again with it defined, in the same process,
-// and its kernels are taken from that second compilation.
+// A source that tests __SYCL_DEVICE_ONLY__ is compiled again with it defined, and its kernels are
+// taken from that portable pass. Under -fsycl, one that tests a target's macro gets that pass too,
+// and one more for each target that the flags name.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "support/target_pass.hpp"
 
 namespace clang {
 class CompilerInstance;
@@ -24,8 +27,31 @@ bool plan_device_pass(clang::CompilerInstance& host);
 
 bool is_device_pass_planned(bool has_kernels);
 
-/// Compiles the file again and, unless that fails, lends `use` the unoptimised module.
-void run_device_pass(llvm::LLVMContext& context, llvm::function_ref<void(llvm::Module&)> use);
+/// Takes what the device passes make.
+class pass_user {
+public:
+  struct pass {
+    target_pass target;
+    /// No flag names it. It only shows which kernels would have work there.
+    bool is_probe = false;
+    /// The source tests a target's macro.
+    bool tells_targets_apart = false;
+  };
+
+  /// The module is unoptimised. It may report errors, which fail the pass.
+  virtual void use(const pass&, llvm::Module&) = 0;
+  /// Follows the pass, whether `use` was called or not. After the portable pass has failed, it is
+  /// run again without its target's macros.
+  virtual void note_failure(const pass&) = 0;
+  /// In the portable pass.
+  virtual bool has_empty_kernel() const = 0;
+
+protected:
+  ~pass_user() = default;
+};
+
+/// The portable pass comes first. If another fails, its errors are given as warnings.
+void run_device_passes(llvm::LLVMContext& context, pass_user& user);
 
 /// Call it once a C++20 module's interface has been written: adds the device's, if that differs.
 void complete_module_interface();

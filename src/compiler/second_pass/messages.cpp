@@ -12,15 +12,20 @@ namespace {
 
 using message_level = clang::DiagnosticsEngine::Level;
 
-llvm::StringSet<> host_warnings;
+llvm::StringSet<> given_warnings;
 
 bool has_place(const clang::Diagnostic& message) {
   return message.getLocation().isValid() && message.hasSourceManager();
 }
 
+/// Falx's own messages share their ids.
 std::string identity_of(const clang::Diagnostic& message) {
-  return concat(message.getID(), ' ',
-                message.getLocation().printToString(message.getSourceManager()));
+  llvm::SmallString<128> kind{std::to_string(message.getID())};
+  if (message.getID() >= clang::diag::DIAG_UPPER_LIMIT) {
+    kind.clear();
+    message.FormatDiagnostic(kind);
+  }
+  return concat(kind.c_str(), ' ', message.getLocation().printToString(message.getSourceManager()));
 }
 
 /// Stands in front of the host's consumer, whose counts decide the exit status.
@@ -43,7 +48,7 @@ public:
 
   void HandleDiagnostic(message_level level, const clang::Diagnostic& message) override {
     if (level != message_level::Note && has_place(message))
-      host_warnings.insert(identity_of(message));
+      given_warnings.insert(identity_of(message));
     next_.HandleDiagnostic(level, message);
     take_counts();
   }
@@ -58,51 +63,52 @@ private:
   std::unique_ptr<clang::DiagnosticConsumer> owned_;
 };
 
-class news_filter final : public clang::DiagnosticConsumer {
-public:
-  explicit news_filter(clang::CompilerInstance& host) : host_(host) {}
-
-  void HandleDiagnostic(message_level level, const clang::Diagnostic& message) override {
-    if (level != message_level::Note) is_shown_ = level >= message_level::Error || is_news(message);
-    if (is_shown_) host_.getDiagnosticClient().HandleDiagnostic(level, message);
-  }
-
-private:
-  bool is_news(const clang::Diagnostic& message) const {
-    // Falx's own come from only one of the passes.
-    if (message.getID() >= clang::diag::DIAG_UPPER_LIMIT) return true;
-    return has_place(message) && !host_warnings.contains(identity_of(message)) &&
-           !is_about_disuse(message) && !is_precompiled_on_host(message);
-  }
-
-  /// What the device does not use, the host may.
-  static bool is_about_disuse(const clang::Diagnostic& message) {
-    const llvm::StringRef group =
-        message.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(message.getID());
-    return (group.starts_with("unused") || group.starts_with("unneeded")) &&
-           !llvm::is_contained({"unused-comparison", "unused-result", "unused-value"}, group);
-  }
-
-  /// The host gave that file's warnings when it precompiled it.
-  bool is_precompiled_on_host(const clang::Diagnostic& message) const {
-    const clang::SourceManager& device = message.getSourceManager();
-    const clang::SourceManager& host = host_.getSourceManager();
-    const auto file = host.getFileManager().getOptionalFileRef(
-        device.getFilename(device.getExpansionLoc(message.getLocation())));
-    const clang::FileID read = file ? host.translateFile(*file) : clang::FileID{};
-    return read.isValid() && host.isLoadedFileID(read);
-  }
-
-  clang::CompilerInstance& host_;
-  bool is_shown_ = true;
-};
+/// What the device does not use, the host may.
+bool is_about_disuse(const clang::Diagnostic& message) {
+  const llvm::StringRef group =
+      message.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(message.getID());
+  return (group.starts_with("unused") || group.starts_with("unneeded")) &&
+         !llvm::is_contained({"unused-comparison", "unused-result", "unused-value"}, group);
+}
 
 } // namespace
 
 void record_warnings(clang::DiagnosticsEngine& host) { host.setClient(new warning_recorder{host}); }
 
-std::unique_ptr<clang::DiagnosticConsumer> new_messages_for(clang::CompilerInstance& host) {
-  return std::make_unique<news_filter>(host);
+void pass_messages::HandleDiagnostic(message_level level, const clang::Diagnostic& message) {
+  if (is_showing_errors_)
+    last_ = fate::shown;
+  else if (level >= message_level::Error)
+    last_ = fate::kept;
+  else if (level != message_level::Note)
+    last_ = !is_quiet_ && is_news(message) ? fate::shown : fate::dropped;
+  if (last_ == fate::kept) errors_.emplace_back(level, message);
+  if (last_ == fate::shown) host_.getDiagnosticClient().HandleDiagnostic(level, message);
+}
+
+void pass_messages::show_errors(clang::DiagnosticsEngine& engine, message_level as) {
+  is_showing_errors_ = true;
+  for (const clang::StoredDiagnostic& each : std::exchange(errors_, {}))
+    engine.Report(clang::StoredDiagnostic(std::min(each.getLevel(), as), each.getID(),
+                                          each.getMessage(), each.getLocation(), each.getRanges(),
+                                          each.getFixIts()));
+}
+
+bool pass_messages::is_news(const clang::Diagnostic& message) const {
+  if (!has_place(message)) return message.getID() >= clang::diag::DIAG_UPPER_LIMIT;
+  return !given_warnings.contains(identity_of(message)) && !is_about_disuse(message) &&
+         !is_precompiled_on_host(message);
+}
+
+/// The host gave that file's warnings when it precompiled it, but for Falx's own.
+bool pass_messages::is_precompiled_on_host(const clang::Diagnostic& message) const {
+  if (message.getID() >= clang::diag::DIAG_UPPER_LIMIT) return false;
+  const clang::SourceManager& device = message.getSourceManager();
+  const clang::SourceManager& host = host_.getSourceManager();
+  const auto file = host.getFileManager().getOptionalFileRef(
+      device.getFilename(device.getExpansionLoc(message.getLocation())));
+  const clang::FileID read = file ? host.translateFile(*file) : clang::FileID{};
+  return read.isValid() && host.isLoadedFileID(read);
 }
 
 } // namespace falx::compiler

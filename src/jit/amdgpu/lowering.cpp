@@ -47,6 +47,14 @@ llvm::Value* read_grid(builder& code, gpu::grid_value which, unsigned axis) {
                                 code.getInt64(sizes + axis * sizeof(std::uint32_t))));
 }
 
+/// Where in its wavefront the thread's sub-group starts.
+llvm::Value* first_lane(builder& code, unsigned lanes) {
+  llvm::Value* lane = code.getInt32(0);
+  for (const gcn::ID half : {gcn::amdgcn_mbcnt_lo, gcn::amdgcn_mbcnt_hi})
+    lane = code.CreateIntrinsic(half, {code.getInt32(~0U), lane});
+  return code.CreateAnd(lane, ~(lanes - 1));
+}
+
 /// The instruction only waits. The fences make each side's stores visible to the other.
 void lower_barrier(llvm::Function& body, builtin which, scope reach, gcn::ID wait) {
   replace_calls(body, which, [&](builder& code, llvm::CallInst&) {
@@ -103,13 +111,18 @@ void lower_builtins(kernel& subject) {
       llvm::setAtomicSyncScopeID(&instruction, id_of(scope_of(instruction), body.getContext()));
   gpu::read_grid(subject, read_grid);
   gpu::define_local_memory(subject);
-  gpu::lower_shuffles(subject, [](builder& code, llvm::Value* word, llvm::Value* lane) {
+  const unsigned lanes = subject.traits.sub_group_size;
+  const bool is_whole = lanes == subject.warp_size;
+  gpu::lower_shuffles(subject, [&](builder& code, llvm::Value* word, llvm::Value* lane) {
+    if (!is_whole) lane = code.CreateOr(first_lane(code, lanes), code.CreateAnd(lane, lanes - 1));
     return code.CreateIntrinsic(gcn::amdgcn_ds_bpermute, {code.CreateShl(lane, 2), word});
   });
   replace_calls(body, builtin::ballot, [&](builder& code, llvm::CallInst& site) {
-    return code.CreateZExt(code.CreateIntrinsic(code.getIntNTy(subject.traits.sub_group_size),
-                                                gcn::amdgcn_ballot, {site.getArgOperand(0)}),
-                           site.getType());
+    llvm::Value* votes = code.CreateIntrinsic(code.getIntNTy(subject.warp_size), gcn::amdgcn_ballot,
+                                              {site.getArgOperand(0)});
+    if (!is_whole)
+      votes = code.CreateLShr(votes, code.CreateZExt(first_lane(code, lanes), votes->getType()));
+    return code.CreateZExt(code.CreateTrunc(votes, code.getIntNTy(lanes)), site.getType());
   });
   replace_calls(body, builtin::address_space, [](builder& code, llvm::CallInst& site) {
     const auto is = [&](gcn::ID test) {

@@ -37,7 +37,7 @@ void define_options(kernel& subject, unsigned isa) {
     llvm::StringRef name = option.getName();
     if (!option.isDeclaration() || !name.consume_front("__oclc_")) continue;
     const bool is_on = name == "correctly_rounded_sqrt32" ||
-                       (name == "wavefrontsize64" && subject.traits.sub_group_size == 64);
+                       (name == "wavefrontsize64" && subject.warp_size == 64);
     option.setInitializer(
         llvm::ConstantInt::get(option.getValueType(), name == "ISA_version" ? isa : is_on));
   }

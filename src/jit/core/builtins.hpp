@@ -46,6 +46,7 @@ class Value;
 /// The shared pipeline lowers these, as it does the atomics.
 #define FALX_SHARED_BUILTINS(X)                                                                    \
   X(is_device, "b", pure)                                                                          \
+  X(architecture, "l", pure)                                                                       \
   X(groups_prefer_contiguous, "b", pure)                                                           \
   X(sub_group_max_size, "w", pure)                                                                 \
   X(local_allocate, "pll", unique)                                                                 \

@@ -25,6 +25,10 @@ llvm::LLVMContext& collecting(llvm::LLVMContext& context, std::string& errors) {
   return context;
 }
 
+bool has_native_code(const image::contents* part) {
+  return (part->features & image::uses_native_code) != 0;
+}
+
 std::vector<pass> table_for(target& destination) {
   std::vector<pass> table = shared_passes();
   llvm::append_range(table, destination.passes());
@@ -47,6 +51,8 @@ compilation::compilation(const request& wanted, target& destination,
                .hints = wanted.hints,
                .plan = wanted.plan.value_or(plan{}),
                .entry_name = abi::cpu_kernel_symbol} {
+  subject_.has_native_code =
+      has_native_code(wanted.image) || llvm::any_of(wanted.libraries, has_native_code);
   module_->setTargetTriple(destination.machine().getTargetTriple());
   module_->setDataLayout(destination.machine().createDataLayout());
 }

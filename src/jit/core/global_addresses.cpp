@@ -10,14 +10,11 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 namespace falx::jit {
-namespace {
 
 void replace_in_code(llvm::Constant& constant, llvm::Value& value) {
   constant.replaceUsesWithIf(
       &value, [](const llvm::Use& use) { return llvm::isa<llvm::Instruction>(use.getUser()); });
 }
-
-} // namespace
 
 void rebuild_address_tables(llvm::Function& entry) {
   std::vector<llvm::Constant*> tables;

@@ -5,8 +5,10 @@
 #include "jit/core/target.hpp"
 
 namespace llvm {
+class Constant;
 class LLVMContext;
 class MDNode;
+class Value;
 } // namespace llvm
 
 namespace falx::jit {
@@ -38,6 +40,9 @@ void mark_looped_items(kernel&);
 void inline_everything(kernel&);
 
 void read_global_addresses(kernel&);
+void allocate_group_variables(kernel&);
+/// It leaves the uses in other constants.
+void replace_in_code(llvm::Constant& constant, llvm::Value& value);
 /// Makes each constant that holds an address a private variable.
 void rebuild_address_tables(llvm::Function& entry);
 

@@ -11,7 +11,9 @@ namespace falx::jit {
 namespace {
 
 constexpr std::string_view shared_pipeline =
-    "link-device-library,mark-looped-items,inline-all,read-global-addresses,keep-null-accesses,"
+    "link-device-library,mark-looped-items,inline-all,read-global-addresses,allocate-group-"
+    "variables,"
+    "keep-null-accesses,"
     "copy-written-closure,tidy,"
     "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic,"
     "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
@@ -61,6 +63,8 @@ std::vector<pass> shared_passes() {
       {"inline-all", "Leaves the body the only function", inline_everything},
       {"read-global-addresses", "Takes the addresses of device_globals from the closure",
        read_global_addresses},
+      {"allocate-group-variables", "Gives each work_group_static its local memory",
+       allocate_group_variables},
       {"keep-null-accesses", "Stops LLVM from removing accesses through null pointers",
        keep_null_accesses, instructions},
       {"copy-written-closure", "Gives each work-item its own members, if it writes one",

@@ -6,6 +6,7 @@
 //                        (call range(i64 0, 64) i64 @__falx_local_id(i32 0))
 //          %tile = getelementptr i8, ptr (call @__falx_static_local_base()), i64 0
 #include "abi/launch.hpp"
+#include "jit/architecture.hpp"
 #include "jit/core/alignment.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/passes.hpp"
@@ -127,6 +128,7 @@ void lower_queries(kernel& subject) {
     });
   };
   fold(builtin::is_device, 1);
+  fold(builtin::architecture, architecture_of(subject.request.isa, subject.request.options.arch));
   fold(builtin::groups_prefer_contiguous, subject.destination.groups_prefer_contiguous());
   fold(builtin::sub_group_max_size, subject.traits.sub_group_size);
 

@@ -49,6 +49,11 @@ struct kernel {
   jit::plan plan;
   std::vector<jit::plan> other_plans;
   abi::kernel_traits traits;
+  /// The threads that a GPU runs in step. A sub-group may be a part of those.
+  unsigned warp_size = 0;
+  /// It holds inline PTX or NVVM's intrinsics, which may read the grid's ids, synchronise, and
+  /// touch any memory.
+  bool has_native_code = false;
   /// The source allows every maths function to be approximate.
   bool approximates_maths = false;
   /// The name under which the program exports the kernel. A target may change it.

@@ -26,6 +26,7 @@ bool needs_its_group(const llvm::Instruction& step) {
 } // namespace
 
 bool may_wait_for_others(const kernel& subject) {
+  if (subject.has_native_code) return true;
   return llvm::any_of(llvm::instructions(*subject.body), [](const llvm::Instruction& step) {
     if (step.isVolatile()) return true;
     const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&step);

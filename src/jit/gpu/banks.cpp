@@ -33,7 +33,9 @@ llvm::Value* local_start(llvm::Value* pointer) {
 
 /// The bytes that must stay together, or 0 if some access to local memory cannot be followed.
 unsigned swizzled_unit(kernel& subject) {
-  if (subject.model.gpu->greatest_coarsening == 1 || !subject.facts.shape.narrow) return 0;
+  if (subject.model.gpu->greatest_coarsening == 1 || !subject.facts.shape.narrow ||
+      subject.has_native_code)
+    return 0;
   unsigned unit = bank_bytes;
   for (const access& each : accesses_of(subject).all()) {
     if (!each.may_be_in({origin::place::local, origin::place::unknown})) continue;

@@ -5,6 +5,7 @@
 #include "jit/gpu/lowering.hpp"
 
 #include "abi/gpu_kernel.hpp"
+#include "abi/group_size.hpp"
 #include "abi/launch.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/gpu/memory_limits.hpp"
@@ -71,11 +72,12 @@ void lower_shuffles(
   });
 }
 
-void choose_sizes(kernel& subject, unsigned sub_group_size) {
-  if (const unsigned size = subject.image.required_sub_group_size;
-      size != 0 && size != sub_group_size)
-    throw error("it needs sub-groups of ", size, ", and the target's have ", sub_group_size);
-  subject.traits.sub_group_size = sub_group_size;
+void choose_sizes(kernel& subject, unsigned warp_size) {
+  const unsigned size = subject.image.required_sub_group_size;
+  if (size != 0 && !abi::fits_in_warp(size, warp_size))
+    throw error("it needs sub-groups of ", size, ", and the target's have ", warp_size);
+  subject.warp_size = warp_size;
+  subject.traits.sub_group_size = size != 0 ? size : warp_size;
   if (subject.kind == image::kind::looped)
     subject.facts.shape.local_size = {subject.model.gpu->looped_group, 1, 1};
 }

@@ -34,7 +34,7 @@ void lower_shuffles(
     llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Value*, llvm::Value*)> shuffle);
 
 /// Sets a looped kernel's group size, and refuses sub-groups of another size.
-void choose_sizes(kernel&, unsigned sub_group_size);
+void choose_sizes(kernel&, unsigned warp_size);
 
 /// Whether the closure comes in global memory. See abi/gpu_kernel.hpp.
 bool has_large_closure(const kernel&);

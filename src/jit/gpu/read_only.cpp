@@ -36,7 +36,7 @@ bool hears_from_outside(const llvm::Instruction& instruction, llvm::ArrayRef<acc
 
 void mark_read_only_loads(kernel& subject) {
   // The driver's compiler would move such loads ahead of the wait for the kernel before.
-  if (starts_early(subject)) return;
+  if (starts_early(subject) || subject.has_native_code) return;
   const accesses& memory = accesses_of(subject);
   llvm::SmallSet<unsigned, 8> written;
   for (const llvm::Instruction& instruction : llvm::instructions(*subject.body)) {

@@ -20,11 +20,9 @@ namespace {
 namespace nvvm = llvm::Intrinsic;
 using builder = llvm::IRBuilderBase;
 
-llvm::Value* all_lanes(builder& code) { return code.getInt32(~0U); }
-
-llvm::Value* shuffle(builder& code, llvm::Value* word, llvm::Value* lane) {
-  return code.CreateIntrinsic(nvvm::nvvm_shfl_sync_idx_i32,
-                              {all_lanes(code), word, lane, code.getInt32(warp_size - 1)});
+llvm::Value* first_lane(builder& code, unsigned lanes) {
+  if (lanes == warp_size) return code.getInt32(0);
+  return code.CreateAnd(code.CreateIntrinsic(nvvm::nvvm_read_ptx_sreg_laneid, {}), ~(lanes - 1));
 }
 
 llvm::Value* read_grid(builder& code, gpu::grid_value which, unsigned axis) {
@@ -42,11 +40,20 @@ llvm::Value* read_grid(builder& code, gpu::grid_value which, unsigned axis) {
 
 } // namespace
 
+llvm::Value* own_lanes(builder& code, unsigned lanes) {
+  return code.CreateShl(code.getInt32(~0U >> (warp_size - lanes)), first_lane(code, lanes));
+}
+
 void lower_builtins(kernel& subject) {
+  const unsigned lanes = subject.traits.sub_group_size;
   llvm::Function& body = *subject.body;
   gpu::read_grid(subject, read_grid);
   gpu::define_local_memory(subject);
-  gpu::lower_shuffles(subject, shuffle);
+  gpu::lower_shuffles(subject, [&](builder& code, llvm::Value* word, llvm::Value* lane) {
+    return code.CreateIntrinsic(
+        nvvm::nvvm_shfl_sync_idx_i32,
+        {own_lanes(code, lanes), word, lane, code.getInt32(shuffle_bounds(lanes))});
+  });
   replace_calls(body, builtin::address_space, [](builder& code, llvm::CallInst& site) {
     const auto is = [&](nvvm::ID test) {
       return code.CreateIntrinsic(test, {site.getArgOperand(0)});
@@ -58,20 +65,23 @@ void lower_builtins(kernel& subject) {
   replace_calls(body, builtin::barrier, [](builder& code, llvm::CallInst&) {
     return code.CreateIntrinsic(nvvm::nvvm_barrier_cta_sync_aligned_all, {code.getInt32(0)});
   });
-  replace_calls(body, builtin::sub_group_barrier, [](builder& code, llvm::CallInst&) {
-    return code.CreateIntrinsic(nvvm::nvvm_bar_warp_sync, {all_lanes(code)});
+  replace_calls(body, builtin::sub_group_barrier, [&](builder& code, llvm::CallInst&) {
+    return code.CreateIntrinsic(nvvm::nvvm_bar_warp_sync, {own_lanes(code, lanes)});
   });
   replace_calls(body, builtin::end_item, [](builder& code, llvm::CallInst&) {
     return code.CreateIntrinsic(nvvm::nvvm_exit, {});
   });
-  replace_calls(body, builtin::ballot, [](builder& code, llvm::CallInst& site) {
+  replace_calls(body, builtin::ballot, [&](builder& code, llvm::CallInst& site) {
     if (llvm::isOnlyUsedInZeroEqualityComparison(&site))
-      return code.CreateZExt(
-          code.CreateIntrinsic(nvvm::nvvm_vote_any_sync, {all_lanes(code), site.getArgOperand(0)}),
-          site.getType());
-    return code.CreateZExt(
-        code.CreateIntrinsic(nvvm::nvvm_vote_ballot_sync, {all_lanes(code), site.getArgOperand(0)}),
-        site.getType());
+      return code.CreateZExt(code.CreateIntrinsic(nvvm::nvvm_vote_any_sync,
+                                                  {own_lanes(code, lanes), site.getArgOperand(0)}),
+                             site.getType());
+    llvm::Value* own = own_lanes(code, lanes);
+    llvm::Value* votes =
+        code.CreateIntrinsic(nvvm::nvvm_vote_ballot_sync, {own, site.getArgOperand(0)});
+    if (lanes != warp_size)
+      votes = code.CreateLShr(code.CreateAnd(votes, own), first_lane(code, lanes));
+    return code.CreateZExt(votes, site.getType());
   });
 }
 

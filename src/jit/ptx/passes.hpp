@@ -3,9 +3,22 @@
 
 #include "jit/core/target.hpp"
 
+namespace llvm {
+class IRBuilderBase;
+class Value;
+} // namespace llvm
+
 namespace falx::jit::ptx {
 
 inline constexpr unsigned warp_size = 32;
+
+/// The mask of the thread's sub-group among the lanes of its warp.
+llvm::Value* own_lanes(llvm::IRBuilderBase& code, unsigned lanes);
+
+/// The last operand of a shuffle, which keeps it within each sub-group.
+constexpr unsigned shuffle_bounds(unsigned lanes, bool goes_up = false) {
+  return (warp_size - lanes) << 8 | (goes_up ? 0 : warp_size - 1);
+}
 
 /// Defines the functions of maths.hpp, from libdevice where no instruction does the work.
 void link_maths(kernel&, const std::string& libdevice, unsigned sm);

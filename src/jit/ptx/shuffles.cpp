@@ -36,22 +36,22 @@ struct shuffle_form {
   unsigned distance;
 };
 
-std::optional<shuffle_form> form_of(const llvm::CallInst& site) {
-  std::array<unsigned, warp_size> sources{};
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
+std::optional<shuffle_form> form_of(const llvm::CallInst& site, unsigned lanes) {
+  llvm::SmallVector<unsigned, warp_size> sources(lanes);
+  for (unsigned lane = 0; lane < lanes; ++lane) {
     const auto* source =
         llvm::dyn_cast_or_null<llvm::ConstantInt>(value_in_lane(site.getArgOperand(1), lane));
     if (!source) return std::nullopt;
-    sources[lane] = source->getZExtValue() % warp_size;
+    sources[lane] = source->getZExtValue() % lanes;
   }
   const auto follows = [&](const auto& rule) {
-    return llvm::all_of(llvm::seq(warp_size), [&](unsigned at) { return sources[at] == rule(at); });
+    return llvm::all_of(llvm::seq(lanes), [&](unsigned at) { return sources[at] == rule(at); });
   };
   const unsigned ahead = sources.front();
-  const unsigned behind = warp_size - 1 - sources.back();
+  const unsigned behind = lanes - 1 - sources.back();
   if (follows([&](unsigned at) { return at ^ ahead; }))
     return {{llvm::Intrinsic::nvvm_shfl_sync_bfly_i32, ahead}};
-  if (follows([&](unsigned at) { return at + ahead < warp_size ? at + ahead : at; }))
+  if (follows([&](unsigned at) { return at + ahead < lanes ? at + ahead : at; }))
     return {{llvm::Intrinsic::nvvm_shfl_sync_down_i32, ahead}};
   if (follows([&](unsigned at) { return at >= behind ? at - behind : at; }))
     return {{llvm::Intrinsic::nvvm_shfl_sync_up_i32, behind}};
@@ -69,12 +69,12 @@ llvm::CallInst* as_shuffle(llvm::Value* value) {
   return shuffles ? llvm::dyn_cast<llvm::CallInst>(value) : nullptr;
 }
 
-/// What each lane has put in, if `result` combines all of those in five steps of one commutative
+/// What each lane has put in, if `result` combines all of those in steps of one commutative
 /// operation. Every lane then holds the same bits.
-llvm::Value* butterfly_input(llvm::Value* result) {
+llvm::Value* butterfly_input(llvm::Value* result, unsigned lanes) {
   auto* last = llvm::dyn_cast<llvm::Instruction>(result);
   unsigned distances = 0;
-  while (distances != warp_size - 1) {
+  while (distances != lanes - 1) {
     auto* step = llvm::dyn_cast<llvm::Instruction>(result);
     if (!step || !step->isCommutative() || !step->isSameOperationAs(last) ||
         step->getParent() != last->getParent())
@@ -91,7 +91,7 @@ llvm::Value* butterfly_input(llvm::Value* result) {
     if (!site || site->getParent() != last->getParent() ||
         without_bit_cast(site->getArgOperand(0)) != result)
       return nullptr;
-    const auto form = form_of(*site);
+    const auto form = form_of(*site, lanes);
     if (!form || form->instruction != llvm::Intrinsic::nvvm_shfl_sync_bfly_i32 ||
         !llvm::isPowerOf2_32(form->distance) || (distances & form->distance) != 0)
       return nullptr;
@@ -129,7 +129,7 @@ void erase_with_operands(llvm::Instruction& dead) {
       erase_with_operands(*step);
 }
 
-llvm::Value* shuffle_directly(llvm::CallInst& site, const shuffle_form& form) {
+llvm::Value* shuffle_directly(llvm::CallInst& site, const shuffle_form& form, unsigned lanes) {
   llvm::IRBuilder<> code(&site);
   const bool is_up = form.instruction == llvm::Intrinsic::nvvm_shfl_sync_up_i32;
   const unsigned count = site.getType()->getIntegerBitWidth() / 32;
@@ -139,9 +139,9 @@ llvm::Value* shuffle_directly(llvm::CallInst& site, const shuffle_form& form) {
     words = code.CreateInsertElement(
         words,
         code.CreateIntrinsic(form.instruction,
-                             {code.getInt32(~0U), code.CreateExtractElement(words, index),
+                             {own_lanes(code, lanes), code.CreateExtractElement(words, index),
                               code.getInt32(form.distance),
-                              code.getInt32(is_up ? 0 : warp_size - 1)}),
+                              code.getInt32(shuffle_bounds(lanes, is_up))}),
         index);
   return code.CreateBitCast(words, site.getType());
 }
@@ -149,6 +149,7 @@ llvm::Value* shuffle_directly(llvm::CallInst& site, const shuffle_form& form) {
 } // namespace
 
 void match_shuffles(kernel& subject, unsigned sm) {
+  const unsigned lanes = subject.traits.sub_group_size;
   const auto rewrite = [&](const auto& replacement_of) {
     std::vector<llvm::WeakVH> steps;
     for (llvm::Instruction& step : llvm::instructions(*subject.body)) steps.emplace_back(&step);
@@ -160,21 +161,23 @@ void match_shuffles(kernel& subject, unsigned sm) {
         }
   };
   if (calls_to(*subject.body, builtin::sub_group_lane).empty()) return;
-  rewrite([](llvm::Instruction& step) -> llvm::Value* {
+  rewrite([&](llvm::Instruction& step) -> llvm::Value* {
     const bool changes_nothing =
-        as_shuffle(&step) && butterfly_input(without_bit_cast(step.getOperand(0)));
+        as_shuffle(&step) && butterfly_input(without_bit_cast(step.getOperand(0)), lanes);
     return changes_nothing ? step.getOperand(0) : nullptr;
   });
   rewrite([&](llvm::Instruction& step) -> llvm::Value* {
     const llvm::Intrinsic::ID reduction = reduction_for(step);
-    llvm::Value* input = sm >= 80 && reduction ? butterfly_input(&step) : nullptr;
+    // The parts of a warp would take turns at it.
+    llvm::Value* input =
+        sm >= 80 && lanes == warp_size && reduction ? butterfly_input(&step, lanes) : nullptr;
     llvm::IRBuilder<> code(&step);
-    return input ? code.CreateIntrinsic(reduction, {input, code.getInt32(~0U)}) : nullptr;
+    return input ? code.CreateIntrinsic(reduction, {input, own_lanes(code, lanes)}) : nullptr;
   });
-  rewrite([](llvm::Instruction& step) -> llvm::Value* {
+  rewrite([&](llvm::Instruction& step) -> llvm::Value* {
     llvm::CallInst* site = as_shuffle(&step);
-    const auto form = site ? form_of(*site) : std::nullopt;
-    return form ? shuffle_directly(*site, *form) : nullptr;
+    const auto form = site ? form_of(*site, lanes) : std::nullopt;
+    return form ? shuffle_directly(*site, *form, lanes) : nullptr;
   });
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/bundles/kernel_id_impl.hpp"
 
 #include "runtime/kernels/registry.hpp"
+#include "runtime/kernels/variant_table.hpp"
 #include "support/immortal.hpp"
 
 #include <sycl/device_image.hpp>
@@ -53,7 +54,9 @@ bool kernel_id_impl::is_compatible(const device_impl& device) const {
   };
   const std::vector<image::descriptor*> loaded = images();
   return !loaded.empty() && std::ranges::all_of(loaded, [&](image::descriptor* image) {
-    return fits(&contents_of(*image)) && std::ranges::all_of(link(*image).libraries, fits);
+    const device_kind kind = kind_of(device);
+    return fits(&contents_of(pass_for(*image, kind))) &&
+           std::ranges::all_of(link(*image, kind).libraries, fits);
   });
 }
 

@@ -35,7 +35,10 @@ void kernel_action::prepare(context_impl& context, device_impl& device) {
   std::vector<specialization_value> values;
   values.reserve(constants.size());
   for (const constant_value& each : constants) values.push_back({each.id, each.bytes});
-  const linked_kernel& kernel = link(*launch.image);
+  const linked_kernel& kernel = link(*launch.image, kind_of(device));
+  // Another pass may use other device_globals.
+  if (kernel.image->closure_size != contents->closure_size)
+    closure.resize(kernel.image->closure_size);
   for (std::size_t index = 0; index < kernel.globals.size(); ++index) {
     const auto [object, size] = kernel.globals[index];
     const std::byte* const copy = device_copy_of(

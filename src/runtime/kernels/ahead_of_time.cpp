@@ -1,5 +1,6 @@
 #include "runtime/kernels/ahead_of_time.hpp"
 
+#include "abi/group_size.hpp"
 #include "abi/launch.hpp"
 #include "cache/shipped.hpp"
 #include "jit/settings.hpp"
@@ -75,10 +76,10 @@ cache::key key_of(const linked_kernel& kernel, const jit::request& request, std:
 void check_target(std::string_view target) { request_for(target); }
 
 void ship_kernel(image::descriptor& image, std::string_view target, const std::string& program) {
-  const linked_kernel& kernel = link(image);
+  jit::request request = request_for(target);
+  const linked_kernel& kernel = link(image, kind_of(request.isa, request.options.arch));
   if (!kernel.constants.empty())
     throw error("it uses a specialization constant, which only the JIT can bind");
-  jit::request request = request_for(target);
   request.image = kernel.image;
   request.demand = jit::demand_from_settings(request.isa);
   request.options.maths_library = find_maths_library(request.isa);
@@ -100,13 +101,16 @@ void ship_kernel(image::descriptor& image, std::string_view target, const std::s
   }
 }
 
-std::string obstacle_on_target(const image::contents& image, std::string_view target) {
+std::string obstacle_on_target(image::descriptor& kernel, std::string_view target) {
   const jit::request request = request_for(target);
+  const device_kind device = kind_of(request.isa, request.options.arch);
+  const image::contents& image = contents_of(pass_for(kernel, device));
+  if (std::string lack = lack_of_code(image, device); !lack.empty()) return lack;
   const std::uint32_t size = image.required_sub_group_size;
   const bool has_wide_waves = request.options.arch.starts_with("gfx9");
   const bool has_size = size == 0 || (request.isa == jit::instruction_set::x86_64
                                           ? size == 8 || size == 16 || size == 32
-                                          : size == (has_wide_waves ? 64 : 32));
+                                          : abi::fits_in_warp(size, has_wide_waves ? 64 : 32));
   if (!has_size) return concat("it needs sub-groups of ", size);
   const auto other_type =
       request.isa == jit::instruction_set::x86_64 ? sycl::aspect::gpu : sycl::aspect::cpu;

@@ -19,7 +19,7 @@ namespace falx::runtime {
                                                 const std::string& program);
 
 /// Why no device of the target could launch the kernel, or empty.
-[[gnu::visibility("default")]] std::string obstacle_on_target(const image::contents&,
+[[gnu::visibility("default")]] std::string obstacle_on_target(image::descriptor& kernel,
                                                               std::string_view target);
 
 /// The best shipped code that serves the request, if there is any.

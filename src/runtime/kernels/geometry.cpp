@@ -21,6 +21,22 @@ template <class Sizes> std::string spell(const Sizes& sizes, unsigned dimensions
 
 } // namespace
 
+void choose_local_size(const device_impl& device, const image::contents& image,
+                       sycl::detail::kernel_launch& launch) {
+  // Any kernel has registers enough for so many.
+  std::size_t room =
+      std::min<std::size_t>(abi::small_group_limit, device.limits().max_work_group_size);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t global = launch.global_size[axis];
+    std::size_t size =
+        std::clamp<std::size_t>(global, 1, std::min(room, device.limits().max_local_size[axis]));
+    while (global % size != 0) --size;
+    launch.local_size[axis] =
+        image.required_local_size[0] != 0 ? image.required_local_size[axis] : size;
+    room /= size;
+  }
+}
+
 template <class... Parts> void geometry::refuse(errc code, const Parts&... parts) const {
   fail(code, "cannot launch kernel ", image_.display_name, " on ", device_.description(), ": ",
        parts...);

@@ -45,4 +45,8 @@ private:
   std::uint64_t items_ = 1;
 };
 
+/// For a launch that leaves its work-groups to the runtime.
+void choose_local_size(const device_impl& device, const image::contents& image,
+                       sycl::detail::kernel_launch& launch);
+
 } // namespace falx::runtime

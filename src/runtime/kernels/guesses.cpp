@@ -19,8 +19,9 @@ std::optional<code_build> guess_for(image::descriptor& image, const code_build& 
   const image::kind kind = contents_of(image).kind;
   if (kind == image::kind::library || kind == image::kind::looped) return std::nullopt;
   // Constants have no values yet, and finding a function takes the dynamic loader's lock.
-  if (image.symbol_count != 0) return std::nullopt;
-  const linked_kernel& kernel = link(image);
+  const device_kind device = kind_of(*missed.table().device);
+  if (!stands_alone(image, device)) return std::nullopt;
+  const linked_kernel& kernel = link(image, device);
   variant_table& table = variant_table::of(missed.table().context, *missed.table().device, kernel);
   if (table.is_known.exchange(true)) return std::nullopt;
   return code_build(table, kernel, {{general_shape(*kernel.image, {})}}, missed.setup());

@@ -114,14 +114,15 @@ cache::key journal_key(const compiler_setup& setup) {
 
 /// Null if the program no longer has it.
 image::descriptor* find_kernel(const journal_entry& entry,
-                               std::span<image::descriptor* const> images) {
+                               std::span<image::descriptor* const> images,
+                               const device_kind& device) {
   // An edit that adds or removes kernels moves the others a little.
   constexpr std::uint64_t reach = 16;
   for (std::uint64_t step = 0; step < 2 * reach; ++step)
     if (const std::uint64_t at =
             step % 2 == 0 ? entry.place + step / 2 : entry.place - step / 2 - 1;
-        at < images.size() && images[at]->symbol_count == 0 &&
-        identity_of(contents_of(*images[at])) == entry.kernel)
+        at < images.size() && stands_alone(*images[at], device) &&
+        identity_of(contents_of(pass_for(*images[at], device))) == entry.kernel)
       return images[at];
   return nullptr;
 }
@@ -162,9 +163,9 @@ void replay_journal(context_impl& context, device_impl& device) try {
   std::vector<std::function<void()>> jobs;
   with_registered_images([&](std::span<image::descriptor* const> images) {
     for (const journal_entry& entry : entries) {
-      image::descriptor* const image = find_kernel(entry, images);
+      image::descriptor* const image = find_kernel(entry, images, kind_of(device));
       if (!image) continue;
-      const linked_kernel& kernel = link(*image);
+      const linked_kernel& kernel = link(*image, kind_of(device));
       variant_table& table = variant_table::of(context, device, kernel);
       table.is_known = true;
       if (table.specialises)

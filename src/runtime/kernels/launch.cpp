@@ -46,7 +46,7 @@ prepared_launch prepare_launch(context_impl& context, device_impl& device,
                                const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
                                std::size_t local_alignment,
                                std::span<const specialization_value> constants) {
-  const linked_kernel& kernel = link(*launch.image);
+  const linked_kernel& kernel = link(*launch.image, kind_of(device));
   prepared_launch result{.kernel = &kernel};
   result.table = &table_for(context, device, kernel, constants, result.hold);
   const geometry shape(device, *kernel.image, launch, local_bytes, local_alignment);
@@ -80,7 +80,7 @@ bool take_best_code(prepared_launch& prepared, const sycl::detail::kernel_launch
 general_kernel general_kernel_of(context_impl& context, device_impl& device,
                                  image::descriptor& image,
                                  std::span<const specialization_value> constants) {
-  const linked_kernel& kernel = link(image);
+  const linked_kernel& kernel = link(image, kind_of(device));
   table_hold hold;
   const loaded_code& code =
       *general_variant(table_for(context, device, kernel, constants, hold), kernel, {}).best;

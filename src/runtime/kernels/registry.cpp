@@ -21,10 +21,19 @@ struct decoded_image {
   image::contents contents;
 };
 
+struct link_for_devices {
+  falx::family family;
+  std::string architecture;
+  const linked_kernel& kernel;
+  const link_for_devices* next;
+};
+
 /// What a descriptor's runtime_state points to.
 struct image_state {
   const image::contents* contents;
+  /// From the portable passes.
   std::atomic<const linked_kernel*> linked = nullptr;
+  std::atomic<const link_for_devices*> other_links = nullptr;
 };
 
 struct registration {
@@ -42,6 +51,7 @@ struct registry {
   std::map<image::digest, decoded_image> decoded;
   std::deque<image_state> states;
   std::deque<linked_kernel> linked;
+  std::deque<link_for_devices> other_links;
   std::deque<image::contents> extended;
   std::map<cache::key, std::uint32_t> numbers;
 };
@@ -98,10 +108,14 @@ image::descriptor* find_library(const std::string& function, const void* on_host
   return found;
 }
 
-void add_symbols(linked_kernel& kernel, image::descriptor& part) {
+void add_symbols(linked_kernel& kernel, image::descriptor& part, const device_kind& device) {
   const image::contents& contents = contents_of(part);
   for (std::size_t index = 0; index < contents.symbols.size(); ++index) {
     const image::symbol& symbol = contents.symbols[index];
+    if (symbol.kind == image::symbol_kind::other_pass) {
+      kernel.has_other_passes = true;
+      continue;
+    }
     if (symbol.kind == image::symbol_kind::device_global) {
       kernel.globals.push_back({part.symbols[index], symbol.object_size});
       kernel.addresses.push_back({&contents, symbol.name, 0});
@@ -120,8 +134,9 @@ void add_symbols(linked_kernel& kernel, image::descriptor& part) {
       fail(errc::build, "kernel ", kernel.image->display_name, " calls ", symbol.name,
            ", which has no definition for devices. Mark its definition SYCL_EXTERNAL, and compile ",
            "that file with falx++.");
+    library = &pass_for(*library, device);
     kernel.libraries.push_back(&contents_of(*library));
-    add_symbols(kernel, *library);
+    add_symbols(kernel, *library, device);
   }
 }
 
@@ -142,10 +157,33 @@ void add_addresses(linked_kernel& kernel, image::contents& extended) {
 
 void add_without_line(cache::key_builder& digest, image::contents part) {
   part.name = part.id_name = "";
+  std::erase_if(part.symbols, [](const image::symbol& each) {
+    return each.kind == image::symbol_kind::other_pass;
+  });
   if (const std::size_t colon = part.display_name.rfind(':');
       colon != std::string::npos && parse_unsigned(part.display_name.substr(colon + 1)))
     part.display_name.resize(colon);
   digest.add_bytes(std::exchange(part.bitcode, {})).add_bytes(image::encode(part));
+}
+
+const linked_kernel& link_afresh(image::descriptor& image, const device_kind& device) {
+  image::descriptor& chosen = pass_for(image, device);
+  linked_kernel fresh{.image = &contents_of(chosen), .descriptor = &image};
+  add_symbols(fresh, chosen, device);
+  cache::key_builder digest;
+  digest.add(fresh.image->digest);
+  for (const image::contents* library : fresh.libraries) digest.add(library->digest);
+  fresh.digest = digest.finish();
+  cache::key_builder movable;
+  add_without_line(movable, *fresh.image);
+  for (const image::contents* library : fresh.libraries) add_without_line(movable, *library);
+  fresh.movable_digest = movable.finish();
+
+  registry& all = the_registry();
+  const std::lock_guard lock(all.mutex);
+  if (!fresh.globals.empty()) add_addresses(fresh, all.extended.emplace_back(*fresh.image));
+  fresh.number = all.numbers.try_emplace(fresh.digest, all.numbers.size()).first->second;
+  return all.linked.emplace_back(std::move(fresh));
 }
 
 } // namespace
@@ -169,28 +207,50 @@ std::uint64_t registry_version() { return the_registry().version; }
 
 const image::contents& contents_of(image::descriptor& image) { return *state_of(image).contents; }
 
-const linked_kernel& link(image::descriptor& image) {
+device_kind kind_of(jit::instruction_set isa, std::string_view architecture) {
+  if (isa == jit::instruction_set::ptx) return {family::nvidia, architecture};
+  if (isa == jit::instruction_set::amdgpu) return {family::amd, architecture};
+  return {};
+}
+
+image::descriptor& pass_for(image::descriptor& image, const device_kind& device) {
+  const auto fitness = [&](image::descriptor& each) {
+    return contents_of(each).pass.fitness_for(device.family, device.architecture);
+  };
+  image::descriptor* best = &image;
+  for (std::size_t index = 0; const image::symbol& symbol : contents_of(image).symbols) {
+    auto* other = static_cast<image::descriptor*>(const_cast<void*>(image.symbols[index++]));
+    if (symbol.kind == image::symbol_kind::other_pass && fitness(*other) > fitness(*best))
+      best = other;
+  }
+  return *best;
+}
+
+bool stands_alone(image::descriptor& image, const device_kind& device) {
+  const auto has_no_needs = [](image::descriptor& each) {
+    return std::ranges::all_of(contents_of(each).symbols, [](const image::symbol& symbol) {
+      return symbol.kind == image::symbol_kind::other_pass;
+    });
+  };
+  return has_no_needs(image) && has_no_needs(pass_for(image, device));
+}
+
+const linked_kernel& link(image::descriptor& image, const device_kind& device) {
   image_state& state = state_of(image);
-  if (const linked_kernel* known = state.linked.load(std::memory_order_acquire)) return *known;
+  const linked_kernel* portable = state.linked.load(std::memory_order_acquire);
+  if (!portable) state.linked.store(portable = &link_afresh(image, {}), std::memory_order_release);
+  if (!portable->has_other_passes || device.family == family::portable) return *portable;
 
-  linked_kernel fresh{.image = state.contents, .descriptor = &image};
-  add_symbols(fresh, image);
-  cache::key_builder digest;
-  digest.add(fresh.image->digest);
-  for (const image::contents* library : fresh.libraries) digest.add(library->digest);
-  fresh.digest = digest.finish();
-  cache::key_builder movable;
-  add_without_line(movable, *fresh.image);
-  for (const image::contents* library : fresh.libraries) add_without_line(movable, *library);
-  fresh.movable_digest = movable.finish();
-
+  for (const auto* each = state.other_links.load(std::memory_order_acquire); each;
+       each = each->next)
+    if (each->family == device.family && each->architecture == device.architecture)
+      return each->kernel;
+  const linked_kernel& fresh = link_afresh(image, device);
   registry& all = the_registry();
   const std::lock_guard lock(all.mutex);
-  if (!fresh.globals.empty()) add_addresses(fresh, all.extended.emplace_back(*fresh.image));
-  fresh.number = all.numbers.try_emplace(fresh.digest, all.numbers.size()).first->second;
-  const linked_kernel& kept = all.linked.emplace_back(std::move(fresh));
-  state.linked.store(&kept, std::memory_order_release);
-  return kept;
+  state.other_links = &all.other_links.emplace_back(device.family, std::string(device.architecture),
+                                                    fresh, state.other_links);
+  return fresh;
 }
 
 } // namespace falx::runtime

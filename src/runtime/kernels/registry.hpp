@@ -23,6 +23,20 @@ std::uint64_t registry_version();
 /// errc::invalid for a damaged or newer image.
 const image::contents& contents_of(image::descriptor& image);
 
+/// What tells which pass of a source a device gets.
+struct device_kind {
+  falx::family family = family::portable;
+  std::string_view architecture;
+};
+
+device_kind kind_of(jit::instruction_set isa, std::string_view architecture);
+
+/// The image itself, or that of the family's pass which suits the device better.
+image::descriptor& pass_for(image::descriptor& image, const device_kind& device);
+
+/// Whether linking it for the device needs no other image, no constant and no device_global.
+bool stands_alone(image::descriptor& image, const device_kind& device);
+
 /// A kernel with all that it calls.
 struct linked_kernel {
   struct constant {
@@ -52,10 +66,12 @@ struct linked_kernel {
   cache::key movable_digest;
   /// Kernels with equal digests have equal numbers, which are dense and start at 0.
   std::uint32_t number;
+  /// It, or a function that it calls, has other passes than these.
+  bool has_other_passes = false;
 };
 
 /// Resolved at the first call, and a few loads from then on. Throws errc::build if no loaded image
 /// defines a function that it calls.
-const linked_kernel& link(image::descriptor& image);
+const linked_kernel& link(image::descriptor& image, const device_kind& device = {});
 
 } // namespace falx::runtime

@@ -1,5 +1,6 @@
 #include "runtime/kernels/variant_table.hpp"
 
+#include "abi/group_size.hpp"
 #include "runtime/kernels/jit_library.hpp"
 #include "support/error.hpp"
 #include "support/settings.hpp"
@@ -165,7 +166,23 @@ const loaded_code& variant_table::keep(std::unique_ptr<loaded_code> code) {
   return *code_.emplace_back(std::move(code));
 }
 
+std::string lack_of_code(const image::contents& image, const device_kind& device) {
+  const auto [present_for, in_doubt_for] = image.missing;
+  if (present_for == 0 && (in_doubt_for & bit_of(device.family)) == 0) return {};
+  std::string text = "it is empty in the pass that this device gets";
+  for (const family each : families)
+    if ((present_for & bit_of(each)) != 0 && each != image.pass.family)
+      text += concat(", and not under ", names_of(each).macro);
+  const family_names& own = names_of(device.family);
+  if (image.pass.family == device.family)
+    return concat(text, ". That is the pass of -fsycl-targets=", own.target, ", under ", own.macro,
+                  ": give the kernel code there, or choose another device");
+  return concat(text, ". Build it with -fsycl-targets=", own.target,
+                " --offload-arch=", device.architecture, ", and mend what that pass warns of");
+}
+
 std::string obstacle_to(const image::contents& image, const device_impl& device) {
+  if (std::string lack = lack_of_code(image, kind_of(device)); !lack.empty()) return lack;
   std::vector<sycl::aspect> needed;
   if ((image.features & image::uses_fp16) != 0) needed.push_back(sycl::aspect::fp16);
   if ((image.features & image::uses_fp64) != 0) needed.push_back(sycl::aspect::fp64);
@@ -176,7 +193,9 @@ std::string obstacle_to(const image::contents& image, const device_impl& device)
 
   const device_limits& limits = device.limits();
   if (const std::uint32_t size = image.required_sub_group_size;
-      size != 0 && std::ranges::count(limits.sub_group_sizes, size) == 0)
+      size != 0 && std::ranges::count(limits.sub_group_sizes, size) == 0 &&
+      (kind_of(device).family == family::portable ||
+       !abi::fits_in_warp(size, limits.sub_group_sizes.back())))
     return concat("it needs sub-groups of ", size,
                   ", which is none of the device's sub_group_sizes");
 

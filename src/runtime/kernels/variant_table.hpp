@@ -79,6 +79,13 @@ struct table_hold {
   ref<variant_table> table;
 };
 
+inline device_kind kind_of(const device_impl& device) {
+  return kind_of(device.isa().value_or(jit::instruction_set::x86_64), device.target().arch);
+}
+
+/// Why the image must not be launched on such a device although it would run; empty if it may.
+std::string lack_of_code(const image::contents& image, const device_kind& device);
+
 /// Why the device cannot run the image, as in "it needs aspect::fp64"; empty if it can.
 std::string obstacle_to(const image::contents& image, const device_impl& device);
 

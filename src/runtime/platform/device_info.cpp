@@ -1,4 +1,5 @@
 // The answer to device::get_info, for every descriptor.
+#include "jit/architecture.hpp"
 #include "runtime/platform/device_impl.hpp"
 
 #include <sycl/ext/intel/device_info.hpp>
@@ -178,6 +179,11 @@ FALX_INFO(platform, get_platform())
 FALX_INFO(aspects, aspects(*impl_))
 FALX_INFO(is_compiler_available, has(aspect::online_compiler))
 FALX_INFO(is_linker_available, has(aspect::online_linker))
+FALX_INFO(usm_device_allocations, has(aspect::usm_device_allocations))
+FALX_INFO(usm_host_allocations, has(aspect::usm_host_allocations))
+FALX_INFO(usm_shared_allocations, has(aspect::usm_shared_allocations))
+FALX_INFO(usm_system_allocations, has(aspect::usm_system_allocations))
+FALX_INFO(usm_restricted_shared_allocations, false)
 FALX_INFO(queue_profiling, has(aspect::queue_profiling))
 FALX_INFO(extensions, words_of(impl_->info<std::string>(UR_DEVICE_INFO_EXTENSIONS), ' '))
 FALX_INFO(sub_group_sizes, impl_->limits().sub_group_sizes)
@@ -237,6 +243,12 @@ FALX_INFO_IN(grid, max_work_groups<1>, from_axes<id<1>>(impl_->limits().max_grou
 FALX_INFO_IN(grid, max_work_groups<2>, from_axes<id<2>>(impl_->limits().max_group_count))
 FALX_INFO_IN(grid, max_work_groups<3>, from_axes<id<3>>(impl_->limits().max_group_count))
 FALX_INFO_IN(grid, max_global_work_groups, impl_->limits().max_group_count[0])
+
+FALX_INFO_IN(grid, architecture,
+             ext::oneapi::experimental::architecture(
+                 impl_->isa() ? falx::jit::architecture_of(*impl_->isa(), impl_->target().arch)
+                              : 0))
+FALX_INFO_IN(ext::oneapi::info::device, num_compute_units, impl_->limits().compute_units)
 
 #define FALX_HARDWARE_INFO(name, of, query, ...)                                                   \
   FALX_INFO_IN(ext::intel::info::device, name,                                                     \

@@ -1,5 +1,6 @@
 #include "runtime/check/check.hpp"
 #include "runtime/commands/box.hpp"
+#include "runtime/kernels/geometry.hpp"
 #include "runtime/queues/command_group.hpp"
 #include "runtime/received.hpp"
 #include "runtime/usm/device_globals.hpp"
@@ -47,6 +48,15 @@ fill_action& set_fill(command_group& group, const box& to, const void* pattern,
   return fill;
 }
 
+box pitched(const void* first, std::size_t pitch, std::size_t width, std::size_t height) {
+  std::size_t bytes = 0;
+  if (width > pitch)
+    fail(errc::invalid, "rows of ", width, " bytes do not fit a pitch of ", pitch, " bytes");
+  if (__builtin_mul_overflow(pitch, height, &bytes))
+    fail(errc::invalid, "the size of ", height, " rows of ", pitch, " bytes overflows");
+  return {bytes_at(first), width, height, 1, pitch, bytes};
+}
+
 ref<host_call> call_of(ref<detail::host_function> function) {
   ref<host_call> call = make_ref<host_call>();
   call->function = std::move(function);
@@ -67,7 +77,17 @@ void detail::set_kernel(handler& to, sized_struct request) {
   const auto* contents = falx::runtime::link(*launch->image).image;
   byte_vector closure = copy_of(group, launch->closure, contents_of(*launch->image).closure_size);
   closure.resize(contents->closure_size);
-  group.set_action(kernel_action{*launch, contents, std::move(closure)});
+  auto& kernel = group.set_action(kernel_action{*launch, contents, std::move(closure)});
+  if (launch->local_size[0] == detail::automatic_size)
+    choose_local_size(group.device, *contents, kernel.launch);
+}
+
+void detail::check_group_size(const std::size_t* sizes, const std::size_t* greatest,
+                              std::size_t count) {
+  for (std::size_t index = 0; index < count; ++index)
+    if (sizes[index] > greatest[index] && sizes[index] != automatic_size)
+      fail(errc::nd_range, "a work-group of ", sizes[index], " work-items exceeds the ",
+           greatest[index], " that the kernel's properties allow");
 }
 
 std::size_t detail::reserve_local(handler& in, std::size_t bytes, std::size_t alignment) {
@@ -131,6 +151,18 @@ void handler::memset(void* to, int value, std::size_t bytes) {
 void handler::fill_memory(void* to, const void* pattern, std::size_t pattern_bytes,
                           std::size_t count) {
   set_fill(group_, {bytes_at(to), bytes_in(count, pattern_bytes)}, pattern, pattern_bytes);
+}
+
+void handler::ext_oneapi_memcpy2d(void* to, std::size_t to_pitch, const void* from,
+                                  std::size_t from_pitch, std::size_t width, std::size_t height) {
+  set_copy(group_, pitched(to, to_pitch, width, height), pitched(from, from_pitch, width, height));
+}
+
+void handler::fill_rows(void* to, std::size_t pitch, const void* pattern, std::size_t pattern_bytes,
+                        std::size_t width, std::size_t height) {
+  set_fill(group_,
+           pitched(to, bytes_in(pitch, pattern_bytes), bytes_in(width, pattern_bytes), height),
+           pattern, pattern_bytes);
 }
 
 void handler::prefetch(const void* address, std::size_t bytes) {

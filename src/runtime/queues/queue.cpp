@@ -62,6 +62,16 @@ void queue::wait_and_throw() const {
 
 bool queue::ext_oneapi_empty() const { return impl_->idle(); }
 
+bool queue::in_order_has_commands() const {
+  if (!is_in_order()) fail(errc::invalid, "only an in-order queue has a last event");
+  return impl_->has_commands();
+}
+
+void queue::ext_oneapi_set_external_event(const event& earlier) {
+  if (!is_in_order()) fail(errc::invalid, "only an in-order queue takes an external event");
+  submit([&](handler& group) { group.depends_on(earlier); });
+}
+
 event queue::ext_oneapi_submit_barrier() {
   return submit([](handler& group) { group.ext_oneapi_barrier(); });
 }

@@ -108,6 +108,7 @@ sycl::event queue_impl::submit(sycl::detail::group_function function) {
 }
 
 sycl::event queue_impl::submit(command_group& group) {
+  has_commands_.store(true, std::memory_order_relaxed);
   if (recording_to || std::ranges::any_of(group.earlier, [](const sycl::event& each) {
         return impl_of(each)->recorded_node();
       }))

@@ -24,6 +24,8 @@ public:
   sycl::event submit(sycl::detail::group_function function);
   void wait();
   bool idle();
+  /// Whether any has ever been submitted or recorded.
+  bool has_commands() const { return has_commands_.load(std::memory_order_relaxed); }
 
   /// It changes only under graph_mutex().
   std::atomic<graph_impl*> recording_to{nullptr};
@@ -50,6 +52,7 @@ private:
   const ref<async_errors> errors_;
   const bool spreads_;
 
+  std::atomic<bool> has_commands_ = false;
   std::mutex mutex_;
   std::array<ref<stream>, streams_per_queue> streams_;
   std::array<std::uint64_t, streams_per_queue> last_uses_{};

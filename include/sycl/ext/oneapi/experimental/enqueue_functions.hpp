@@ -1,7 +1,7 @@
 // sycl_ext_oneapi_enqueue_functions: submission through free functions, which return no event.
+// Each takes a handler or a queue first.
 #pragma once
 
-#include <sycl/ext/oneapi/experimental/properties.hpp>
 #include <sycl/queue.hpp>
 
 #define SYCL_EXT_ONEAPI_ENQUEUE_FUNCTIONS 1
@@ -18,6 +18,45 @@ private:
   Range items_;
 };
 
+} // namespace sycl::ext::oneapi::experimental
+
+namespace sycl::detail {
+
+/// Where a command goes: into a command group, or into a new one on a queue.
+class command_place {
+public:
+  command_place(handler& group) : group_(&group) {}
+  command_place(const queue& target) : queue_(&target) {}
+
+  template <class Function> void add(const Function& command) const {
+    if (group_)
+      command(*group_);
+    else
+      queue(*queue_).submit(command);
+  }
+
+  /// A function object comes before its reductions here, and a sycl::kernel before its arguments.
+  template <class Name, class Space, class Kernel, class... Rest>
+  void launch(const Space& items, const Kernel& code, const Rest&... rest) const {
+    add([&](handler& group) {
+      if constexpr (std::is_same_v<Kernel, kernel>) {
+        group.set_args(rest...);
+        group.parallel_for(items, code);
+      } else {
+        group.parallel_for<Name>(items, rest..., code);
+      }
+    });
+  }
+
+private:
+  handler* group_ = nullptr;
+  const queue* queue_ = nullptr;
+};
+
+} // namespace sycl::detail
+
+namespace sycl::ext::oneapi::experimental {
+
 template <class Function> event submit_with_event(queue target, Function&& function) {
   return target.submit([&](handler& group) { function(group); });
 }
@@ -29,57 +68,76 @@ template <class... Arguments> void submit(const queue& target, Arguments&&... ar
   submit_with_event(target, arguments...);
 }
 
-#define FALX_LIST(...) __VA_ARGS__
-// Each function takes a handler or a queue.
-#define FALX_ENQUEUE(head, parameters, ...)                                                        \
-  FALX_LIST head(handler& group FALX_LIST parameters) { __VA_ARGS__; }                             \
-  FALX_LIST head(queue target FALX_LIST parameters) {                                              \
-    target.submit([&](handler& group) { __VA_ARGS__; });                                           \
-  }
-// A function object comes before its reductions here, and a sycl::kernel before its arguments.
-#define FALX_LAUNCH(name, space, taken, ...)                                                       \
-  FALX_ENQUEUE((template <class Name = sycl::detail::unnamed_kernel, __VA_ARGS__, class Kernel,    \
-                          class... Rest>                                                           \
-                void name),                                                                        \
-               (, FALX_LIST space items, const Kernel& code, const Rest&... rest),                 \
-               if constexpr (std::is_same_v<Kernel, kernel>) {                                     \
-                 group.set_args(rest...);                                                          \
-                 group.parallel_for(taken, code);                                                  \
-               } else group.parallel_for<Name>(taken, rest..., code))
+template <class Name = sycl::detail::unnamed_kernel, class Kernel>
+void single_task(sycl::detail::command_place place, const Kernel& code) {
+  place.add([&](handler& group) { group.single_task<Name>(code); });
+}
+template <class... Arguments>
+void single_task(sycl::detail::command_place place, const kernel& code,
+                 const Arguments&... arguments) {
+  place.add([&](handler& group) {
+    group.set_args(arguments...);
+    group.single_task(code);
+  });
+}
 
-FALX_ENQUEUE((template <class Name = sycl::detail::unnamed_kernel, class Kernel> void single_task),
-             (, const Kernel& code), group.single_task<Name>(code))
-FALX_ENQUEUE((template <class... Arguments> void single_task),
-             (, const kernel& code, const Arguments&... arguments), group.set_args(arguments...),
-             group.single_task(code))
-FALX_LAUNCH(parallel_for, (range<Dimensions>), items, int Dimensions)
-FALX_LAUNCH(parallel_for, (launch_config<range<Dimensions>, Properties>), items_of(items),
-            int Dimensions, class Properties)
-FALX_LAUNCH(nd_launch, (nd_range<Dimensions>), items, int Dimensions)
-FALX_LAUNCH(nd_launch, (launch_config<nd_range<Dimensions>, Properties>), items_of(items),
-            int Dimensions, class Properties)
+template <class Name = sycl::detail::unnamed_kernel, int Dimensions, class... Rest>
+void parallel_for(sycl::detail::command_place place, range<Dimensions> items, const Rest&... rest) {
+  place.launch<Name>(items, rest...);
+}
+template <class Name = sycl::detail::unnamed_kernel, int Dimensions, class Properties,
+          class... Rest>
+void parallel_for(sycl::detail::command_place place,
+                  launch_config<range<Dimensions>, Properties> config, const Rest&... rest) {
+  place.launch<sycl::detail::name_with_properties<Name, Properties>>(items_of(config), rest...);
+}
+template <class Name = sycl::detail::unnamed_kernel, int Dimensions, class... Rest>
+void nd_launch(sycl::detail::command_place place, nd_range<Dimensions> items, const Rest&... rest) {
+  place.launch<Name>(items, rest...);
+}
+template <class Name = sycl::detail::unnamed_kernel, int Dimensions, class Properties,
+          class... Rest>
+void nd_launch(sycl::detail::command_place place,
+               launch_config<nd_range<Dimensions>, Properties> config, const Rest&... rest) {
+  place.launch<sycl::detail::name_with_properties<Name, Properties>>(items_of(config), rest...);
+}
 
-FALX_ENQUEUE((template <class = void> void memcpy),
-             (, void* to, const void* from, std::size_t bytes), group.memcpy(to, from, bytes))
-FALX_ENQUEUE((template <class T> void copy), (, const T* from, T* to, std::size_t count),
-             group.copy(from, to, count))
-FALX_ENQUEUE((template <class = void> void memset), (, void* to, int value, std::size_t bytes),
-             group.memset(to, value, bytes))
-FALX_ENQUEUE((template <class T> void fill), (, T* to, const T& pattern, std::size_t count),
-             group.fill(to, pattern, count))
-FALX_ENQUEUE((template <class = void> void prefetch), (, void* address, std::size_t bytes),
-             group.prefetch(address, bytes))
-FALX_ENQUEUE((template <class = void> void mem_advise),
-             (, void* address, std::size_t bytes, int advice),
-             group.mem_advise(address, bytes, advice))
-FALX_ENQUEUE((template <class = void> void barrier), (), group.ext_oneapi_barrier())
-FALX_ENQUEUE((template <class = void> void partial_barrier), (, const std::vector<event>& earlier),
-             group.ext_oneapi_barrier(earlier))
-FALX_ENQUEUE((template <class = void> void execute_graph),
-             (, const sycl::detail::executable_graph& graph), group.ext_oneapi_graph(graph))
+// Each is a template, to be compiled only if it is called.
 
-#undef FALX_LAUNCH
-#undef FALX_ENQUEUE
-#undef FALX_LIST
+template <class = void>
+void memcpy(sycl::detail::command_place place, void* to, const void* from, std::size_t bytes) {
+  place.add([&](handler& group) { group.memcpy(to, from, bytes); });
+}
+template <class T>
+void copy(sycl::detail::command_place place, const T* from, T* to, std::size_t count) {
+  place.add([&](handler& group) { group.copy(from, to, count); });
+}
+template <class = void>
+void memset(sycl::detail::command_place place, void* to, int value, std::size_t bytes) {
+  place.add([&](handler& group) { group.memset(to, value, bytes); });
+}
+template <class T>
+void fill(sycl::detail::command_place place, T* to, const T& pattern, std::size_t count) {
+  place.add([&](handler& group) { group.fill(to, pattern, count); });
+}
+template <class = void>
+void prefetch(sycl::detail::command_place place, void* address, std::size_t bytes) {
+  place.add([&](handler& group) { group.prefetch(address, bytes); });
+}
+template <class = void>
+void mem_advise(sycl::detail::command_place place, void* address, std::size_t bytes, int advice) {
+  place.add([&](handler& group) { group.mem_advise(address, bytes, advice); });
+}
+template <class = void> void barrier(sycl::detail::command_place place) {
+  place.add([](handler& group) { group.ext_oneapi_barrier(); });
+}
+template <class = void>
+void partial_barrier(sycl::detail::command_place place, const std::vector<event>& earlier) {
+  place.add([&](handler& group) { group.ext_oneapi_barrier(earlier); });
+}
+template <class = void>
+void execute_graph(sycl::detail::command_place place, const sycl::detail::executable_graph& graph) {
+  place.add([&](handler& group) { group.ext_oneapi_graph(graph); });
+}
 
 } // namespace sycl::ext::oneapi::experimental

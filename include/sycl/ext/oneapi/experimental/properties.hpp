@@ -3,15 +3,25 @@
 
 #include <type_traits>
 
+#define SYCL_EXT_ONEAPI_PROPERTIES 1
+
 namespace sycl::ext::oneapi::experimental {
 
 template <class Key, class... Parameters> struct property_value {
   using key_t = Key;
+
+  template <class... None> constexpr auto operator[](int index) const {
+    const std::common_type_t<typename Parameters::value_type..., None...> values[] = {
+        Parameters::value...};
+    return values[index];
+  }
 };
 template <class Key, class Parameter> struct property_value<Key, Parameter> {
   using key_t = Key;
   using value_t = typename Parameter::value_type;
   static constexpr value_t value = Parameter::value;
+
+  constexpr value_t operator[](int) const { return value; }
 };
 
 template <class Key, class... Left, class... Right>
@@ -48,6 +58,7 @@ private:
 
 template <class... Values> properties(Values...) -> properties<Values...>;
 
+template <class... Values> using properties_t = properties<Values...>;
 using empty_properties_t = properties<>;
 
 template <class T> struct is_property_list : std::false_type {};
