@@ -48,7 +48,7 @@ protected:
     std::string failure;
     const bool compiled = compiler()(request_for(kernel, card), result, failure);
     if (const unsigned lanes = kernel.required_sub_group_size;
- lanes != 0 && lanes != 8 && lanes != 16 && lanes != card.lanes) {
+        lanes != 0 && (lanes < 8 || lanes > card.lanes)) {
       EXPECT_FALSE(compiled) << "the card has no such sub-groups";
       return;
     }
