@@ -16,15 +16,16 @@ class Row:
 
 
 UNARY = """acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc exp exp10 exp2 expm1
-           fabs floor ilogb lgamma log log10 log1p log2 logb rint round rsqrt sin sinh sinpi sqrt tan
-           tanh tgamma trunc""".split()
+           fabs floor ilogb lgamma log log10 log1p log2 logb rint round rsqrt sin sinh sinpi sqrt
+           tan tanh tgamma trunc""".split()
 BINARY = "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder".split()
 # Where CUDA has no one function, what a CUDA programmer would write. F is the suffix for float.
 SPELT_OUT = {
     "acospi(a)": "acosF(a) / T(M_PI)", "asinpi(a)": "asinF(a) / T(M_PI)",
     "atanpi(a)": "atanF(a) / T(M_PI)", "atan2pi(a, b)": "atan2F(a, b) / T(M_PI)",
     "tanpi(a)": "sinpiF(a) / cospiF(a)", "powr(a, b)": "powF(a, b)", "pown(a, n)": "powF(a, n)",
-    "rootn(a, n)": "powF(a, T(1) / n)", "ldexp(a, n)": "ldexpF(a, n)", "fma(a, b, c)": "fmaF(a, b, c)",
+    "rootn(a, n)": "powF(a, T(1) / n)", "ldexp(a, n)": "ldexpF(a, n)",
+    "fma(a, b, c)": "fmaF(a, b, c)",
     "mad(a, b, c)": "a * b + c", "min(a, b)": "min(a, b)", "max(a, b)": "max(a, b)",
     "clamp(a, b, c)": "fminF(fmaxF(a, b), c)", "mix(a, b, c)": "a + (b - a) * c",
     "degrees(a)": "a * T(180 / M_PI)", "radians(a)": "a * T(M_PI / 180)",
@@ -33,19 +34,21 @@ SPELT_OUT = {
     "minmag(a, b)": "fabsF(a) < fabsF(b) ? a : fabsF(b) < fabsF(a) ? b : fminF(a, b)",
     "isnan(a)": "isnan(a)", "isinf(a)": "isinf(a)", "isfinite(a)": "isfinite(a)",
     "signbit(a)": "signbit(a)", "sincos(a, &b) + b": "(sincosF(a, &c, &b), b + c)",
-    "frexp(a, &n) + n": "(c = frexpF(a, &n), c + n)", "modf(a, &b) + b": "(c = modfF(a, &b), b + c)",
+    "frexp(a, &n) + n": "(c = frexpF(a, &n), c + n)",
+    "modf(a, &b) + b": "(c = modfF(a, &b), b + c)",
     "remquo(a, b, &n) + n": "(c = remquoF(a, b, &n), c + n)",
 }
-NATIVE = {"sin(a)": "__sinf(a)", "cos(a)": "__cosf(a)", "tan(a)": "__tanf(a)", "exp(a)": "__expf(a)",
-          "exp10(a)": "__exp10f(a)", "log(a)": "__logf(a)", "log2(a)": "__log2f(a)",
-          "log10(a)": "__log10f(a)", "powr(a, b)": "__powf(a, b)", "divide(a, b)": "__fdividef(a, b)",
-          "rsqrt(a)": "rsqrtf(a)"}
+NATIVE = {"sin(a)": "__sinf(a)", "cos(a)": "__cosf(a)", "tan(a)": "__tanf(a)",
+          "exp(a)": "__expf(a)", "exp10(a)": "__exp10f(a)", "log(a)": "__logf(a)",
+          "log2(a)": "__log2f(a)", "log10(a)": "__log10f(a)", "powr(a, b)": "__powf(a, b)",
+          "divide(a, b)": "__fdividef(a, b)", "rsqrt(a)": "rsqrtf(a)"}
 HALF_UNARY = "ceil cos exp exp10 exp2 floor log log10 log2 rint rsqrt sin sqrt trunc".split()
-HALF_BINARY = {"fmax(a, b)": "__hmax@(a, b)", "fmin(a, b)": "__hmin@(a, b)", "fabs(a)": "__habs@(a)",
-               "fma(a, b, c)": "__hfma@(a, b, c)"}
+HALF_BINARY = {"fmax(a, b)": "__hmax@(a, b)", "fmin(a, b)": "__hmin@(a, b)",
+               "fabs(a)": "__habs@(a)", "fma(a, b, c)": "__hfma@(a, b, c)"}
 # L is the suffix for 64 bits.
 INTEGER = {"clz(a)": "__clzL(a)", "ctz(a)": "__clzL(__brevL(a))", "popcount(a)": "__popcL(a)",
-           "min(a, b)": "min(a, b)", "max(a, b)": "max(a, b)", "clamp(a, b, c)": "min(max(a, b), c)",
+           "min(a, b)": "min(a, b)", "max(a, b)": "max(a, b)",
+           "clamp(a, b, c)": "min(max(a, b), c)",
            "abs_diff(a, b)": "a > b ? a - b : b - a", "hadd(a, b)": "(a & b) + ((a ^ b) >> 1)",
            "rhadd(a, b)": "(a | b) - ((a ^ b) >> 1)"}
 HIGH_PRODUCTS = {"int": "__mulhi", "unsigned": "__umulhi", "long long": "__mul64hi",
@@ -72,14 +75,16 @@ def real_rows(real: str) -> list[Row]:
     if real == "float":
         pairs |= {f"native::{sycl}": cuda for sycl, cuda in NATIVE.items()}
     return [Row(sycl, real, real, f"sycl::{sycl}", cuda.replace("F(", f"{suffix}("))
-            for sycl, cuda in pairs.items()] + [Row(each, real, real, each, each) for each in OPERATORS]
+            for sycl, cuda in pairs.items()
+            ] + [Row(each, real, real, each, each) for each in OPERATORS]
 
 
 def narrow_rows(sycl_type: str, cuda_type: str, space: str) -> list[Row]:
     two = "2" if cuda_type.endswith("2") else ""
     pairs = {f"{name}(a)": f"h{two}{name}(a)" for name in HALF_UNARY}
     pairs |= {sycl: cuda.replace("@", two) for sycl, cuda in HALF_BINARY.items()}
-    return ([Row(sycl, sycl_type, cuda_type, f"{space}::{sycl}", cuda) for sycl, cuda in pairs.items()]
+    return ([Row(sycl, sycl_type, cuda_type, f"{space}::{sycl}", cuda)
+             for sycl, cuda in pairs.items()]
             + [Row(each, sycl_type, cuda_type, each, each) for each in OPERATORS])
 
 

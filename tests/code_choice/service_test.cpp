@@ -60,7 +60,8 @@ TEST_P(service, a_submitter_needs_little_stack) {
   const compile_counter compiles;
   int* const out = shared<int>(64);
   std::function<void()> submit = [&] {
-    queue.parallel_for(64, [=](sycl::id<1> i) { out[i] = int(sycl::exp2(float(i % 8)) + 0.5F); });
+    queue.parallel_for(64,
+                       [=](sycl::id<1> i) { out[i] = int(sycl::round(sycl::exp2(float(i % 8)))); });
   };
   pthread_attr_t small;
   pthread_attr_init(&small);

@@ -113,7 +113,8 @@ class StandardLibraries(InFolder):
 
     def test_falx_itself_keeps_no_exception_ptr(self):
         """It would crash in a program on libc++. Only the forwards for old programs may."""
-        holders = re.compile(r"std::(exception_ptr|current_exception|promise|async|packaged_task)\b")
+        holders = re.compile(
+            r"std::(exception_ptr|current_exception|promise|async|packaged_task)\b")
         sources = (HERE.parents[1] / "src").rglob("*.[ch]pp")
         self.assertEqual([str(path) for path in sources if path.parent.name != "released"
                           and holders.search(path.read_text())], [])

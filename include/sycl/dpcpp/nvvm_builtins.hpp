@@ -3,6 +3,8 @@
 
 #include <sycl/detail/builtins.hpp>
 
+#ifdef __FALX_NVIDIA_PASS__
+
 inline void __syncthreads() noexcept { __falx_barrier(); }
 
 inline int __nvvm_bitcast_f2i(float x) noexcept { return __builtin_bit_cast(int, x); }
@@ -38,3 +40,5 @@ FALX_LDG(ull, unsigned long long)
 FALX_LDG(f, float)
 FALX_LDG(d, double)
 #undef FALX_LDG
+
+#endif

@@ -21,8 +21,8 @@ void program::load() {
   symbols_ = std::move(file.symbols);
   frame_bytes_ = file.frame_bytes;
   const std::vector<std::string> names = kernel_names();
-  code_.reset(new loaded_code{std::vector<pace>(symbols_.size()),
-                              {binaries.front(), names.empty() ? "falx" : names.front()}});
+  code_ = std::make_unique<loaded_code>(symbols_.size(), binaries.front(),
+                                        names.empty() ? "falx" : names.front());
 }
 
 void program::destroy() noexcept {

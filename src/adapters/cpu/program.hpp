@@ -9,6 +9,9 @@ namespace falx::cpu {
 
 /// What a launch in flight uses of its program, and may so outlast it.
 struct loaded_code {
+  loaded_code(std::size_t symbols, std::span<const std::uint8_t> bytes, const std::string& label)
+      : histories(symbols), binary(bytes, label) {}
+
   /// One for each symbol.
   std::vector<pace> histories;
   loaded_binary binary;

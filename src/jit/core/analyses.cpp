@@ -3,6 +3,7 @@
 #include "jit/core/builtins.hpp"
 #include "jit/core/pass_manager.hpp"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 
 namespace falx::jit {

@@ -18,6 +18,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -141,9 +142,9 @@ void unroll_small_loops(kernel& subject) {
     bool found = false;
     for (llvm::Loop* loop : loops_of(subject).getLoopsInPreorder()) {
       const unsigned trips = evolution_of(subject).getSmallConstantTripCount(loop);
-      if (!is_small(subject, *loop, trips) ||
-          (size += trips * size_of(*loop)) > subject.model.gpu->longest_unrolled_kernel)
-        continue;
+      if (!is_small(subject, *loop, trips)) continue;
+      size += trips * size_of(*loop);
+      if (size > subject.model.gpu->longest_unrolled_kernel) continue;
       loop->setLoopID(unroll_hint(subject.module.getContext(), trips));
       found = true;
     }

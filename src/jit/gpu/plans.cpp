@@ -115,11 +115,11 @@ private:
       const unsigned most = coarsen::possible_factor(
           subject_, scheme, std::max(greatest_factor(), scheme == coarsening::items ? 2U : 1U));
       // The rivals of a guess are its neighbours.
-      for (std::uint8_t factor = 2; factor <= most; factor *= 2)
+      for (unsigned factor = 2; factor <= most; factor *= 2)
         if (factor == (scheme == guess_.scheme ? 2 * guess_.factor
                                                : std::max<unsigned>(guess_.factor, 2)) ||
             (scheme == coarsening::items && factor == 4))
-          add({.scheme = scheme, .factor = factor});
+          add({.scheme = scheme, .factor = static_cast<std::uint8_t>(factor)});
     }
   }
 

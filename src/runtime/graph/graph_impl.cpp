@@ -2,6 +2,8 @@
 
 #include "runtime/queues/event_impl.hpp"
 
+#include <sycl/ext/oneapi/experimental/graph.hpp>
+
 #include <algorithm>
 #include <unordered_set>
 

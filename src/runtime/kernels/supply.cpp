@@ -5,6 +5,8 @@
 #include "runtime/kernels/tuner.hpp"
 #include "support/log.hpp"
 
+#include <algorithm>
+
 namespace falx::runtime {
 namespace {
 

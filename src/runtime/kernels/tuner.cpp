@@ -325,8 +325,9 @@ void tuner::plan_round() {
     // Such code gains from what the launch before has left in the cache.
     const std::size_t own_length =
         std::max<std::size_t>(length, each.code->plan.alternates ? 2 : 1);
+    total += own_length;
     if (next.bursts.size() > most_challengers_in_a_round ||
-        tuning_budget::left() <= next.estimated_cost || (total += own_length) > launches_left)
+        tuning_budget::left() <= next.estimated_cost || total > launches_left)
       break;
     each.is_in_a_round = true;
     next.bursts.push_back({index, own_length});

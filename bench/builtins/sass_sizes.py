@@ -78,7 +78,8 @@ def costs_in(cubin: Path) -> dict[int, Cost]:
     costs = {}
     for section in re.split(r"\n\s*\.section\s+\.text\.", run("nvdisasm", "-c", cubin))[1:]:
         if number := re.match(r"\w*row_(\d+)", section):
-            counts = Counter(re.findall(r"/\*[0-9a-f]{4,}\*/\s+(?:@\S+\s+)?([A-Z][A-Z0-9]*)", section))
+            opcode = r"/\*[0-9a-f]{4,}\*/\s+(?:@\S+\s+)?([A-Z][A-Z0-9]*)"
+            counts = Counter(re.findall(opcode, section))
             costs[int(number[1])] = Cost(
                 sum(count for name, count in counts.items() if name not in OVERHEAD),
                 counts["DADD"] + counts["DMUL"] + counts["DFMA"], counts["LDL"] + counts["STL"])
