@@ -128,9 +128,9 @@ def main() -> None:
     rows = [Row("a", "float", "float", "a", "a")]
     rows += [row for row in all_rows() if re.search(arguments.only, f"{row.sycl_type} {row.name}")]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
-        falx, cuda = pool.map(
-            lambda measure: measure(rows, Path(folder), arguments.arch, arguments.fast_math),
-            (falx_costs, cuda_costs))
+        jobs = [pool.submit(measure, rows, Path(folder), arguments.arch, arguments.fast_math)
+                for measure in (falx_costs, cuda_costs)]
+        falx, cuda = (job.result() for job in jobs)
     print(f"{'':60}{'Falx':>6}{'f64':>5}{'local':>6}{'CUDA':>6}{'f64':>5}{'local':>6}")
     worse = {number for number in range(len(rows)) if falx[number].exceeds(cuda[number])}
     for number, row in enumerate(rows):
