@@ -78,7 +78,7 @@ public:
     return concat(gpu::planning_passes,
                   ",lower-grid,lower-amdgpu-builtins,make-amdgpu-entry,link-ocml,verify,"
                   "function(infer-address-spaces),default<O3>,",
-                  gpu::late_passes, ",dump<amdgpu.ll>");
+                  gpu::late_passes, ",split-long-blocks,dump<amdgpu.ll>");
   }
 
   std::vector<std::byte> emit(kernel& subject) override {

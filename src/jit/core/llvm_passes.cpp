@@ -1,5 +1,6 @@
 #include "jit/core/llvm_passes.hpp"
 
+#include "jit/core/budgets.hpp"
 #include "support/error.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -44,6 +45,7 @@ std::vector<std::byte> generate_code(llvm::Module& module, llvm::TargetMachine& 
                                              : llvm::CodeGenFileType::ObjectFile;
   if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
     throw error("LLVM cannot generate code for ", module.getTargetTriple().str());
+  const generator_budget budget(module);
   passes.run(module);
   const auto* start = reinterpret_cast<const std::byte*>(code.data());
   return {start, start + code.size()};

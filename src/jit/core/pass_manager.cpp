@@ -3,6 +3,7 @@
 #include "jit/core/pass_manager.hpp"
 
 #include "jit/core/analyses.hpp"
+#include "jit/core/budgets.hpp"
 #include "jit/core/llvm_passes.hpp"
 #include "jit/core/target.hpp"
 #include "support/error.hpp"
@@ -35,21 +36,32 @@ llvm::PipelineTuningOptions tuning_for(bool is_gpu) {
   return tuning;
 }
 
+void time_passes(llvm::PassInstrumentationCallbacks& callbacks, pass_clock& clock) {
+  callbacks.registerBeforeNonSkippedPassCallback(
+      [&clock](llvm::StringRef name, const llvm::Any&) { clock.enter(name); });
+  const auto leave = [&clock](const auto&...) { clock.leave(); };
+  callbacks.registerAfterPassCallback(leave);
+  callbacks.registerAfterPassInvalidatedCallback(leave);
+}
+
 } // namespace
 
 struct pass_manager::managers {
   managers(llvm::TargetMachine& costs, const llvm::Triple& wanted)
-      : machine(costs), triple(wanted), builder(&costs, tuning_for(wanted.isGPU())) {
+      : machine(costs), triple(wanted),
+        builder(&costs, tuning_for(wanted.isGPU()), std::nullopt, &callbacks) {
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(call_graph);
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, call_graph, modules);
     register_analyses(functions);
+    add_budgets(callbacks);
   }
 
   llvm::TargetMachine& machine;
   llvm::Triple triple;
+  llvm::PassInstrumentationCallbacks callbacks;
   llvm::PassBuilder builder;
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
@@ -63,8 +75,10 @@ pass_manager::~pass_manager() = default;
 pass_manager::managers& pass_manager::managers_for(kernel& subject) {
   llvm::TargetMachine& machine = subject.destination.machine();
   const llvm::Triple& triple = subject.module.getTargetTriple();
-  if (!managers_ || &managers_->machine != &machine || managers_->triple != triple)
+  if (!managers_ || &managers_->machine != &machine || managers_->triple != triple) {
     managers_ = std::make_unique<managers>(machine, triple);
+    if (!subject.request.dump_prefix.empty()) time_passes(managers_->callbacks, clock_);
+  }
   return *managers_;
 }
 
@@ -108,7 +122,9 @@ void pass_manager::run_step(kernel& subject, std::string_view step) {
 }
 
 void pass_manager::run_own(kernel& subject, const pass& step) {
+  clock_.enter(step.name);
   step.run(subject);
+  clock_.leave();
   if (step.changes == changes::anything) {
     forget_analyses();
   } else if (step.changes == changes::instructions) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/core/pass.hpp"
+#include "jit/core/pass_clock.hpp"
 
 #include <llvm/IR/PassManager.h>
 
@@ -25,6 +26,9 @@ public:
   /// Makes every step verify the module.
   void verify_each() { verifies_each_ = true; }
 
+  /// LLVM's passes are on it only under FALX_DUMP.
+  pass_clock& clock() { return clock_; }
+
 private:
   struct managers;
 
@@ -34,6 +38,7 @@ private:
   void watch(kernel&, std::string_view step);
 
   std::vector<pass> table_;
+  pass_clock clock_;
   std::unique_ptr<managers> managers_;
   bool verifies_each_ = false;
   unsigned steps_run_ = 0;

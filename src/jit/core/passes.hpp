@@ -122,4 +122,7 @@ void print_divergence(kernel&);
 void print_lockstep(kernel&);
 void print_barrier_regions(kernel&);
 
+/// For after the optimiser: cuts blocks that would take long to generate code for.
+void split_long_blocks(kernel&);
+
 } // namespace falx::jit

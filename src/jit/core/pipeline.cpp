@@ -11,10 +11,8 @@ namespace falx::jit {
 namespace {
 
 constexpr std::string_view shared_pipeline =
-    "link-device-library,mark-looped-items,inline-all,read-global-addresses,allocate-group-"
-    "variables,"
-    "keep-null-accesses,"
-    "copy-written-closure,tidy,"
+    "link-device-library,mark-looped-items,inline-all,read-global-addresses,"
+    "allocate-group-variables,keep-null-accesses,copy-written-closure,tidy,"
     "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic,"
     "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
     "allocate-local-memory,align-local-accessors,ungroup,choose-sizes,lower-index-space,"
@@ -123,6 +121,8 @@ std::vector<pass> shared_passes() {
       {"choose-plan", "Takes the target's best plan, unless one is given", choose_plan},
       {"canonical-flow", "Gives the body one return, and its loops their simplest form",
        [](kernel& subject) { const spmd::control_flow reshaped(*subject.body); }},
+      {"split-long-blocks", "Cuts blocks that would take long to generate code for",
+       split_long_blocks},
       {"print-accesses", "Prints each access's origins, strides and bounds", print_accesses,
        no_code},
       {"print-divergence", "Prints what differs between neighbouring work-items", print_divergence,
@@ -142,7 +142,11 @@ compiled_kernel compile(const request& wanted, target& destination) {
   link_program(subject.module, wanted);
   subject.body = &make_body(subject.module, subject.image);
   run(subject, "shared-passes,target-passes");
+  pass_clock& clock = subject.passes.clock();
+  clock.enter("generating code");
   std::vector<std::byte> code = destination.emit(subject);
+  clock.leave();
+  dump(subject, "times", clock.report());
   job.check_diagnostics();
   std::erase(subject.other_plans, subject.plan);
   return {std::move(code), subject.entry_name, subject.traits, subject.plan, subject.other_plans};

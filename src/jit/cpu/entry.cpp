@@ -7,6 +7,7 @@
 
 #include "abi/cpu_kernel.hpp"
 #include "jit/cpu/idle_vectors.hpp"
+#include "jit/cpu/passes.hpp"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -20,6 +21,8 @@ using namespace llvm;
 namespace {
 
 constexpr std::uint64_t mailbox_bytes = 8;
+/// LLVM is slow on a function with more loops, so each stage then gets one of its own.
+constexpr std::size_t most_stages_in_one_function = 32;
 
 /// The instructions of a stage that is one short stretch of arithmetic, and so likely to wait on
 /// its own results. Else none.
@@ -177,7 +180,15 @@ private:
     return place == turns.end() || place + 1 == turns.end() ? turns.front() : place[1];
   }
 
+  void mark_for_outlining(const char* mark) {
+    if (kernel_.stages.size() <= most_stages_in_one_function) return;
+    BasicBlock* next = new_block("marked");
+    builder_.CreateBr(next)->setMetadata(mark, MDNode::get(entry_.getContext(), {}));
+    builder_.SetInsertPoint(next);
+  }
+
   void run_stages() {
+    std::map<std::vector<std::uint32_t>, BasicBlock*> choices;
     std::map<std::uint32_t, BasicBlock*> heads;
     for (const stage& each : kernel_.stages) heads[each.label] = new_block("stage");
     heads[finished] = new_block("finished");
@@ -185,9 +196,19 @@ private:
     for (const stage& each : kernel_.stages) {
       builder_.SetInsertPoint(heads[each.label]);
       builder_.CreateStore(builder_.getInt32(finished), at(parameter::shared_out));
+      mark_for_outlining(stage_start_mark);
       run_group(each);
+      mark_for_outlining(stage_end_mark);
       builder_.CreateMemCpy(at(parameter::shared_in), Align(8), at(parameter::shared_out), Align(8),
                             kernel_.shared_bytes);
+      // Where the group is not in step, any stage may follow any other.
+      if (kernel_.in_turn.empty() && each.next.size() > most_stages_in_one_function) {
+        const auto [common, is_first] = choices.try_emplace(each.next, nullptr);
+        if (is_first) common->second = new_block("choose");
+        builder_.CreateBr(common->second);
+        if (!is_first) continue;
+        builder_.SetInsertPoint(common->second);
+      }
       SwitchInst* choice = builder_.CreateSwitch(
           builder_.CreateLoad(builder_.getInt32Ty(), at(parameter::shared_in)),
           heads[each.next.empty() ? finished : label_to_run(each, each.next[0])]);

@@ -8,6 +8,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -50,7 +51,11 @@ void lower_single_thread_atomics(kernel& subject) {
 void narrow_masked_accesses(kernel& subject) {
   if (subject.plan.lanes == 1) return;
   using namespace PatternMatch;
-  for (Instruction& access : make_early_inc_range(instructions(*subject.body))) {
+  SmallVector<Instruction*> calls;
+  for (Function& intrinsic : subject.module)
+    for (User* site : intrinsic.users())
+      if (isa<IntrinsicInst>(site)) calls.push_back(cast<Instruction>(site));
+  for (Instruction& access : make_pointee_range(calls)) {
     Value* address = nullptr;
     Value* mask = nullptr;
     Value* stored = nullptr;

@@ -23,6 +23,8 @@ constexpr unsigned fewest_lanes = 4;
 /// A mask is one integer.
 constexpr unsigned most_lanes = 64;
 constexpr std::size_t most_plans = 4;
+/// Lanes that part in so many ways seldom run together, and their masks take long to compile.
+constexpr unsigned most_ways_to_join = 128;
 
 plan with_lanes(unsigned lanes, bool span_rows) {
   return {.lanes = static_cast<std::uint8_t>(lanes), .lanes_span_rows = span_rows};
@@ -42,6 +44,10 @@ void require_vectors(kernel& subject) {
   const auto [width, height, depth] = layout.local_size;
   // In lockstep, the lane that gets a lock would wait for those that spin on it.
   if (!waiting_loops(subject).empty()) throw obstacle("it may spin on a lock");
+  if (any_of(*subject.body, [](const BasicBlock& block) {
+        return block.hasNPredecessorsOrMore(most_ways_to_join);
+      }))
+    throw obstacle("it branches in ", most_ways_to_join, " ways or more");
   if (layout.grouped && width * height * depth == 1)
     throw obstacle("its work-groups have one work-item");
 }

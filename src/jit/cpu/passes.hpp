@@ -25,6 +25,9 @@ void fit_lanes(kernel&);
 /// Lets the other work-items of a group run while one may be waiting for them.
 void yield_in_waiting_loops(kernel&);
 
+/// Keeps the stages' code in proportion to the kernel's, where barriers can be skipped.
+void part_overlapping_regions(kernel&);
+
 /// Adds prefetches to vector code, and marks the stores that are to bypass the caches.
 void mark_streams(kernel&);
 
@@ -38,6 +41,11 @@ void expand_reciprocal_roots(kernel&);
 
 /// Makes streamed stores visible to other threads before the entry returns.
 void fence_streams(kernel&);
+
+/// Makes a function of what the entry runs between each pair of these marks, which lie on branches.
+void outline_stages(kernel&);
+inline constexpr const char* stage_start_mark = "falx.stage.start";
+inline constexpr const char* stage_end_mark = "falx.stage.end";
 
 /// Runs as much of LLVM's optimiser as suits the code.
 void optimise_loops(kernel&);

@@ -33,9 +33,10 @@ std::string grid_planning() {
 }
 
 constexpr std::string_view lowering =
-    "yield-in-waiting-loops,mark-streams,make-work-item,cut-stages,vectorise-stages,make-loops,"
-    "lower-single-thread-atomics,expand-reciprocal-roots,fence-streams,run-under-checker,"
-    "dump<loops.ll>,verify,optimise-loops,narrow-masked-accesses,probe-stack,bind-library-maths";
+    "yield-in-waiting-loops,part-overlapping-regions,mark-streams,make-work-item,cut-stages,"
+    "vectorise-stages,make-loops,lower-single-thread-atomics,expand-reciprocal-roots,fence-streams,"
+    "run-under-checker,outline-stages,dump<loops.ll>,verify,optimise-loops,narrow-masked-accesses,"
+    "probe-stack,bind-library-maths,split-long-blocks";
 
 llvm::TargetOptions code_options() {
   llvm::TargetOptions options;
@@ -66,6 +67,8 @@ public:
          no_code},
         {"yield-in-waiting-loops", "Lets a group's other work-items run while one spins",
          yield_in_waiting_loops},
+        {"part-overlapping-regions", "Adds a barrier before code that many stages would each copy",
+         part_overlapping_regions, instructions},
         {"mark-streams", "Prefetches arrays, and marks the stores that bypass the caches",
          mark_streams, instructions},
         {"make-work-item", "Copies the body as a function of its place in the launch",
@@ -83,6 +86,8 @@ public:
          instructions},
         {"run-under-checker", "Enters the kernel by way of the runtime, for FALX_CHECK",
          add_checker},
+        {"outline-stages", "Makes a function of each stage's loops, if there are many",
+         outline_stages},
         {"optimise-loops", "Runs as much of LLVM's optimiser as suits the plan", optimise_loops},
         {"narrow-masked-accesses", "Makes a plain access of one whose mask is a constant prefix",
          narrow_masked_accesses, instructions},

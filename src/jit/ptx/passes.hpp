@@ -23,6 +23,9 @@ constexpr unsigned shuffle_bounds(unsigned lanes, bool goes_up = false) {
 /// Defines the functions of maths.hpp, from libdevice where no instruction does the work.
 void link_maths(kernel&, const std::string& libdevice, unsigned sm);
 
+/// Moves small tables to the constant bank.
+void place_constant_tables(kernel&);
+
 /// Makes fewer atomic updates, where that has the same effect.
 void relieve_atomics(kernel&);
 

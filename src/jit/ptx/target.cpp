@@ -72,6 +72,8 @@ public:
          [this](kernel& subject) { match_halves(subject, sm_); }},
         {"pair-ptx-halves", "Does such arithmetic on two values at once", pair_halves},
         {"match-ptx-byte-products", "Finds sums of four products of bytes", match_byte_products},
+        {"place-ptx-tables", "Moves small tables that are read uniformly to the constant bank",
+         place_constant_tables},
         {"relieve-ptx-atomics", "Skips or combines atomic updates", relieve_atomics},
         {"lower-ptx-atomics", "Gives atomics the scopes and orders that they ask for",
          lower_atomics, changes::instructions},
@@ -85,11 +87,12 @@ public:
 
   std::string pipeline(const kernel&) override {
     return concat("match-ptx-halves,", gpu::planning_passes,
-                  ",match-ptx-shuffles,lower-grid,relieve-ptx-atomics,"
+                  ",place-ptx-tables,match-ptx-shuffles,lower-grid,"
+                  "relieve-ptx-atomics,"
                   "lower-ptx-atomics,lower-ptx-builtins,link-libdevice,make-ptx-entry,verify,"
                   "function(infer-address-spaces),default<O3>,pair-ptx-halves,"
                   "match-ptx-byte-products,",
-                  gpu::late_passes, ",dump<nvvm.ll>");
+                  gpu::late_passes, ",split-long-blocks,dump<nvvm.ll>");
   }
 
   std::vector<std::byte> emit(kernel& subject) override {
