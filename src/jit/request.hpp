@@ -37,6 +37,10 @@ struct named_address {
   std::uint32_t offset;
 };
 
+/// Whether a CPU's code may be a draft: several times quicker to compile and slower to run, with
+/// the same bits.
+enum class drafting : std::uint8_t { never, unless_it_loops, always };
+
 struct request {
   const image::contents* image = nullptr;
   /// The images of the SYCL_EXTERNAL functions that it calls, directly or not.
@@ -50,6 +54,7 @@ struct request {
   /// Without one, the JIT ranks the plans that meet the demand, and compiles the first.
   std::optional<jit::plan> plan;
   jit::demand demand;
+  jit::drafting drafting = drafting::never;
   /// The code is to have the checks of FALX_CHECK. Only a CPU's can.
   bool checked = false;
   /// The path, up to the suffix, of the files that FALX_DUMP asks for; or empty.
@@ -66,6 +71,7 @@ struct compiled_kernel {
   jit::plan plan;
   /// If none was given, the others that are worth trying, the most promising first.
   std::vector<jit::plan> other_plans;
+  bool is_draft = false;
 };
 
 /// False, with the cause in `failure`, if the kernel cannot be compiled. Any number of threads may

@@ -117,8 +117,10 @@ template <unsigned Size> void check_sub_group_size(sycl::queue& queue, unsigned*
     if (item.get_global_id(0) == 0) *seen = item.get_sub_group().get_max_local_range()[0];
   };
   const sycl::nd_range<1> space{64, 64};
-  if (std::ranges::count(queue.get_device().get_info<sycl::info::device::sub_group_sizes>(),
-                         Size)) {
+  const auto listed = queue.get_device().get_info<sycl::info::device::sub_group_sizes>();
+  const bool parts_warps = queue.get_backend() == sycl::backend::ext_oneapi_cuda ||
+                           queue.get_backend() == sycl::backend::ext_oneapi_hip;
+  if (std::ranges::count(listed, Size) || (parts_warps && Size >= 8 && Size <= listed.back())) {
     queue.parallel_for(space, kernel).wait();
     EXPECT_EQ(*seen, Size);
   } else {

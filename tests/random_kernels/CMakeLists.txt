@@ -29,6 +29,13 @@ endforeach()
 falx_register_test(random_kernels_on_avx2 random_kernels)
 set_property(TEST random_kernels_on_avx2 APPEND PROPERTY ENVIRONMENT FALX_CPU_ARCH=x86-64-v3)
 
+# With nothing cached, so many kernels soon make the launches take drafts.
+falx_register_test(drafts_of_random_code random_kernels)
+set_property(TEST drafts_of_random_code APPEND PROPERTY
+             ENVIRONMENT FALX_CACHE=0 FALX_LOG=jit ONEAPI_DEVICE_SELECTOR=native_cpu:*)
+set_tests_properties(drafts_of_random_code PROPERTIES
+                     PASS_REGULAR_EXPRESSION ", a draft\\).*\\[  PASSED  \\]" FAIL_REGULAR_EXPRESSION FAILED)
+
 # The CPU runs the IR that a GPU would get, under each kind of plan.
 set(plans "coarsen=adjacent:4 unroll=2 ungrouped" "coarsen=strided:2 group-band=2" "coarsen=groups:2 unroll=8"
           "coarsen=items:2 group-band=3 swizzle" "coarsen=rows:2 ungrouped block=32,2 alternate")

@@ -149,7 +149,8 @@ compiled_kernel compile(const request& wanted, target& destination) {
   dump(subject, "times", clock.report());
   job.check_diagnostics();
   std::erase(subject.other_plans, subject.plan);
-  return {std::move(code), subject.entry_name, subject.traits, subject.plan, subject.other_plans};
+  return {std::move(code), subject.entry_name,  subject.traits,
+          subject.plan,    subject.other_plans, subject.is_draft};
 }
 
 } // namespace falx::jit

@@ -54,6 +54,8 @@ struct kernel {
   /// It holds inline PTX or NVVM's intrinsics, which may read the grid's ids, synchronise, and
   /// touch any memory.
   bool has_native_code = false;
+  /// See jit::drafting.
+  bool is_draft = false;
   /// The source allows every maths function to be approximate.
   bool approximates_maths = false;
   /// The name under which the program exports the kernel. A target may change it.

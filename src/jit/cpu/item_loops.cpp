@@ -34,12 +34,14 @@ void erase_all_but_body(kernel& subject) {
   for (Function* function : others) function->eraseFromParent();
 }
 
-void add_vector_forms(stage& subject, const item_layout& layout, const cpu_model& model) {
+void add_vector_forms(stage& subject, const item_layout& layout, const cpu_model& model,
+                      bool is_draft) {
   const auto shape_of = [&](const Argument& given) {
     return shape_across_lanes(parameter_of(given), layout);
   };
   const bool always_full = layout.vectors_are_full();
-  if (always_full || subject.scalar->getInstructionCount() <= largest_stage_in_two_forms)
+  if (always_full ||
+      (!is_draft && subject.scalar->getInstructionCount() <= largest_stage_in_two_forms))
     subject.full = &vectorise(*subject.scalar, {layout.lanes, model, shape_of, false});
   if (!always_full)
     subject.masked = &vectorise(*subject.scalar, {layout.lanes, model, shape_of, true});
@@ -64,7 +66,7 @@ void item_loops::vectorise_stages(kernel& subject) {
   if (staged_.stages.size() > 1) run(subject, "function(fix-irreducible)");
   try {
     for (stage& each : staged_.stages)
-      add_vector_forms(each, {subject, subject.plan}, *subject.model.cpu);
+      add_vector_forms(each, {subject, subject.plan}, *subject.model.cpu, subject.is_draft);
     log::note(log::topic::jit, subject.image.display_name, " runs ", subject.plan.lanes,
               " work-items at once");
   } catch (const obstacle& reason) {
@@ -72,6 +74,7 @@ void item_loops::vectorise_stages(kernel& subject) {
     erase_all_but_body(subject);
     subject.plan = {};
     subject.other_plans.clear();
+    subject.is_draft = false;
     make_work_item(subject);
     cut_stages(subject);
   }

@@ -166,6 +166,7 @@ std::vector<plan> rank_plans(kernel& subject) try {
 }
 
 void fit_lanes(kernel& subject) {
+  const bool rounds_freely = subject.traits.relaxed_arithmetic;
   subject.traits.relaxed_arithmetic |= lanes_may_change_bits(*subject.body);
   if (subject.request.options.runs_grid) {
     subject.plan.lanes = 1;
@@ -179,6 +180,9 @@ void fit_lanes(kernel& subject) {
     const plan fitted = nearest_to(subject, wanted);
     require_room(subject, fitted);
     subject.plan = fitted;
+    const drafting allowed = rounds_freely ? drafting::never : subject.request.drafting;
+    subject.is_draft = allowed == drafting::always ||
+                       (allowed == drafting::unless_it_loops && loops_of(subject).empty());
   } catch (const obstacle& reason) {
     note_obstacle(subject, reason);
   }

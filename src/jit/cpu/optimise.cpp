@@ -23,6 +23,9 @@ constexpr std::string_view tidying =
     "simplifycfg,loop-mssa(licm),loop(indvars,loop-deletion),correlated-propagation,gvn,"
     "instcombine<no-verify-fixpoint>,dse,adce,loop-mssa(licm),simplifycfg,sink),globaldce";
 
+constexpr std::string_view drafting_tidying =
+    "function(sroa<modify-cfg>,early-cse,simplifycfg,adce),globaldce";
+
 /// Whether the kernel's source was compiled with -g and without optimisation.
 bool is_for_debugging(const Module& module) {
   return any_of(module.debug_compile_units(), [](const DICompileUnit* unit) {
@@ -62,6 +65,8 @@ void optimise_loops(kernel& subject) {
   if (subject.plan.lanes == 1 && is_for_debugging(subject.module)) {
     keep_variables(*subject.body);
     run(subject, "verify");
+  } else if (subject.is_draft) {
+    run(subject, drafting_tidying);
   } else if (subject.plan.lanes > 1 || wanted.demand.lanes == 1 || wanted.options.runs_grid) {
     run(subject, tidying);
   } else {

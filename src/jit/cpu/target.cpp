@@ -127,6 +127,7 @@ public:
   }
 
   std::vector<std::byte> emit(kernel& subject) override {
+    if (subject.is_draft) machine_->setOptLevel(llvm::CodeGenOptLevel::None);
     return elf::link_shared_object(generate_code(subject.module, *machine_, output::object),
                                    is_checked(subject));
   }

@@ -167,6 +167,7 @@ code_build::code_build(variant_table& table, const linked_kernel& kernel, condit
              .add_bytes(std::as_bytes(std::span(assumes_.fixed_fields)))
              .add_bytes(table.constants)
              .finish();
+  final_key_ = key_;
   request_.dump_prefix = dump_prefix(setup_.dump_folder, *kernel.image, key_);
 }
 
@@ -174,6 +175,13 @@ code_build code_build::with_plan(const jit::plan& plan) const {
   compiler_setup planned = setup_;
   planned.request.plan = plan;
   return {table_, kernel_, assumes_, std::move(planned)};
+}
+
+code_build code_build::as_draft(jit::drafting allowed) const {
+  code_build draft = *this;
+  draft.request_.drafting = allowed;
+  draft.key_ = cache::key_builder().add_text("draft").add(final_key_).finish();
+  return draft;
 }
 
 std::unique_ptr<loaded_code> code_build::load(const jit::compiled_kernel& code) const {
@@ -184,6 +192,7 @@ std::unique_ptr<loaded_code> code_build::load(const jit::compiled_kernel& code) 
   fresh->folded_grid = request_.facts.shape.folded_grid;
   fresh->plan = code.plan;
   fresh->other_plans = code.other_plans;
+  fresh->is_draft = code.is_draft;
   fresh->digest = cache::hash(code.code);
   device_impl& device = *table_.device;
   ur_context_handle_t context = table_.context.handle();
@@ -207,7 +216,7 @@ void code_build::finish(const jit::compiled_kernel& code, bool compiled, const c
   if (trace::enabled()) trace::add_span("jit", concat(action, name), start);
   log::note(compiled ? log::topic::jit : log::topic::cache, action, name, " for ",
             table_.device->label(), " in ", (trace::now() - start) / 1'000'000, " ms (",
-            describe(request_), ')');
+            describe(request_), code.is_draft ? ", a draft)" : ")");
 }
 
 std::unique_ptr<loaded_code> code_build::from_cache() const {
@@ -217,8 +226,9 @@ std::unique_ptr<loaded_code> code_build::from_cache() const {
     const auto entry = the_cache().load(key_);
     if (!entry) return nullptr;
     cache::record_reader read(*entry);
-    const auto code = read_with_plans(read);
+    auto code = read_with_plans(read);
     if (!code) return nullptr;
+    code->is_draft = key_ != final_key_;
     std::unique_ptr<loaded_code> fresh = load(*code);
     finish(*code, false, "loaded ", start);
     return fresh;
@@ -244,8 +254,8 @@ std::unique_ptr<loaded_code> code_build::compile() const {
     fresh->digest = cache::hash(code.code);
     cache::record_writer entry;
     write_with_plans(entry, code);
-    the_cache().save(key_, entry.bytes);
-    note_progress();
+    the_cache().save(code.is_draft ? key_ : final_key_, entry.bytes);
+    if (!code.is_draft) note_progress();
     if (dumps) dump_resources(*fresh, *table_.device, request_.dump_prefix);
     finish(code, !shipped, shipped ? "took the shipped " : "compiled ", start);
     return fresh;

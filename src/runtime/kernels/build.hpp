@@ -41,6 +41,9 @@ public:
 
   code_build with_plan(const jit::plan& plan) const;
 
+  /// Its code may still be this build's own, and then goes into the cache as that.
+  code_build as_draft(jit::drafting allowed) const;
+
   /// Null if the cache lacks it.
   std::unique_ptr<loaded_code> from_cache() const;
   /// For the compile service. It also fills the cache.
@@ -63,6 +66,8 @@ private:
   compiler_setup setup_;
   jit::request request_;
   cache::key key_{};
+  /// The same, unless this is for a draft.
+  cache::key final_key_{};
 };
 
 } // namespace falx::runtime

@@ -163,6 +163,7 @@ struct service {
   bool is_closed = false;
   bool was_cut_short = false;
   std::atomic<bool> has_progressed = false;
+  std::atomic<std::chrono::nanoseconds::rep> waited = 0;
 };
 
 void tell_of_waiting(std::string_view kernel_name) {
@@ -183,6 +184,7 @@ void compile_and_wait(std::string_view kernel_name, const std::function<void()>&
     std::mutex mutex;
     std::condition_variable ended;
     bool has_ended = false;
+    const auto start = std::chrono::steady_clock::now();
     std::unique_lock lock(mutex);
     service::get().awaited.add([&] {
       failure = run_compile(job);
@@ -194,6 +196,7 @@ void compile_and_wait(std::string_view kernel_name, const std::function<void()>&
         !kernel_name.empty())
       tell_of_waiting(kernel_name);
     ended.wait(lock, [&] { return has_ended; });
+    service::get().waited += (std::chrono::steady_clock::now() - start).count();
   }
   if (failure) throw sycl::exception(*failure);
 }
@@ -220,6 +223,10 @@ void wait_for_background(std::chrono::nanoseconds patience) {
     return shared.running == 0 &&
            std::ranges::all_of(shared.waiting, &service::job_lists::value_type::empty);
   });
+}
+
+std::chrono::nanoseconds time_spent_waiting() {
+  return std::chrono::nanoseconds(service::get().waited);
 }
 
 std::size_t background_threads() { return service::get().threads; }

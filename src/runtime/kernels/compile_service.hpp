@@ -12,6 +12,8 @@ namespace falx::runtime {
 /// Starts the job at once, and throws the sycl::exception that it throws. If that takes long, a
 /// terminal is told that the program waits for `kernel_name`.
 void compile_and_wait(std::string_view kernel_name, const std::function<void()>& job);
+/// In all such calls so far.
+std::chrono::nanoseconds time_spent_waiting();
 
 /// The most urgent comes first.
 enum class urgency {

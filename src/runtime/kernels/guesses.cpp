@@ -11,6 +11,8 @@ namespace {
 
 /// For each background thread, at the first miss; and in all, at each later one.
 constexpr std::size_t guesses_at_a_time = 4;
+/// A CPU's general code takes several times as long to compile as a launch's own.
+constexpr std::size_t fewest_threads_to_guess_for_a_cpu = 4;
 /// The search goes no further than this through the program's kernels, in each direction.
 constexpr std::ptrdiff_t reach = 256;
 
@@ -34,6 +36,7 @@ std::optional<code_build> guess_for(image::descriptor& image, const code_build& 
 void guess_next_kernels(const code_build& missed) {
   const std::size_t threads = background_threads();
   if (threads == 0 || missed.setup().is_observed() || is_called_by_dynamic_loader()) return;
+  if (!missed.table().device->model().gpu && threads < fewest_threads_to_guess_for_a_cpu) return;
   static std::atomic<bool> has_guessed = false;
   const std::size_t wanted = guesses_at_a_time * (has_guessed.exchange(true) ? 1 : threads);
 

@@ -4,10 +4,10 @@
 #include "runtime/kernels/policy.hpp"
 
 #include "runtime/check/check.hpp"
-#include "runtime/kernels/compile_service.hpp"
 #include "runtime/kernels/guesses.hpp"
 #include "runtime/kernels/jit_library.hpp"
 #include "runtime/kernels/journal.hpp"
+#include "runtime/kernels/stand_ins.hpp"
 #include "runtime/kernels/supply.hpp"
 #include "support/log.hpp"
 #include "support/race_detector.hpp"
@@ -46,20 +46,6 @@ void add_local_sizes(std::vector<abi::constant_fact>& facts, const launch_sample
   }
 }
 
-/// Which code runs must not depend on timing where the result could.
-const loaded_code* stand_in_for(const code_build& build, const launch_sample& launch) {
-  if (!launch.closure || launch.kernel.image->kind == image::kind::looped ||
-      build.setup().is_observed() || background_threads() == 0)
-    return nullptr;
-  const loaded_code* found = build.table().find_stand_in(build.assumes().signature, launch.closure);
-  const auto [x, y, z] = build.assumes().signature.shape.local_size;
-  return found && !found->traits.relaxed_arithmetic &&
-                 (found->traits.local_size[0] != 0 ||
-                  std::size_t{x} * y * z <= found->max_group_size)
-             ? found
-             : nullptr;
-}
-
 variant& first_variant(variant_table& table, const signature& seen, const launch_sample& launch) {
   const std::lock_guard lock(table.filling);
   if (variant* raced = table.find(seen, launch.closure, launch.size)) return *raced;
@@ -73,11 +59,12 @@ variant& first_variant(variant_table& table, const signature& seen, const launch
   if (code) return add_variant(build, std::move(code));
 
   if (table.specialises && table.count(false) <= 1) guess_next_kernels(build);
-  if (const loaded_code* stand_in = stand_in_for(build, launch))
+  if (const loaded_code* stand_in = find_stand_in(build, launch))
     return add_variant(build, *stand_in);
   table.is_being_filled = true;
-  compile_and_wait(launch.kernel.image->display_name, [&] { code = build.compile(); });
-  return add_variant(build, std::move(code));
+  code = make_first_code(build, launch);
+  return code->is_draft ? add_variant(build, table.keep(std::move(code)))
+                        : add_variant(build, std::move(code));
 }
 
 variant& watch(variant_table& table, variant& base, const launch_sample& launch) {

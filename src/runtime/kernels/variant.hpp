@@ -27,6 +27,7 @@ struct loaded_code {
   /// As in jit::compiled_kernel.
   jit::plan plan;
   std::vector<jit::plan> other_plans;
+  bool is_draft = false;
   /// Of the machine code.
   cache::key digest{};
 };
