@@ -9,7 +9,7 @@ include(falx_targets)
 
 set(rooms src/support src/abi src/selection src/image src/cache src/ur src/adapters src/pi
           src/compiler src/driver src/devicelib src/jit include src/released src/runtime
-          tools cmake/package)
+          src/maths tools cmake/package)
 if(FALX_BUILD_TESTS)
   enable_testing()
   list(APPEND rooms tests examples bench)

@@ -10,4 +10,5 @@ foreach(folder sycl CL)
   install(DIRECTORY ${folder} DESTINATION include)
 endforeach()
 
+include(split_headers.cmake)
 add_subdirectory(dpcpp)

@@ -5,8 +5,6 @@
 #include <sycl/detail/atomic_operations.hpp>
 #include <sycl/functional.hpp>
 
-#define SYCL_EXT_ONEAPI_ATOMIC16 1
-
 namespace sycl {
 
 inline void atomic_fence(memory_order order, memory_scope scope) noexcept {

@@ -6,8 +6,6 @@
 #include <sycl/ext/oneapi/experimental/architecture.hpp>
 #include <sycl/info/device.hpp>
 
-#define SYCL_EXT_ONEAPI_PEER_ACCESS 1
-
 namespace falx::runtime {
 class device_impl;
 } // namespace falx::runtime

@@ -6,12 +6,18 @@
 
 namespace sycl {
 
-template <class Group, detail::if_group<Group> = 0> bool any_of_group(Group, bool vote) noexcept {
-  const bool any_lane = __falx_ballot(vote) != 0;
-  if constexpr (detail::is_sub_group<Group>)
-    return any_lane;
-  else
-    return detail::sum_sub_groups(any_lane, __falx_sub_group_lane() == 0, logical_or<bool>()).total;
+template <class Group, detail::if_group<Group> = 0>
+bool any_of_group([[maybe_unused]] Group g, bool vote) noexcept {
+  if constexpr (detail::is_partial_group<Group>) {
+    return __falx_part_ballot(members_of(g), vote) != 0;
+  } else {
+    const bool any_lane = __falx_ballot(vote) != 0;
+    if constexpr (detail::is_sub_group<Group>)
+      return any_lane;
+    else
+      return detail::sum_sub_groups(any_lane, __falx_sub_group_lane() == 0, logical_or<bool>())
+          .total;
+  }
 }
 
 template <class Group, detail::if_group<Group> = 0> bool all_of_group(Group g, bool vote) noexcept {
@@ -59,8 +65,10 @@ bool joint_none_of(Group g, Ptr first, Ptr last, Predicate predicate) {
 }
 
 template <class Group, class T, class BinaryOperation, detail::if_group<Group> = 0>
-T reduce_over_group(Group, T x, BinaryOperation operation) {
-  if constexpr (detail::is_sub_group<Group>)
+T reduce_over_group([[maybe_unused]] Group g, T x, BinaryOperation operation) {
+  if constexpr (detail::is_partial_group<Group>)
+    return read_member(g, detail::scan_members(g, x, operation), g.get_local_linear_range() - 1);
+  else if constexpr (detail::is_sub_group<Group>)
     return detail::sum_sub_group(x, operation);
   else
     return detail::sum_work_group(x, operation);

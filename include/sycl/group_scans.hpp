@@ -8,9 +8,9 @@ namespace detail {
 
 /// One scan of a value from each work-item. The whole group constructs it, and calls exclusive and
 /// total, together.
-template <class Group, class T, class Operation> class group_scan {
+template <class Group, class T, class Operation, bool = is_partial_group<Group>> class group_scan {
 public:
-  group_scan(const T& value, const Operation& operation)
+  group_scan(const Group&, const T& value, const Operation& operation)
       : operation_(operation), lanes_(detail::scan_lanes(value, operation)),
         sub_groups_{lanes_, lanes_} {
     if constexpr (!is_sub_group<Group>)
@@ -43,6 +43,24 @@ private:
   sub_group_sums<T> sub_groups_;
 };
 
+template <class Group, class T, class Operation> class group_scan<Group, T, Operation, true> {
+public:
+  group_scan(const Group& g, const T& value, const Operation& operation)
+      : group_(g), operation_(operation), sum_(detail::scan_members(g, value, operation)) {}
+
+  T inclusive() const { return sum_; }
+  T exclusive(const T& init) const {
+    const T earlier = read_member(group_, sum_, group_.get_local_linear_id() - 1);
+    return group_.leader() ? init : static_cast<T>(operation_(init, earlier));
+  }
+  T total() const { return read_member(group_, sum_, group_.get_local_linear_range() - 1); }
+
+private:
+  Group group_;
+  const Operation& operation_;
+  T sum_;
+};
+
 /// Scans a group's width at a time, and so also in place. An exclusive scan has a `carry`.
 template <bool Inclusive, class Group, class InPtr, class OutPtr, class T, class Operation>
 OutPtr joint_scan(Group g, InPtr first, InPtr last, OutPtr result, maybe<T> carry,
@@ -53,7 +71,7 @@ OutPtr joint_scan(Group g, InPtr first, InPtr last, OutPtr result, maybe<T> carr
   for (std::ptrdiff_t start = 0; start < count; start += width) {
     const std::ptrdiff_t i = start + g.get_local_linear_id();
     // Work-items past the end scan a spare value, which reaches no result.
-    const group_scan<Group, T, Operation> scan(static_cast<T>(first[i < count ? i : start]),
+    const group_scan<Group, T, Operation> scan(g, static_cast<T>(first[i < count ? i : start]),
                                                operation);
     const T sum = Inclusive ? combine(carry, scan.inclusive()).value : scan.exclusive(carry.value);
     if (i < count) result[i] = sum;
@@ -66,8 +84,8 @@ OutPtr joint_scan(Group g, InPtr first, InPtr last, OutPtr result, maybe<T> carr
 } // namespace detail
 
 template <class Group, class T, class BinaryOperation, detail::if_group<Group> = 0>
-T inclusive_scan_over_group(Group, T x, BinaryOperation operation) {
-  return detail::group_scan<Group, T, BinaryOperation>(x, operation).inclusive();
+T inclusive_scan_over_group(Group g, T x, BinaryOperation operation) {
+  return detail::group_scan<Group, T, BinaryOperation>(g, x, operation).inclusive();
 }
 
 template <class Group, class V, class T, class BinaryOperation, detail::if_group<Group> = 0>
@@ -77,8 +95,8 @@ T inclusive_scan_over_group(Group g, V x, BinaryOperation operation, T init) {
 }
 
 template <class Group, class V, class T, class BinaryOperation, detail::if_group<Group> = 0>
-T exclusive_scan_over_group(Group, V x, T init, BinaryOperation operation) {
-  return detail::group_scan<Group, T, BinaryOperation>(static_cast<T>(x), operation)
+T exclusive_scan_over_group(Group g, V x, T init, BinaryOperation operation) {
+  return detail::group_scan<Group, T, BinaryOperation>(g, static_cast<T>(x), operation)
       .exclusive(init);
 }
 

@@ -10,10 +10,6 @@
 
 #include <memory>
 
-#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
-#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
-#define SYCL_EXT_ONEAPI_MEMCPY2D 1
-
 namespace falx::runtime {
 class command_group;
 } // namespace falx::runtime

@@ -8,8 +8,6 @@
 #include <utility>
 #include <variant>
 
-#define SYCL_DEVICE_COPYABLE 1
-
 namespace sycl {
 
 /// Whether a copy of the bytes of a `T` is a copy of the object. Programs may specialise it.

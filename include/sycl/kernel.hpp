@@ -24,6 +24,15 @@ public:
   template <class Param> FALX_USES_STD typename Param::return_type get_backend_info() const {
     return get_info<Param>();
   }
+  /// For max_num_work_groups. The size of a group is a range or a number.
+  template <class Param, class Queue, class Size>
+  typename Param::return_type ext_oneapi_get_info(const Queue& target, const Size& group_size,
+                                                  std::size_t local_bytes) const {
+    if constexpr (std::is_integral_v<Size>)
+      return most_cooperative_groups(target.get_device(), group_size, local_bytes);
+    else
+      return most_cooperative_groups(target.get_device(), group_size.size(), local_bytes);
+  }
 
   friend bool operator==(const kernel& a, const kernel& b) {
     return a.id_ == b.id_ && a.bundle_ == b.bundle_;
@@ -36,6 +45,8 @@ public:
 private:
   /// The library defines this for each descriptor in info::kernel.
   template <class Param> detail::answer_to<Param> answer() const;
+  std::size_t most_cooperative_groups(const device& target, std::size_t group_size,
+                                      std::size_t local_bytes) const;
 
   detail::executable_bundle bundle_;
   kernel_id id_;

@@ -7,6 +7,10 @@
 
 namespace sycl {
 
+namespace ext::oneapi::experimental {
+template <int Dimensions> class root_group;
+} // namespace ext::oneapi::experimental
+
 template <int Dimensions = 1> class nd_item : public detail::group_copies {
 public:
   static constexpr int dimensions = Dimensions;
@@ -38,6 +42,9 @@ public:
   }
 
   sub_group get_sub_group() const noexcept { return detail::this_sub_group(); }
+  ext::oneapi::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const noexcept {
+    return detail::builder::make<ext::oneapi::experimental::root_group<Dimensions>>(0);
+  }
 
   id<Dimensions> get_offset() const noexcept { return global_.get_offset(); }
   nd_range<Dimensions> get_nd_range() const noexcept {

@@ -8,10 +8,6 @@
 
 #include <optional>
 
-#define SYCL_EXT_ONEAPI_IN_ORDER_QUEUE_EVENTS 1
-#define SYCL_EXT_ONEAPI_PROD 1
-#define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
-
 namespace falx::runtime {
 class queue_impl;
 } // namespace falx::runtime
@@ -89,6 +85,8 @@ public:
   bool ext_oneapi_empty() const;
   /// Commands reach the device as they are submitted, so there is nothing to start.
   void ext_oneapi_prod() const noexcept {}
+  bool khr_empty() const { return ext_oneapi_empty(); }
+  void khr_flush() const noexcept {}
   /// These two throw errc::invalid unless the queue is in order. The event is a barrier's, and
   /// there is none before the first command.
   template <class Event = event>

@@ -62,7 +62,7 @@ bool is_moot(std::string_view flag) {
                                 "--offload-compression-level=", "--acpp-targets=",
                                 "--cuda-gpu-arch=", "-ftarget-register-alloc-mode=",
                                 "-foffload-fp32-prec-", "-fno-offload-fp32-prec-", "-Wsycl-",
-                                "-Wno-sycl-", "-Wno-error=sycl-", "-qopt-report"});
+                                "-Wno-sycl-", "-Wno-error=sycl-", "-qopt-report", "-qmkl"});
 }
 
 std::vector<std::string> translate(const std::string& flag) {

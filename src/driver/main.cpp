@@ -32,6 +32,8 @@ words compile_flags(const std::string& prefix, std::span<const target_pass> pass
               prefix + "/include",
               "-idirafter",
               prefix + "/include/falx-dpcpp",
+              "-idirafter",
+              prefix + "/include/falx-maths",
               "-D__FALX__=1",
               "-DSYCL_LANGUAGE_VERSION=202012L",
               "-D__SYCL_SINGLE_SOURCE__=1",
@@ -45,7 +47,12 @@ words compile_flags(const std::string& prefix, std::span<const target_pass> pass
 words link_flags(const std::string& prefix) {
   const std::string folder = prefix + "/lib";
   // For the UR loader that libfalx.so needs, GNU ld would try LD_LIBRARY_PATH first.
-  return {"-Xlinker", folder + "/libfalx.so",           "-Xlinker", "-rpath=" + folder,
+  return {"-Xlinker", "--push-state",
+          "-Xlinker", "--as-needed",
+          "-Xlinker", folder + "/libfalx_maths.so",
+          "-Xlinker", "--pop-state",
+          "-Xlinker", folder + "/libfalx.so",
+          "-Xlinker", "-rpath=" + folder,
           "-Xlinker", "-rpath-link=" + folder + "/falx"};
 }
 

@@ -5,6 +5,8 @@
 // their linear local id, and only the last sub-group of a work-group may be short.
 #pragma once
 
+#include <sycl/version.hpp>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -26,6 +28,9 @@ enum class atomic_op : int {
   float_min,
   float_max
 };
+
+/// The types of two factors. In the last four, the first is A's.
+enum class tile_kind : int { half, bfloat16, tf32, fp64, s8_s8, s8_u8, u8_s8, u8_u8 };
 
 } // namespace sycl::detail
 
@@ -67,6 +72,27 @@ extern "C" {
 /// A bit for each lane whose `vote` is true.
 [[clang::convergent]] std::uint64_t __falx_ballot(bool vote) noexcept;
 
+// The same for a part of a sub-group, which has a bit in `members` for each of its lanes. Only
+// those must reach the call together.
+[[clang::convergent]] void __falx_part_barrier(std::uint64_t members) noexcept;
+[[clang::convergent]] std::uint32_t __falx_part_shuffle(std::uint64_t members, std::uint32_t value,
+                                                        std::uint32_t lane) noexcept;
+[[clang::convergent]] std::uint64_t __falx_part_ballot(std::uint64_t members, bool vote) noexcept;
+/// Some of the lanes that have reached this call together, the caller's among them.
+[[clang::convergent]] std::uint64_t __falx_running_lanes() noexcept;
+
+/// Whether sub-groups of 32 may call the next three, which work on tiles as NVIDIA's matrix units
+/// lay those out. The JIT folds it.
+[[gnu::const]] bool __falx_has_matrix_units() noexcept;
+/// `sums` += `a` * `b`. The constant `kind` is a sycl::detail::tile_kind.
+[[clang::convergent]] void __falx_multiply_tiles(int kind, const void* a, const void* b,
+                                                 void* sums) noexcept;
+/// Four tiles of 8 by 8 pairs of bytes, a word of each for a lane. Each lane names one row, in
+/// local memory and aligned to 16.
+[[clang::convergent]] void __falx_load_tiles(std::uint32_t* words, const void* row,
+                                             bool transposes) noexcept;
+[[clang::convergent]] std::uint32_t __falx_transpose_tile(std::uint32_t word) noexcept;
+
 // In a kernel that calls the first of these, what follows acts once for the work-group, and its
 // variables are shared. The code between the next two, which are barriers, is run by each
 // work-item; `uses` leads to the variables that it uses. In other kernels they do nothing.
@@ -75,6 +101,9 @@ extern "C" {
 [[clang::convergent]] void __falx_leave_work_items() noexcept;
 /// Gives each work-item its own copy of a variable of the group.
 void __falx_keep_private(void* variable, std::size_t size) noexcept;
+
+/// Stops the work-item. The queue's asynchronous handler gets the message.
+[[noreturn]] void __falx_trap(const char* message) noexcept;
 
 /// The start of the local accessors' memory, aligned to 128 bytes.
 [[gnu::const]] void* __falx_local_base() noexcept;

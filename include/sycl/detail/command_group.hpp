@@ -19,6 +19,9 @@ struct kernel_sink {
   handler& group;
 };
 
+/// Gives the group's host task or native command a name for traces. The text is copied.
+FALX_API void name_host_call(handler& group, const char* name);
+
 /// Sets local memory aside, and returns the offset for a local_slot.
 FALX_API std::size_t reserve_local(handler& group, std::size_t bytes, std::size_t alignment);
 

@@ -2,6 +2,8 @@
 // describes.
 #pragma once
 
+#include <sycl/version.hpp>
+
 #include <cstddef>
 
 /// Marks what the runtime library defines for programs to call. It names no standard type.

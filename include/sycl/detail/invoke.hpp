@@ -13,7 +13,7 @@ namespace sycl::detail {
 template <kernel_kind Kind, class Name, class Closure, int Dimensions>
 kernel_launch launch_of(const void* bytes, const range<Dimensions>& global,
                         const range<Dimensions>& local = {}) {
-  kernel_launch launch{nullptr, bytes, {1, 1, 1}, {1, 1, 1}, 0};
+  kernel_launch launch{nullptr, bytes, {1, 1, 1}, {1, 1, 1}, 0, 0};
   for (int d = 0; d < Dimensions; ++d) {
     launch.global_size[Dimensions - 1 - d] = global[d];
     if constexpr (Kind == kernel_kind::nd_range) launch.local_size[Dimensions - 1 - d] = local[d];

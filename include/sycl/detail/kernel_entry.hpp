@@ -83,6 +83,8 @@ struct kernel_launch {
   /// If not zero, __falx_scratch() gives 128 zeroed bytes, which the kernel must leave zero,
   /// followed by this many uninitialised bytes for each work-group.
   std::size_t scratch_bytes_per_group;
+  /// If not zero, all its work-groups must run at the same time, and it gets the scratch header.
+  std::size_t is_cooperative;
 };
 
 class accessor_state;

@@ -81,9 +81,13 @@ void check_launch(const kernel_launch& launch,
   check_group_size(&size, &Size::value, 1);
 }
 
+inline void check_launch(kernel_launch& launch,
+                         ext::oneapi::experimental::use_root_sync_key::value_t) {
+  launch.is_cooperative = 1;
+}
+
 template <class... Values>
-void check_properties(const kernel_launch& launch,
-                      ext::oneapi::experimental::properties<Values...>*) {
+void check_properties(kernel_launch& launch, ext::oneapi::experimental::properties<Values...>*) {
   (detail::check_launch(launch, Values{}), ...);
 }
 

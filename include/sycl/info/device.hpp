@@ -149,8 +149,6 @@ FALX_INFO(partition_type_affinity_domain, partition_affinity_domain)
 } // namespace device
 } // namespace sycl::info
 
-#define SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS 1
-
 namespace sycl::ext::oneapi::info::device {
 struct num_compute_units {
   using return_type = std::size_t;

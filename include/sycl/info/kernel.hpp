@@ -27,4 +27,8 @@ FALX_INFO(max_sub_group_size, std::uint32_t)
 FALX_INFO(compile_sub_group_size, std::uint32_t)
 } // namespace sycl::info::kernel_device_specific
 
+namespace sycl::ext::oneapi::experimental::info::kernel_queue_specific {
+FALX_INFO(max_num_work_groups, std::size_t)
+} // namespace sycl::ext::oneapi::experimental::info::kernel_queue_specific
+
 #undef FALX_INFO

@@ -84,6 +84,9 @@ void define_maths(kernel&);
 
 void lower_atomic_calls(kernel&);
 
+/// Lowers the built-ins for parts of a sub-group and for matrix units.
+void lower_warp_operations(kernel&);
+
 /// Places each __falx_local_allocate in the static local memory.
 void allocate_local_memory(kernel&);
 

@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view shared_pipeline =
     "link-device-library,mark-looped-items,inline-all,read-global-addresses,"
     "allocate-group-variables,keep-null-accesses,copy-written-closure,tidy,"
+    "lower-warp-operations,"
     "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic,"
     "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
     "allocate-local-memory,align-local-accessors,ungroup,choose-sizes,lower-index-space,"
@@ -69,6 +70,8 @@ std::vector<pass> shared_passes() {
        copy_written_closure, instructions},
       {"tidy", "Cleans up after inlining, so that constant arguments are constants",
        [](kernel& subject) { run(subject, tidying); }},
+      {"lower-warp-operations",
+       "Lowers the built-ins for parts of a sub-group and for matrix units", lower_warp_operations},
       {"lower-work-group-scope", "Makes a hierarchical kernel's group code act once",
        lower_work_group_scope},
       {"forward-closure-copies", "Reads captures where they lie, not from a private copy",

@@ -30,6 +30,8 @@ struct gpu_model {
   bool starts_early = false;
   /// The target follows plan::combines_atomics.
   bool combines_atomics = false;
+  /// It has every instruction that the built-ins for tiles stand for.
+  bool has_matrix_units = false;
   /// The values of plan::register_limit to try, on a kernel with a loop or `crowded_kernel`
   /// instructions. Zeros where the target sets no limit.
   std::array<std::uint16_t, 3> register_limits{};
@@ -78,7 +80,10 @@ struct gpu_model {
 };
 
 constexpr gpu_model nvidia_model(unsigned sm) {
-  return {.starts_early = sm >= 90, .combines_atomics = sm >= 80, .register_limits = {32, 64, 255}};
+  return {.starts_early = sm >= 90,
+          .combines_atomics = sm >= 80,
+          .has_matrix_units = sm >= 80,
+          .register_limits = {32, 64, 255}};
 }
 
 inline constexpr gpu_model volta_model = nvidia_model(70);

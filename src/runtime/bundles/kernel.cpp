@@ -1,5 +1,6 @@
 // sycl::kernel and its queries.
 #include "runtime/bundles/bundle_impl.hpp"
+#include "runtime/kernels/geometry.hpp"
 
 #include <algorithm>
 
@@ -89,6 +90,16 @@ kernel::kernel(detail::from_impl_t, detail::executable_bundle bundle, kernel_id 
     : bundle_(std::move(bundle)), id_(std::move(id)) {
   if (!bundle_.has_kernel(id_))
     fail(errc::invalid, "the kernel bundle does not hold the kernel ", id_.get_name());
+}
+
+std::size_t kernel::most_cooperative_groups(const device& target, std::size_t group_size,
+                                            std::size_t local_bytes) const {
+  if (group_size == 0)
+    fail(errc::invalid, "max_num_work_groups needs a work-group that is not empty");
+  const device_impl& on = *impl_of(target);
+  const bool fits = group_size <= kernel_on_device(*this, target).most_items() &&
+                    local_bytes <= on.limits().local_memory_bytes;
+  return fits ? ::falx::runtime::most_cooperative_groups(on) : 0;
 }
 
 template <> FALX_API std::uint32_t kernel::answer<info::kernel::num_args>() const {

@@ -13,7 +13,14 @@ std::size_t bytes_of(std::span<const rows> pieces) {
   return total;
 }
 
+host_call* call_in(const action& what) {
+  if (const auto* host = std::get_if<host_action>(&what)) return host->call.get();
+  const auto* native = std::get_if<native_action>(&what);
+  return native ? native->call.get() : nullptr;
+}
+
 std::string_view name_of(const action& what) {
+  if (const host_call* call = call_in(what); call && !call->name.empty()) return call->name;
   if (const auto* kernel = std::get_if<kernel_action>(&what)) return kernel->contents->display_name;
   constexpr std::array<std::string_view, std::variant_size_v<action>> names{
       "empty", "kernel", "copy", "fill", "hint", "host task", "native command", "graph"};

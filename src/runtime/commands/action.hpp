@@ -80,6 +80,8 @@ struct hint_action {
 /// A function of the program's, and what its interop_handle may answer.
 struct host_call : shared_object {
   ref<sycl::detail::host_function> function;
+  /// If not empty, it lasts as long as the process.
+  std::string_view name;
   /// Where each accessor's buffer lies. The reference keeps the key from being reused.
   std::map<const void*, std::pair<ref<shared_object>, void*>> memory;
 
@@ -109,6 +111,9 @@ struct no_action {};
 
 using action = std::variant<no_action, kernel_action, copy_action, fill_action, hint_action,
                             host_action, native_action, replay_action>;
+
+/// Null unless it is a host task or a native command.
+host_call* call_in(const action& what);
 
 /// For people to read. It lasts as long as the process.
 std::string_view name_of(const action& what);

@@ -37,6 +37,13 @@ void choose_local_size(const device_impl& device, const image::contents& image,
   }
 }
 
+// Each variant of a kernel takes its own number of registers, but one group always fits.
+std::size_t most_cooperative_groups(const device_impl& device) {
+  const bool units_hold_groups =
+      device.isa() == jit::instruction_set::ptx || device.isa() == jit::instruction_set::amdgpu;
+  return units_hold_groups ? device.limits().compute_units : 1;
+}
+
 template <class... Parts> void geometry::refuse(errc code, const Parts&... parts) const {
   fail(code, "cannot launch kernel ", image_.display_name, " on ", device_.description(), ": ",
        parts...);
@@ -86,6 +93,9 @@ void geometry::check_groups() const {
   if (size > limits_.max_work_group_size)
     refuse(errc::nd_range, groups(), " exceed the device's max_work_group_size, ",
            limits_.max_work_group_size);
+  if (launch_.is_cooperative && items_ / size > most_cooperative_groups(device_))
+    refuse(errc::nd_range, "with use_root_sync it may have ", most_cooperative_groups(device_),
+           " work-group(s), as max_num_work_groups says, and it has ", items_ / size);
 }
 
 void geometry::check_local_bytes(std::size_t bytes) const {

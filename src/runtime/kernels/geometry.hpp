@@ -49,4 +49,7 @@ private:
 void choose_local_size(const device_impl& device, const image::contents& image,
                        sycl::detail::kernel_launch& launch);
 
+/// How many work-groups the device is sure to run at the same time.
+std::size_t most_cooperative_groups(const device_impl& device);
+
 } // namespace falx::runtime

@@ -5,10 +5,12 @@
 #include "jit/settings.hpp"
 #include "support/check_level.hpp"
 #include "support/error.hpp"
+#include "support/immortal.hpp"
 #include "support/log.hpp"
 #include "support/processor.hpp"
 #include "support/settings.hpp"
 #include "support/shared_library.hpp"
+#include "support/toolkits.hpp"
 
 #include <atomic>
 
@@ -19,19 +21,6 @@ namespace falx::runtime {
 namespace {
 
 std::string beside_jit(const char* name) { return concat(own_folder(), "/falx/", name); }
-
-std::string find_in_toolkit(const char* file_setting,
-                            std::initializer_list<const char*> toolkit_settings,
-                            std::initializer_list<const char*> usual_toolkits, const char* file) {
-  if (auto chosen = settings::text(file_setting)) return *chosen;
-  std::vector<std::string> toolkits;
-  for (const char* name : toolkit_settings)
-    if (auto folder = settings::text(name)) toolkits.push_back(*folder);
-  toolkits.insert(toolkits.end(), usual_toolkits.begin(), usual_toolkits.end());
-  for (const std::string& toolkit : toolkits)
-    if (access((toolkit + file).c_str(), R_OK) == 0) return toolkit + file;
-  return {};
-}
 
 std::array<char, 32> read_build_id() {
   std::array<char, 32> id{};
@@ -55,13 +44,15 @@ jit::entry_point& load_jit() {
 } // namespace
 
 std::string find_maths_library(jit::instruction_set isa) {
-  if (isa == jit::instruction_set::ptx)
-    return find_in_toolkit("FALX_LIBDEVICE", {"CUDA_HOME", "CUDA_PATH"},
-                           {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"},
-                           "/nvvm/libdevice/libdevice.10.bc");
-  if (isa == jit::instruction_set::amdgpu)
-    return find_in_toolkit("FALX_OCML", {"ROCM_PATH"}, {"/opt/rocm", "/usr/lib/x86_64-linux-gnu"},
-                           "/amdgcn/bitcode/ocml.bc");
+  // Each build of a kernel asks, and a search reads many folders.
+  if (isa == jit::instruction_set::ptx) {
+    static immortal<std::string> found(find_libdevice().value_or(""));
+    return settings::text("FALX_LIBDEVICE").value_or(*found);
+  }
+  if (isa == jit::instruction_set::amdgpu) {
+    static immortal<std::string> found(find_ocml().value_or(""));
+    return settings::text("FALX_OCML").value_or(*found);
+  }
   return {};
 }
 

@@ -21,10 +21,11 @@ variant_table& table_for(context_impl& context, device_impl& device, const linke
 }
 
 void use_code(prepared_launch& prepared, const loaded_code& code, const geometry& shape,
-              std::size_t scratch_bytes_per_group) {
+              const sycl::detail::kernel_launch& launch) {
   prepared.code = &code;
   prepared.block = shape.block_for(code);
-  if (scratch_bytes_per_group == 0) return;
+  const std::size_t scratch_bytes_per_group = launch.scratch_bytes_per_group;
+  if (scratch_bytes_per_group == 0 && !launch.is_cooperative) return;
   const auto& groups = prepared.block.group_count;
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(groups[0] * groups[1] * groups[2], scratch_bytes_per_group, &bytes) ||
@@ -53,7 +54,7 @@ prepared_launch prepare_launch(context_impl& context, device_impl& device,
   if (shape.items() == 0 && kernel.image->kind != image::kind::looped) return result;
   result.chosen =
       &choose(*result.table, shape.facts(), shape.hints(), sample_of(kernel, launch, shape, 1));
-  use_code(result, *result.chosen->best, shape, launch.scratch_bytes_per_group);
+  use_code(result, *result.chosen->best, shape, launch);
   return result;
 }
 
@@ -69,7 +70,7 @@ bool take_best_code(prepared_launch& prepared, const sycl::detail::kernel_launch
   if (&best == prepared.code) return false;
   prepared_launch better = prepared;
   try {
-    use_code(better, best, shape, launch.scratch_bytes_per_group);
+    use_code(better, best, shape, launch);
   } catch (const sycl::exception&) {
     return false; // It may take more registers than groups of this size have.
   }

@@ -32,6 +32,8 @@ std::uint64_t read_aspects(const device_impl& device) {
   const auto shares_atomically = [&](ur_device_info_t memory) {
     return (flags(memory) & UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_ATOMIC_CONCURRENT_ACCESS) != 0;
   };
+  // OpenCL's sub-group functions are only for a whole sub-group.
+  const bool has_parts = device.isa() != jit::instruction_set::spirv;
   // Falx's own JIT compiles and links for every device that it offers, and it has no images.
   const std::pair<aspect, bool> facts[] = {
       {aspect::cpu, device.type() == device_type::cpu},
@@ -46,6 +48,12 @@ std::uint64_t read_aspects(const device_impl& device) {
       {aspect::ext_oneapi_native_assert, true},
       {aspect::ext_oneapi_atomic16, true},
       {aspect::ext_oneapi_async_memory_alloc, true},
+      {aspect::ext_intel_matrix, true},
+      {aspect::ext_oneapi_fragment, has_parts},
+      {aspect::ext_oneapi_chunk, has_parts},
+      {aspect::ext_oneapi_ballot_group, has_parts},
+      {aspect::ext_oneapi_fixed_size_group, has_parts},
+      {aspect::ext_oneapi_opportunistic_group, has_parts},
       {aspect::queue_profiling,
        (flags(UR_DEVICE_INFO_QUEUE_PROPERTIES) & UR_QUEUE_FLAG_PROFILING_ENABLE) != 0},
       {aspect::usm_device_allocations, reaches(UR_DEVICE_INFO_USM_DEVICE_SUPPORT)},

@@ -4,8 +4,10 @@
 
 #include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/oneapi/experimental/max_work_groups.hpp>
+#include <sycl/ext/oneapi/matrix/queries.hpp>
 #include <sycl/id.hpp>
 #include <sycl/kernel_id.hpp>
+#include <sycl/khr/max_work_group_queries.hpp>
 #include <sycl/platform.hpp>
 #include <sycl/range.hpp>
 
@@ -107,6 +109,25 @@ template <class Sizes> Sizes from_axes(const std::array<std::size_t, 3>& axes) {
   for (int axis = 0; axis < Sizes::dimensions; ++axis)
     sizes[Sizes::dimensions - 1 - axis] = axes[axis];
   return sizes;
+}
+
+/// Any shape works. These are the ones that waste nothing on matrix units, and Intel's usual one.
+std::vector<ext::oneapi::experimental::matrix::combination>
+matrix_shapes(const device_impl& device) {
+  using enum ext::oneapi::experimental::matrix::matrix_type;
+  std::vector<ext::oneapi::experimental::matrix::combination> all;
+  const auto add = [&](std::size_t depth, auto a, auto b, auto sum) {
+    for (const auto& [m, n] : {std::pair{16U, 16U}, {32U, 8U}, {8U, 32U}, {8U, 16U}, {8U, 8U}})
+      all.push_back({0, 0, 0, m, n, depth, a, b, sum, sum});
+  };
+  for (const auto sum : {fp32, fp16})
+    if (device.has(aspect::fp16)) add(16, fp16, fp16, sum);
+  add(16, bf16, bf16, fp32);
+  add(8, tf32, tf32, fp32);
+  if (device.has(aspect::fp64)) add(4, fp64, fp64, fp64);
+  for (const auto a : {sint8, uint8})
+    for (const auto b : {sint8, uint8}) add(32, a, b, sint32);
+  return all;
 }
 
 template <class T>
@@ -244,6 +265,16 @@ FALX_INFO_IN(grid, max_work_groups<2>, from_axes<id<2>>(impl_->limits().max_grou
 FALX_INFO_IN(grid, max_work_groups<3>, from_axes<id<3>>(impl_->limits().max_group_count))
 FALX_INFO_IN(grid, max_global_work_groups, impl_->limits().max_group_count[0])
 
+namespace khr_info = khr::info::device;
+FALX_INFO_IN(khr_info, max_work_group_range<1>,
+             from_axes<range<1>>(impl_->limits().max_group_count))
+FALX_INFO_IN(khr_info, max_work_group_range<2>,
+             from_axes<range<2>>(impl_->limits().max_group_count))
+FALX_INFO_IN(khr_info, max_work_group_range<3>,
+             from_axes<range<3>>(impl_->limits().max_group_count))
+FALX_INFO_IN(khr_info, max_work_group_range_size, impl_->limits().max_group_count[0])
+
+FALX_INFO_IN(grid, matrix_combinations, matrix_shapes(*impl_))
 FALX_INFO_IN(grid, architecture,
              ext::oneapi::experimental::architecture(
                  impl_->isa() ? falx::jit::architecture_of(*impl_->isa(), impl_->target().arch)

@@ -96,10 +96,7 @@ void command_group::build(sycl::detail::group_function function) {
     complete(*kernel);
     return;
   }
-  host_call* call = nullptr;
-  if (const auto* host = std::get_if<host_action>(&work.what)) call = host->call.get();
-  if (const auto* native = std::get_if<native_action>(&work.what)) call = native->call.get();
-  if (call)
+  if (host_call* const call = call_in(work.what))
     for (const requirement& each : requirements)
       call->memory.try_emplace(each.accessor.get(), each.accessor.get(), each.data);
 }

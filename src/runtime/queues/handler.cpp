@@ -4,10 +4,13 @@
 #include "runtime/queues/command_group.hpp"
 #include "runtime/received.hpp"
 #include "runtime/usm/device_globals.hpp"
+#include "support/immortal.hpp"
 
 #include <sycl/handler.hpp>
 
 #include <algorithm>
+#include <mutex>
+#include <set>
 
 namespace sycl {
 
@@ -80,6 +83,14 @@ void detail::set_kernel(handler& to, sized_struct request) {
   auto& kernel = group.set_action(kernel_action{*launch, contents, std::move(closure)});
   if (launch->local_size[0] == detail::automatic_size)
     choose_local_size(group.device, *contents, kernel.launch);
+}
+
+void detail::name_host_call(handler& group, const char* name) {
+  static falx::immortal<std::mutex> mutex;
+  static falx::immortal<std::set<std::string, std::less<>>> names;
+  const std::lock_guard lock(*mutex);
+  if (host_call* const call = call_in(impl_of(group).work.what))
+    call->name = *names->emplace(name).first;
 }
 
 void detail::check_group_size(const std::size_t* sizes, const std::size_t* greatest,

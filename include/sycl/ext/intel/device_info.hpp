@@ -6,8 +6,6 @@
 #include <cstdint>
 #include <string>
 
-#define SYCL_EXT_INTEL_DEVICE_INFO 6
-
 // X(descriptor, its aspect after "ext_intel_", the UR query, the result's type)
 #define FALX_HARDWARE_QUERIES(X)                                                                   \
   X(device_id, device_id, DEVICE_ID, std::uint32_t)                                                \

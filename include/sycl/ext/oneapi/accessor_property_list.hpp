@@ -4,8 +4,6 @@
 
 #include <sycl/property_list.hpp>
 
-#define SYCL_EXT_ONEAPI_ACCESSOR_PROPERTIES 1
-
 namespace sycl::ext::oneapi {
 
 namespace property {

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <sycl/builtins/math.hpp>
+#include <sycl/builtins/relational.hpp>
 #include <sycl/functional.hpp>
-
-#define SYCL_EXT_ONEAPI_BFLOAT16 1
 
 namespace sycl::ext::oneapi {
 

@@ -3,8 +3,6 @@
 
 #include <sycl/vec.hpp>
 
-#define SYCL_EXT_ONEAPI_DOT_ACCUMULATE 1
-
 namespace sycl::ext::oneapi {
 
 /// The sum wraps.

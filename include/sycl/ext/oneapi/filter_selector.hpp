@@ -3,8 +3,6 @@
 
 #include <sycl/device_selector.hpp>
 
-#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
-
 namespace sycl::detail {
 
 /// Throws errc::invalid if the text is malformed.

@@ -6,8 +6,6 @@
 
 #include <new>
 
-#define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
-
 namespace sycl {
 namespace detail {
 

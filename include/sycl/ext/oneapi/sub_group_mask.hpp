@@ -4,8 +4,6 @@
 #include <sycl/marray.hpp>
 #include <sycl/sub_group.hpp>
 
-#define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2
-
 namespace sycl::ext::oneapi {
 
 class sub_group_mask {
@@ -107,6 +105,10 @@ public:
   sub_group_mask operator~() const noexcept { return sub_group_mask(*this).assign(~bits_); }
 
 private:
+  friend sycl::detail::builder;
+
+  sub_group_mask(word bits, std::size_t size) noexcept : size_(size) { assign(bits); }
+
   static word left(word bits, std::size_t by) noexcept { return by < max_bits ? bits << by : 0; }
   static word right(word bits, std::size_t by) noexcept { return by < max_bits ? bits >> by : 0; }
   static word bit(std::size_t position) noexcept { return left(1, position); }

@@ -3,8 +3,6 @@
 
 #include <type_traits>
 
-#define SYCL_EXT_ONEAPI_WORK_GROUP_STATIC 1
-
 namespace sycl::ext::oneapi::experimental {
 
 /// The plugin knows this name, and gives each work-group its own copy of such a variable.

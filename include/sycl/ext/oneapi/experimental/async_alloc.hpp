@@ -4,8 +4,6 @@
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>
 
-#define SYCL_EXT_ONEAPI_ASYNC_MEMORY_ALLOC 1
-
 namespace sycl::ext::oneapi::experimental {
 
 /// Throws errc::memory_allocation where sycl::malloc would give a null pointer.

@@ -4,8 +4,6 @@
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/range.hpp>
 
-#define SYCL_EXT_ONEAPI_AUTO_LOCAL_RANGE 1
-
 namespace sycl::ext::oneapi::experimental {
 
 template <int Dimensions> range<Dimensions> auto_range() noexcept {

@@ -5,8 +5,6 @@
 #include <sycl/detail/builtins.hpp>
 #include <sycl/ext/oneapi/experimental/architecture.hpp>
 
-#define SYCL_EXT_ONEAPI_DEVICE_ARCHITECTURE 1
-
 namespace sycl::detail {
 
 /// A chain of tests. It is open until one has held.

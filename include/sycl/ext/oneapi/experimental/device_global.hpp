@@ -6,8 +6,6 @@
 #include <sycl/handler.hpp>
 #include <sycl/multi_ptr.hpp>
 
-#define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
-
 namespace sycl::detail {
 
 /// The plugin knows this name: kernels get a variable that begins with one as a constant.

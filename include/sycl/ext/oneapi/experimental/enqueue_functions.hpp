@@ -4,8 +4,6 @@
 
 #include <sycl/queue.hpp>
 
-#define SYCL_EXT_ONEAPI_ENQUEUE_FUNCTIONS 1
-
 namespace sycl::ext::oneapi::experimental {
 
 template <class Range, class Properties = empty_properties_t> class launch_config {

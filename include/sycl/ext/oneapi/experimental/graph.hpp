@@ -4,8 +4,6 @@
 #include <sycl/ext/oneapi/experimental/graph_node.hpp>
 #include <sycl/queue.hpp>
 
-#define SYCL_EXT_ONEAPI_GRAPH 1
-
 namespace falx::runtime {
 class executable;
 class graph_impl;

@@ -8,8 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#define SYCL_EXT_ONEAPI_KERNEL_PROPERTIES 1
-
 namespace sycl::ext::oneapi::experimental {
 
 struct properties_tag {};
@@ -27,5 +25,10 @@ FALX_KERNEL_PROPERTY(max_linear_work_group_size, std::size_t)
 FALX_KERNEL_PROPERTY(sub_group_size, std::uint32_t)
 FALX_KERNEL_PROPERTY(device_has, aspect)
 #undef FALX_KERNEL_PROPERTY
+
+struct use_root_sync_key {
+  using value_t = property_value<use_root_sync_key>;
+};
+inline constexpr use_root_sync_key::value_t use_root_sync;
 
 } // namespace sycl::ext::oneapi::experimental

@@ -3,8 +3,6 @@
 
 #include <cstddef>
 
-#define SYCL_EXT_ONEAPI_MAX_WORK_GROUP_QUERY 1
-
 namespace sycl {
 template <int Dimensions> class id;
 }

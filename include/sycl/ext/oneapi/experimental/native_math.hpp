@@ -3,8 +3,6 @@
 
 #include <sycl/builtins/native_math.hpp>
 
-#define SYCL_EXT_ONEAPI_NATIVE_MATH 1
-
 namespace sycl::ext::oneapi::experimental::native {
 
 inline float exp2(float x) { return sycl::native::exp2(x); }

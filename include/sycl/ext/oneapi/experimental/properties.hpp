@@ -3,8 +3,6 @@
 
 #include <type_traits>
 
-#define SYCL_EXT_ONEAPI_PROPERTIES 1
-
 namespace sycl::ext::oneapi::experimental {
 
 template <class Key, class... Parameters> struct property_value {

@@ -1,8 +1,6 @@
 // The JIT takes the read-only path wherever that is safe, so this is a plain load on every device.
 #pragma once
 
-#define SYCL_EXT_ONEAPI_CUDA_TEX_CACHE_READ 1
-
 namespace sycl::ext::oneapi::experimental::cuda {
 
 template <class T> T ldg(const T* at) { return *at; }

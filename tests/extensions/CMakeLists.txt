@@ -1,0 +1,6 @@
+falx_sources(sources)
+falx_test(extensions_test SYCL SOURCES ${sources})
+
+falx_test(emulated_units_test SYCL SOURCES matrices.cpp)
+target_compile_options(emulated_units_test PRIVATE -include "${CMAKE_CURRENT_SOURCE_DIR}/emulated_units.hpp")
+set_property(TEST emulated_units_test APPEND PROPERTY ENVIRONMENT ONEAPI_DEVICE_SELECTOR=native_cpu:*)
