@@ -22,7 +22,9 @@ foreach(driver pocl pocl_svm intel_opencl level_zero level_zero_v2)
   falx_test_on(${driver} ur_conformance_test)
 endforeach()
 # The tests left out have many kernels, which PoCL is slow to compile.
-falx_test_on(pocl kernel_api_test --gtest_filter=-on/reductions.*:on/work_items.*)
+# PoCL takes minutes to compile a kernel that may skip each of many barriers.
+falx_test_on(pocl kernel_api_test
+             --gtest_filter=-on/reductions.*:on/work_items.*:on/long_kernels.*)
 falx_register_test(limits_on_pocl "${CMAKE_CURRENT_SOURCE_DIR}/on_driver.sh" "${PROJECT_BINARY_DIR}"
   pocl "${PROJECT_BINARY_DIR}/tests/bin/platform_test" --gtest_filter=on/limits.*)
 falx_test_on(intel_opencl backends_test --gtest_filter=*awkward*)

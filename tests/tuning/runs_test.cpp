@@ -84,7 +84,7 @@ TEST_F(runs, ship_their_variants_to_a_machine_with_no_jit) {
   for (const auto& file : fs::recursive_directory_iterator(prefix() / "lib"))
     if (const std::string name = file.path().filename();
         contains(name, ".so") && !contains(name, "_jit") && !contains(name, "plugin") &&
-        !contains(name, "sycl"))
+        !contains(file.path().parent_path().string(), "falx/intel") && !contains(name, "sycl"))
       fs::copy_file(file, folder.path() / "lib" / file.path().lexically_relative(prefix() / "lib"));
   EXPECT_FALSE(contains(run_program("20", {"FALX_CACHE=0"}), "compiled"));
 }
