@@ -41,12 +41,18 @@ function(falx_ship target folder)
   add_dependencies(product ${target})
 endfunction()
 
-# falx_compiles_kernels(TARGET): compiles a target's kernels with the plugin, as falx++ does, while
-# its files stay in compile_commands.json.
-function(falx_compiles_kernels target)
+# falx_loads_plugin(TARGET): compiles a target's kernels with the plugin, as falx++ does, while its
+# files stay in compile_commands.json.
+function(falx_loads_plugin target)
   set(plugin "${PROJECT_BINARY_DIR}/lib/falx/libfalx_plugin.so")
   target_compile_options(${target} PRIVATE "-fplugin=${plugin}" "-fpass-plugin=${plugin}"
                          "-Xclang=-fdepfile-entry=${plugin}")
+  add_dependencies(${target} falx_plugin)
+endfunction()
+
+# falx_compiles_kernels(TARGET): that, and builds all that the kernels need to run.
+function(falx_compiles_kernels target)
+  falx_loads_plugin(${target})
   add_dependencies(${target} product)
 endfunction()
 

@@ -3,6 +3,7 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -23,6 +24,9 @@ endif()
 find_package(Threads REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+include(CheckIncludeFile)
+check_include_file(level_zero/ze_api.h FALX_HAS_LEVEL_ZERO)
 
 add_library(falx_llvm_headers INTERFACE)
 target_include_directories(falx_llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

@@ -14,10 +14,10 @@ function(falx_register_test name)
   endif()
 endfunction()
 
-# falx_test(NAME [SYCL] SOURCES file... USES target...): the GoogleTest program tests/bin/NAME.
-# SYCL makes it a SYCL program.
+# falx_test(NAME [SYCL] [UNREGISTERED] SOURCES file... USES target...): the GoogleTest program tests/bin/NAME.
+# SYCL makes it a SYCL program. UNREGISTERED leaves it to the caller to say how it runs.
 function(falx_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SYCL" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SYCL;UNREGISTERED" "" "SOURCES;USES")
   add_executable(${name} ${arg_SOURCES})
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN ON)
@@ -28,8 +28,16 @@ function(falx_test name)
   if(arg_SYCL)
     falx_uses_sycl(${name})
   endif()
-  falx_register_test(${name} ${name})
+  if(NOT arg_UNREGISTERED)
+    falx_register_test(${name} ${name})
+  endif()
 endfunction()
+
+# Other tests compile these programs' kernels for devices that are not at hand.
+string(JOIN , programs_with_kernels archive_test backends_test builtins_test cases_test
+       checked_mode_mistakes commands_test extensions_test faults_test global_objects graph_test
+       injection_test kernel_api_test language_test maths_test platform_test random_kernels
+       variants_test vectoriser_test)
 
 add_subdirectory(harness)
 file(GLOB suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,8 +1,11 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
+falx_room(falx_device_check SOURCES falx-ls/check.cpp USES falx_maths)
+falx_loads_plugin(falx_device_check)
+
 add_executable(falx-ls falx-ls/main.cpp falx-ls/listing.cpp falx-ls/json_output.cpp)
 target_compile_options(falx-ls PRIVATE "SHELL:-include runtime/host_only.hpp")
-target_link_libraries(falx-ls PRIVATE falx falx_support nlohmann_json::nlohmann_json)
+target_link_libraries(falx-ls PRIVATE falx falx_device_check falx_support nlohmann_json::nlohmann_json)
 falx_ship(falx-ls bin)
 
 add_executable(falx-compile falx-compile/main.cpp)

@@ -20,7 +20,7 @@ enum class target : unsigned {
   constant_buffer,
   local,
   host_buffer,
-  // SYCL 1.2.1's, which programs still name. No accessor has them.
+  // SYCL 1.2.1's, which programs still name. No accessor has image_array.
   image,
   host_image,
   image_array,

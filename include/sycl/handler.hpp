@@ -26,6 +26,14 @@ class command_group;
 
 namespace sycl {
 
+namespace ext::oneapi::experimental {
+struct image_descriptor;
+} // namespace ext::oneapi::experimental
+
+namespace detail {
+struct image_copies;
+} // namespace detail
+
 class FALX_API handler {
 public:
   handler(detail::from_impl_t, falx::runtime::command_group& group) : group_(group) {}
@@ -134,6 +142,11 @@ public:
     fill_memory(to, __builtin_addressof(pattern), sizeof(T), count);
   }
 
+  /// To or from a bindless image. ext/oneapi/bindless_images.hpp lists the forms.
+  template <class Copies = detail::image_copies, class... Arguments>
+  void ext_oneapi_copy(const Arguments&... arguments) {
+    Copies::run(*this, arguments...);
+  }
   void ext_oneapi_memcpy2d(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                            std::size_t width, std::size_t height);
   template <class T>

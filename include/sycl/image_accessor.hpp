@@ -1,8 +1,8 @@
-// Access to an image from the host or from a host task. No device has aspect::image.
+// Access to an image from a kernel, a host task or the host.
 #pragma once
 
 #include <sycl/accessor.hpp>
-#include <sycl/detail/image_layout.hpp>
+#include <sycl/detail/texels.hpp>
 
 namespace sycl {
 
@@ -40,8 +40,7 @@ public:
   template <class Coordinates>
   std::remove_const_t<Color> read(const Coordinates& where) const noexcept {
     static_assert(Mode != access_mode::write, "this image accessor can only write");
-    // No kernel that takes an image is ever launched, but each must compile.
-    if (__falx_is_device()) return {};
+    if (__falx_is_device()) return first_of<std::remove_const_t<Color>>(read_on_device(where));
     const texel at = numbers_of(where);
     const texel found = sampled_ ? layout_.sample(bytes_.begin(), sampler_, at.channels)
                                  : layout_.read(bytes_.begin(), at.channels);
@@ -53,7 +52,9 @@ public:
 
   template <class Coordinates> void write(const Coordinates& where, const Color& color) const {
     static_assert(Mode != access_mode::read, "this image accessor can only read");
-    if (!__falx_is_device())
+    if (__falx_is_device())
+      grid_.write(bytes_.begin(), &four_of<int>(where)[0], four_of<channel>(color));
+    else
       layout_.write(bytes_.begin(), numbers_of(where).channels, numbers_of(color));
   }
 
@@ -61,16 +62,41 @@ protected:
   /// `rest` is the handler, if any, and the properties.
   template <class Image, class... Rest>
   explicit texel_access(Image& image, Rest&... rest)
-      : bytes_(supported(image.bytes_), rest...), layout_(image.layout_), sampler_(image.sampler_),
-        sampled_(image.sampled_) {}
+      : bytes_(image.bytes_, rest...), layout_(image.layout_), grid_(grid_of(layout_)),
+        sampler_(image.sampler_), sampled_(image.sampled_) {}
 
 private:
-  template <class Buffer> static Buffer& supported(Buffer& bytes) {
+  using channel = channel_of<typename Color::element_type>;
+
+  static texel_grid<Dimensions> grid_of(const image_layout& layout) {
+    using kind = image_channel_type;
+    constexpr kind in_order_of_formats[] = {
+        kind::unorm_int8,   kind::unorm_int16,   kind::signed_int8,    kind::signed_int16,
+        kind::signed_int32, kind::unsigned_int8, kind::unsigned_int16, kind::unsigned_int32,
+        kind::fp16,         kind::fp32,          kind::unorm_int8};
+    const kind type = in_order_of_formats[static_cast<int>(layout.format)];
     if (Target == target::device)
-      throw_exception(
-          errc::feature_not_supported,
-          "the device lacks aspect::image; use a buffer, or read the image in a host task");
-    return bytes;
+      check_texels(layout.size, type, layout.stride[1], layout.stride[2]);
+    const auto side = [&](int d) { return static_cast<int>(layout.size[d]); };
+    return {{side(0), side(1), side(2)},
+            4,
+            type,
+            layout.format == image_format::b8g8r8a8_unorm,
+            layout.stride[1],
+            layout.stride[2]};
+  }
+
+  template <class Coordinates> auto read_on_device(const Coordinates& where) const noexcept {
+    if constexpr (std::is_integral_v<number_of<Coordinates>>) {
+      return grid_.template read<channel>(bytes_.begin(), &four_of<int>(where)[0]);
+    } else {
+      const addressing_mode modes[] = {sampler_.addressing, sampler_.addressing,
+                                       sampler_.addressing};
+      return grid_.template sample<channel>(
+          bytes_.begin(), &four_of<float>(where)[0], modes,
+          sampled_ && sampler_.coordinate == coordinate_normalization_mode::normalized,
+          sampler_.filtering == filtering_mode::linear);
+    }
   }
 
   template <class Numbers> static texel numbers_of(const Numbers& numbers) {
@@ -85,6 +111,7 @@ private:
 
   accessor<accessed_type<unsigned char, Mode>, 1, Mode, Target> bytes_;
   image_layout layout_;
+  texel_grid<Dimensions> grid_;
   image_sampler sampler_;
   bool sampled_;
 };

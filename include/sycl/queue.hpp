@@ -140,6 +140,23 @@ public:
                 (const void* address, std::size_t bytes, int advice), (),
                 mem_advise(address, bytes, advice))
 
+  FALX_SHORTCUT((template <class From, class To> event ext_oneapi_copy),
+                (From from, To to, const ext::oneapi::experimental::image_descriptor& image), (),
+                ext_oneapi_copy(from, to, image))
+  FALX_SHORTCUT((template <class Memory> event ext_oneapi_copy),
+                (Memory from, const ext::oneapi::experimental::image_descriptor& image, Memory to,
+                 const ext::oneapi::experimental::image_descriptor& other),
+                (), ext_oneapi_copy(from, image, to, other))
+  FALX_SHORTCUT((template <class To> event ext_oneapi_copy),
+                (const void* from, range<3> from_offset, range<3> from_whole, To to,
+                 range<3> to_offset, const ext::oneapi::experimental::image_descriptor& image,
+                 range<3> extent),
+                (), ext_oneapi_copy(from, from_offset, from_whole, to, to_offset, image, extent))
+  FALX_SHORTCUT((template <class From, class To> event ext_oneapi_copy),
+                (From from, range<3> from_offset,
+                 const ext::oneapi::experimental::image_descriptor& image, To* to,
+                 range<3> to_offset, range<3> to_whole, range<3> extent),
+                (), ext_oneapi_copy(from, from_offset, image, to, to_offset, to_whole, extent))
   FALX_SHORTCUT((template <class = void> event ext_oneapi_memcpy2d),
                 (void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                  std::size_t width, std::size_t height),

@@ -101,6 +101,9 @@ public:
   friend const stream& operator<<(const stream& out, T number) noexcept {
     if constexpr (std::is_same_v<T, char>)
       return out.send(piece::character, static_cast<unsigned char>(number));
+    else if constexpr (!std::is_integral_v<T> && sizeof(T) <= sizeof(float))
+      return out.send(piece::narrow_real,
+                      __builtin_bit_cast(std::uint32_t, static_cast<float>(number)));
     else if constexpr (!std::is_integral_v<T>)
       return out.send(piece::real, __builtin_bit_cast(std::uint64_t, static_cast<double>(number)));
     else if constexpr (std::is_unsigned_v<T>)

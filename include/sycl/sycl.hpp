@@ -43,6 +43,7 @@
 #include <sycl/ext/intel/usm_pointers.hpp>
 #include <sycl/ext/oneapi/accessor_property_list.hpp>
 #include <sycl/ext/oneapi/bfloat16.hpp>
+#include <sycl/ext/oneapi/bindless_images.hpp>
 #include <sycl/ext/oneapi/dot_product.hpp>
 #include <sycl/ext/oneapi/experimental/async_alloc.hpp>
 #include <sycl/ext/oneapi/experimental/auto_local_range.hpp>
@@ -74,6 +75,7 @@
 #endif
 #ifdef __FALX_DPCPP_BUILD__
 #include <sycl/dpcpp/internals.hpp>
+#include <sycl/dpcpp/legacy_image.hpp>
 #endif
 #ifdef __FALX_TARGET_PASS__
 #include <sycl/dpcpp/spirv_builtins.hpp>

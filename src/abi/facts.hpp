@@ -51,6 +51,8 @@ struct pointer_fact {
   std::uint16_t alignment;
   /// Pointers of different regions lie in different allocations. Region 0 may be anywhere.
   std::uint16_t region;
+  /// The allocation is the device's own memory, and so neither the host's nor managed.
+  bool is_on_device = false;
 
   bool operator==(const pointer_fact&) const = default;
 };

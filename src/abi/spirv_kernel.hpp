@@ -2,6 +2,7 @@
 //   - local memory, of the launch block's local_bytes or more;
 //   - the launch block, as 64-bit words;
 //   - the closure, as 64-bit words if it is small, and else as a pointer to global memory.
+// The kernel's name says which of those words are pointers instead.
 #pragma once
 
 #include "abi/launch.hpp"
@@ -29,13 +30,29 @@ inline constexpr std::string_view flat_suffix = "_flat";
 /// bytes of a work-item in its name, after this: "falx_kernel_private_4096".
 inline constexpr std::string_view private_infix = "_private_";
 
-/// 0 if the name does not tell.
+/// A driver makes resident, and moves to the device, the allocations that a kernel's pointer
+/// parameters name. After this stands a bit for each of the first 64 words that is one.
+inline constexpr std::string_view pointers_infix = "_pointers_";
+
+/// The kernel reaches no global memory but through those. Any other makes the driver do the same
+/// for every allocation, at every launch.
+inline constexpr std::string_view direct_infix = "_direct";
+
+inline bool name_has(std::string_view name, std::string_view infix) {
+  return name.starts_with(cpu_kernel_symbol) && name.find(infix) != name.npos;
+}
+
+/// The number after the infix, or 0 if the name does not tell.
+inline std::uint64_t number_in(std::string_view name, std::string_view infix) {
+  std::uint64_t number = 0;
+  if (name_has(name, infix))
+    std::from_chars(name.data() + name.find(infix) + infix.size(), name.data() + name.size(),
+                    number);
+  return number;
+}
+
 inline std::size_t private_bytes_in(std::string_view name) {
-  std::size_t bytes = 0;
-  if (name.starts_with(cpu_kernel_symbol) && name.find(private_infix) != name.npos)
-    std::from_chars(name.data() + name.find(private_infix) + private_infix.size(),
-                    name.data() + name.size(), bytes);
-  return bytes;
+  return number_in(name, private_infix);
 }
 
 /// A target's `arch` is this, then the size of sub-groups that suits the device: "sg16". With "sg1"

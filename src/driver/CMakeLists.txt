@@ -8,3 +8,6 @@ target_link_libraries(falx_driver PRIVATE falx_support falx_llvm_headers "${FALX
 set_property(SOURCE clang.cpp PROPERTY
              COMPILE_DEFINITIONS FALX_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
 falx_ship(falx_driver bin)
+
+configure_file(falx++.cfg "${PROJECT_BINARY_DIR}/bin/falx++.cfg" COPYONLY)
+install(FILES falx++.cfg DESTINATION bin)

@@ -1,7 +1,9 @@
 #include "driver/clang.hpp"
 
 #include "support/error.hpp"
+#include "support/shared_library.hpp"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 #include <sys/mman.h>
@@ -16,11 +18,21 @@ namespace {
 
 std::optional<std::string> kept_input;
 
+/// That of the conda environment that Falx is installed in, or else the one that built it.
+const std::string& clang_path() {
+  static const std::string path = [] {
+    const std::string folder = own_folder();
+    return llvm::sys::fs::exists(folder + "/../share/falx/uses-own-clang") ? folder + "/clang++"
+                                                                           : FALX_CLANG;
+  }();
+  return path;
+}
+
 /// Arguments that came from a response file may be too long to be passed any other way.
 words command_for(const words& arguments) {
-  words command{FALX_CLANG};
+  words command{clang_path()};
   const llvm::SmallVector<llvm::StringRef> texts{arguments.begin(), arguments.end()};
-  if (llvm::sys::commandLineFitsWithinSystemLimits(FALX_CLANG, texts))
+  if (llvm::sys::commandLineFitsWithinSystemLimits(clang_path(), texts))
     command.insert(command.end(), arguments.begin(), arguments.end());
   else
     command.push_back('@' + memory_file(as_response_file(arguments)));
@@ -28,7 +40,7 @@ words command_for(const words& arguments) {
 }
 
 [[noreturn]] void fail_to_start(std::string_view reason) {
-  throw error("cannot run " FALX_CLANG " (", reason, "); install clang-22");
+  throw error("cannot run ", clang_path(), " (", reason, "); install clang-22");
 }
 
 } // namespace
@@ -41,7 +53,7 @@ void become_clang(const words& arguments) {
   for (std::string& word : command) pointers.push_back(word.data());
   pointers.push_back(nullptr);
   std::fflush(stdout);
-  execv(FALX_CLANG, pointers.data());
+  execv(clang_path().c_str(), pointers.data());
   fail_to_start(std::strerror(errno));
 }
 
@@ -54,8 +66,8 @@ clang_result run_clang(const words& arguments, bool silent) {
   std::string reason;
   bool not_started = false;
   const int status = llvm::sys::ExecuteAndWait(
-      FALX_CLANG, llvm::SmallVector<llvm::StringRef>{command.begin(), command.end()}, std::nullopt,
-      streams, 0, 0, &reason, &not_started);
+      clang_path(), llvm::SmallVector<llvm::StringRef>{command.begin(), command.end()},
+      std::nullopt, streams, 0, 0, &reason, &not_started);
   if (not_started) fail_to_start(reason);
   return {status, read_file(output)};
 }

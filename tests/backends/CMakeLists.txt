@@ -1,16 +1,20 @@
-falx_sources(sources level_zero)
-add_library(ze_test_driver MODULE ${sources})
-target_link_libraries(ze_test_driver PRIVATE falx_support falx_ur_api OpenCL)
-target_include_directories(ze_test_driver PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-target_compile_options(ze_test_driver PRIVATE -O0)
-
 add_library(fake_icd MODULE fake_icd.c)
-set_target_properties(ze_test_driver fake_icd PROPERTIES
+set_target_properties(fake_icd PROPERTIES C_STANDARD 23
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/lib")
-set_target_properties(fake_icd PROPERTIES C_STANDARD 23)
 
 falx_test(backends_test SYCL SOURCES awkward_test.cpp drivers_test.cpp USES falx_ur_api)
-add_dependencies(backends_test ze_test_driver fake_icd)
+add_dependencies(backends_test fake_icd)
+
+if(FALX_HAS_LEVEL_ZERO)
+  falx_sources(sources level_zero)
+  add_library(ze_test_driver MODULE ${sources})
+  target_link_libraries(ze_test_driver PRIVATE falx_support falx_ur_api OpenCL)
+  target_include_directories(ze_test_driver PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_options(ze_test_driver PRIVATE -O0)
+  set_target_properties(ze_test_driver PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/lib")
+  add_dependencies(backends_test ze_test_driver)
+endif()
 
 # falx_test_on(DRIVER TEST [ARGUMENT...]): runs another folder's test on one of on_driver.sh's drivers.
 function(falx_test_on driver test)
@@ -29,6 +33,8 @@ falx_register_test(limits_on_pocl "${CMAKE_CURRENT_SOURCE_DIR}/on_driver.sh" "${
   pocl "${PROJECT_BINARY_DIR}/tests/bin/platform_test" --gtest_filter=on/limits.*)
 falx_test_on(intel_opencl backends_test --gtest_filter=*awkward*)
 falx_test_on(level_zero backends_test)
+falx_test_on(level_zero graph_test)
+falx_test_on(level_zero_v2 graph_test --gtest_filter=*then_replays*:*without_kernels*)
 falx_test_on(level_zero_v2 backends_test --gtest_filter=*immediate_list/*:*three_bytes*)
 
 # A driver takes half a second to compile each kernel, so only "./dev test --clients" runs these.

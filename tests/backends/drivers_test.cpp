@@ -58,6 +58,22 @@ TEST_F(opencl, the_default_device_starts_no_driver_that_cannot_win) {
   EXPECT_TRUE(starts());
 }
 
+TEST(check, passes_on_the_cpu) {
+  const outcome result = run({prefix() / "bin/falx-ls", "--check"}, {"SYCL_BE=native_cpu"});
+  EXPECT_EQ(result.status, 0);
+  for (const char* part : {"kernels", "work-groups", "maths functions", "BLAS", "FFT"})
+    EXPECT_PRED_FORMAT2(IsSubstring, std::string(part) + ": ok\n", result.output);
+}
+
+TEST(check, fails_with_the_remedy_where_libdevice_is_missing) {
+  const outcome result = run({prefix() / "bin/falx-ls", "--check"},
+                             {"SYCL_BE=cuda", "FALX_LIBDEVICE=/nowhere/libdevice.10.bc",
+                              "LD_LIBRARY_PATH=" + (prefix() / "tests/fake-cuda").string()});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_PRED_FORMAT2(IsSubstring, "maths functions: FAILED", result.output);
+  EXPECT_PRED_FORMAT2(IsSubstring, "FALX_LIBDEVICE", result.output);
+}
+
 class level_zero : public testing::Test {
 protected:
   void SetUp() override {
@@ -65,6 +81,23 @@ protected:
       GTEST_SKIP() << "this needs on_driver.sh and the test driver";
   }
 };
+
+TEST_F(level_zero, a_graph_is_recorded_once_and_replayed_as_a_list) {
+  const outcome result = run({prefix() / "examples/replay"}, {"ZE_DEBUG=1"});
+  EXPECT_PRED_FORMAT2(IsSubstring, "settles at 2", result.output);
+  EXPECT_GE(occurrences(result.output, "zeCommandQueueExecuteCommandLists"), 100);
+  EXPECT_LT(occurrences(result.output, "zeCommandListAppendLaunchKernel"), 100);
+}
+
+TEST_F(level_zero, a_kernel_with_known_pointers_asks_for_no_indirect_access) {
+  const auto requests = [](const char* setting) {
+    const outcome result = run({prefix() / "examples/vector_add"}, {"ZE_DEBUG=1", setting});
+    EXPECT_PRED_FORMAT2(IsSubstring, "= 42", result.output);
+    return occurrences(result.output, "zeKernelSetIndirectAccess");
+  };
+  EXPECT_EQ(requests("FALX_COMPILE_THREADS=0"), 0);
+  EXPECT_GT(requests("FALX_SPECIALISE=0"), 0);
+}
 
 TEST_F(level_zero, exactly_one_adapter_answers) {
   const std::string older = "FALX_TEST_ZE_IP=0x05003fff";

@@ -15,6 +15,11 @@ if [[ ! -d $packages/etc/OpenCL/vendors ]]; then
   exit 77
 fi
 
+if [[ $driver == level_zero* && ! -f $build/tests/lib/libze_test_driver.so ]]; then
+  echo "Skipped: Level Zero's headers were missing when Falx was built."
+  exit 77
+fi
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export OCL_ICD_VENDORS=$packages/etc/OpenCL/vendors POCL_CACHE_DIR=$build/test-cache/pocl

@@ -226,7 +226,7 @@ TEST_P(buffers, threads_share_buffers_and_queues) {
   EXPECT_EQ(host[63], 1600);
 }
 
-TEST_P(buffers, images_are_read_and_written_on_the_host_only) {
+TEST_P(buffers, images_are_read_and_written_on_the_host) {
   std::array<unsigned char, 24> bytes{};
   {
     sycl::unsampled_image<2> image(bytes.data(), sycl::image_format::b8g8r8a8_unorm, range(2, 2),
@@ -237,10 +237,6 @@ TEST_P(buffers, images_are_read_and_written_on_the_host_only) {
       group.host_task([=] { texels.write(sycl::int2(1, 1), sycl::float4(1.F, 0.2F, -3.F, 2.F)); });
     });
     EXPECT_FLOAT_EQ(image.get_host_access<sycl::float4>().read(sycl::int2(1, 1)).y(), 0.2F);
-    const auto on_device = [&](sycl::handler& group) {
-      image.get_access<const sycl::float4>(group);
-    };
-    EXPECT_SYCL_ERROR(queue.submit(on_device), feature_not_supported, "aspect::image");
   }
   EXPECT_EQ(ints(&bytes[16], &bytes[20]), (ints{0, 51, 255, 255}));
 

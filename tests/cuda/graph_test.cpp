@@ -59,6 +59,19 @@ private:
   add_closure closure_{};
 };
 
+TEST_F(cuda_graph, copies_managed_memory_as_every_device_allows) {
+  ur_queue_handle_t queue = make_queue();
+  void* memory = nullptr;
+  ok(urUSMSharedAlloc(context, devices[0], nullptr, nullptr, 32, &memory));
+  int* const managed = static_cast<int*>(memory);
+  int* const values = make_ints(4);
+  create();
+  const std::uint32_t there = append(copying(managed, values), {append(adding(values, 3))});
+  append(copying(managed + 4, managed), {there});
+  replay(queue);
+  EXPECT_EQ(read(queue, managed, 8), std::vector(8, 3));
+}
+
 TEST_F(cuda_graph, a_chain_is_one_launch_whose_kernels_overlap) {
   ur_queue_handle_t queue = make_queue();
   int* const values = make_ints(4);

@@ -27,6 +27,15 @@ TEST_F(cuda_memory, managed_memory_is_refused_beyond_what_is_free) {
   EXPECT_EQ(count("cuMemAllocManaged"), 1);
 }
 
+TEST_F(cuda_memory, a_setting_lets_managed_memory_exceed_the_cards) {
+  const scoped_variable setting("FALX_OVERSUBSCRIBE", "Yes");
+  ur_context_handle_t other = nullptr;
+  ok(urContextCreate(1, devices, nullptr, &other));
+  ok(allocate_shared(other, 2 * fake_cuda::memory_bytes));
+  EXPECT_EQ(count("cuMemAllocManaged"), 1);
+  ok(urContextRelease(other));
+}
+
 TEST_F(cuda_memory, a_setting_makes_shared_memory_pinned) {
   ur_context_handle_t other = nullptr;
   {

@@ -8,5 +8,5 @@ set_property(TEST graph_on_fake_gpus APPEND PROPERTY
   ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/fake-cuda")
 add_dependencies(graph_test falx_fake_cuda)
 
-falx_test(trace_test SOURCES trace_test.cpp USES nlohmann_json::nlohmann_json)
+falx_test(trace_test SOURCES profile_test.cpp trace_test.cpp USES nlohmann_json::nlohmann_json)
 add_dependencies(trace_test graph_test)

@@ -13,16 +13,15 @@ if(FALX_HIP_INCLUDE)
   target_include_directories(hip_binding_test SYSTEM PRIVATE "${FALX_HIP_INCLUDE}")
 endif()
 
+falx_test(hip_adapter_test SOURCES adapter_test.cpp USES falx_fake_cuda falx_support ur_loader)
+add_dependencies(hip_adapter_test falx_hip_shim ur_adapter_hip)
+
 falx_register_test(ur_conformance_on_hip_shim env SYCL_BE=hip
   "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/hip-shim" $<TARGET_FILE:ur_conformance_test>)
 
-set(programs archive_test backends_test builtins_test cases_test checked_mode_mistakes commands_test
-             faults_test global_objects graph_test injection_test kernel_api_test language_test
-             platform_test random_kernels variants_test vectoriser_test)
-list(JOIN programs , names)
 falx_test(amdgpu_code_test SOURCES code_objects_test.cpp USES falx_image falx_support)
 add_dependencies(amdgpu_code_test falx_jit)
-target_compile_definitions(amdgpu_code_test PRIVATE FALX_PROGRAMS="${names}"
+target_compile_definitions(amdgpu_code_test PRIVATE FALX_PROGRAMS="${programs_with_kernels}"
   FALX_READELF="${LLVM_TOOLS_BINARY_DIR}/llvm-readelf"
   FALX_OCML="${PROJECT_BINARY_DIR}/../rocm/lib/amdgcn/bitcode/ocml.bc")
 set_property(TEST amdgpu_code_test APPEND PROPERTY ENVIRONMENT GTEST_FILTER=*in_turn*)

@@ -24,6 +24,17 @@ TEST(hip_binding, functions_match) {
 #undef FALX_COMPARE
   EXPECT_EQ(offsetof(pointer_attributes, device), offsetof(hipPointerAttribute_t, device));
   EXPECT_EQ(offsetof(pointer_attributes, managed), offsetof(hipPointerAttribute_t, isManaged));
+#define FALX_COMPARE(own, part, theirs, their_part)                                                \
+  EXPECT_EQ(offsetof(own, part), offsetof(theirs, their_part))
+  FALX_COMPARE(kernel_parameters, function, hipKernelNodeParams, func);
+  FALX_COMPARE(kernel_parameters, grid, hipKernelNodeParams, gridDim);
+  FALX_COMPARE(kernel_parameters, arguments, hipKernelNodeParams, kernelParams);
+  FALX_COMPARE(kernel_parameters, shared_bytes, hipKernelNodeParams, sharedMemBytes);
+  FALX_COMPARE(fill_parameters, element_bytes, hipMemsetParams, elementSize);
+  FALX_COMPARE(fill_parameters, pitch, hipMemsetParams, pitch);
+  FALX_COMPARE(fill_parameters, value, hipMemsetParams, value);
+  FALX_COMPARE(fill_parameters, count, hipMemsetParams, width);
+#undef FALX_COMPARE
 }
 
 } // namespace falx::adapter::hip

@@ -1,15 +1,12 @@
 // Compiles the kernels of the other tests for AMD's GPUs, and reads each code object's metadata.
 #include "abi/gpu_kernel.hpp"
 #include "abi/launch.hpp"
-#include "harness/process.hpp"
-#include "jit/request.hpp"
-#include "support/shared_library.hpp"
+#include "harness/test_kernels.hpp"
 #include "support/text.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <fstream>
 #include <iostream>
 
 namespace falx::test {
@@ -31,12 +28,6 @@ protected:
   void SetUp() override {
     if (!std::filesystem::exists(FALX_OCML))
       GTEST_SKIP() << "ocml.bc is missing. \"./dev test\" installs it where micromamba is present.";
-    std::ifstream file(prefix() / "tests/bin" / GetParam(), std::ios::binary);
-    program_.assign(std::istreambuf_iterator<char>(file), {});
-    for (const auto bytes : image::find_all(std::as_bytes(std::span(program_)))) {
-      image::contents found = image::decode(bytes);
-      (found.kind == image::kind::library ? libraries_ : kernels).push_back(std::move(found));
-    }
     ASSERT_FALSE(kernels.empty());
   }
 
@@ -46,7 +37,10 @@ protected:
     if (std::ranges::max(kernel.required_local_size) > largest_group) return;
     jit::compiled_kernel result;
     std::string failure;
-    const bool compiled = compiler()(request_for(kernel, card), result, failure);
+    const bool compiled =
+        compiler()(program.request_for(kernel, jit::instruction_set::amdgpu,
+                                       {.arch = card.name, .maths_library = FALX_OCML}),
+                   result, failure);
     if (const unsigned lanes = kernel.required_sub_group_size;
         lanes != 0 && (lanes < 8 || lanes > card.lanes)) {
       EXPECT_FALSE(compiled) << "the card has no such sub-groups";
@@ -78,35 +72,10 @@ protected:
       EXPECT_TRUE(contains(metadata, part)) << part << " in\n" << metadata;
   }
 
-  std::vector<image::contents> kernels;
+  const test_kernels program{GetParam()};
+  const std::vector<image::contents>& kernels = program.all;
 
 private:
-  static jit::entry_point& compiler() {
-    static const shared_library library(prefix() / "lib/falx" / jit::library_name);
-    library.keep_loaded();
-    return *library.find<jit::entry_point>(jit::entry_point_name);
-  }
-
-  /// Specialization constants and the addresses of device globals are given arbitrary bytes.
-  jit::request request_for(const image::contents& kernel, const architecture& card) const {
-    jit::request request{.image = &kernel,
-                         .facts = {.shape = {.local_size = kernel.required_local_size}},
-                         .isa = jit::instruction_set::amdgpu,
-                         .options = {.arch = card.name, .maths_library = FALX_OCML}};
-    std::vector<const image::contents*> users{&kernel};
-    for (std::size_t next = 0; next < users.size(); ++next)
-      for (const image::symbol& each : users[next]->symbols) {
-        if (each.kind != image::symbol_kind::external_function)
-          request.constants.push_back(
-              {users[next], each.name, std::vector(each.size, std::byte{8})});
-        for (const image::contents& library : libraries_)
-          if (std::ranges::count(library.exports, each.name) > std::ranges::count(users, &library))
-            users.push_back(&library);
-      }
-    request.libraries.assign(users.begin() + 1, users.end());
-    return request;
-  }
-
   /// With single spaces.
   std::string metadata_of(std::span<const std::byte> code) const {
     const auto file =
@@ -117,8 +86,6 @@ private:
     return text;
   }
 
-  std::string program_;
-  std::vector<image::contents> libraries_;
   scratch_folder folder_;
 };
 

@@ -5,6 +5,7 @@
 #include "support/exit_handlers.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 
@@ -37,6 +38,14 @@ context_handle context_of(int device) {
   const std::lock_guard lock(mutex);
   if (!contexts.at(device)) cuDevicePrimaryCtxRetain(&contexts[device], device);
   return contexts[device];
+}
+
+kernel_node for_cuda(const kernel_parameters& launch) {
+  return {launch.function,
+          {launch.grid[0], launch.grid[1], launch.grid[2]},
+          {launch.block[0], launch.block[1], launch.block[2]},
+          launch.shared_bytes,
+          launch.arguments};
 }
 
 int first_failure(int result, const auto& next) { return result != 0 ? result : next(); }
@@ -110,6 +119,8 @@ int hipDeviceGetAttribute(int* value, int which, int device) {
       {hipDeviceAttributeMaxRegistersPerBlock, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK},
       {hipDeviceAttributeTotalConstantMemory, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY},
       {hipDeviceAttributeWarpSize, CU_DEVICE_ATTRIBUTE_WARP_SIZE}};
+  if (which == hipDeviceAttributeManagedMemory && std::getenv("FALX_TEST_NO_HMM"))
+    return *value = 0;
   if (which != hipDeviceAttributeMaxSharedMemoryPerBlock)
     return cuDeviceGetAttribute(value, twins.at(which), device);
   *value = 48 << 10; // What a CUDA launch may take without asking first.
@@ -173,6 +184,37 @@ int hipModuleLaunchKernel(function_handle function, unsigned groups_x, unsigned 
   return ON_DEVICE(cuLaunchKernelEx(&config, function, arguments, extra));
 }
 
+int hipGraphAddKernelNode(node_handle* made, graph_handle graph, const node_handle* after,
+                          size_t count, const kernel_parameters* launch) {
+  const kernel_node node = for_cuda(*launch);
+  return ON_DEVICE(cuGraphAddKernelNode_v2(made, graph, after, count, &node));
+}
+
+int hipGraphExecKernelNodeSetParams(executable_handle executable, node_handle changed,
+                                    const kernel_parameters* launch) {
+  const kernel_node node = for_cuda(*launch);
+  return ON_DEVICE(cuGraphExecKernelNodeSetParams_v2(executable, changed, &node));
+}
+
+int hipGraphAddMemcpyNode1D(node_handle* made, graph_handle graph, const node_handle* after,
+                            size_t count, void* to, const void* from, size_t size, int) {
+  box_copy box = as_box({to, from, size});
+  for (box_copy::side* side : {&box.from, &box.to})
+    if (pointer_attributes found{};
+        hipPointerGetAttributes(&found, side->address) == 0 && found.managed)
+      side->memory_type = CU_MEMORYTYPE_DEVICE;
+  return ON_DEVICE(
+      cuGraphAddMemcpyNode(made, graph, after, count, &box, context_of(current_device)));
+}
+
+int hipGraphAddMemsetNode(node_handle* made, graph_handle graph, const node_handle* after,
+                          size_t count, const fill_parameters* rows) {
+  const fill_node node{rows->to,    rows->pitch, rows->value, rows->element_bytes,
+                       rows->count, rows->height};
+  return ON_DEVICE(
+      cuGraphAddMemsetNode(made, graph, after, count, &node, context_of(current_device)));
+}
+
 // clang-format off
 #define FORWARD(declaration, call) int declaration { return ON_DEVICE(call); }
 FORWARD(hipDeviceGetStreamPriorityRange(int* low, int* high), cuCtxGetStreamPriorityRange(low, high))
@@ -204,6 +246,12 @@ FORWARD(hipEventRecord(event_handle event, stream_handle stream), cuEventRecord(
 FORWARD(hipEventSynchronize(event_handle event), cuEventSynchronize(event))
 FORWARD(hipEventQuery(event_handle event), cuEventQuery(event))
 FORWARD(hipEventElapsedTime(float* time, event_handle from, event_handle to), cuEventElapsedTime(time, from, to))
+FORWARD(hipGraphCreate(graph_handle* made, unsigned flags), cuGraphCreate(made, flags))
+FORWARD(hipGraphDestroy(graph_handle graph), cuGraphDestroy(graph))
+FORWARD(hipGraphAddEmptyNode(node_handle* made, graph_handle graph, const node_handle* after, size_t count), cuGraphAddEmptyNode(made, graph, after, count))
+FORWARD(hipGraphInstantiateWithFlags(executable_handle* made, graph_handle graph, unsigned long long flags), cuGraphInstantiateWithFlags(made, graph, flags))
+FORWARD(hipGraphExecDestroy(executable_handle executable), cuGraphExecDestroy(executable))
+FORWARD(hipGraphLaunch(executable_handle executable, stream_handle stream), cuGraphLaunch(executable, stream))
 FORWARD(hipModuleLoadData(module_handle* made, const void* code), cuModuleLoadData(made, code))
 FORWARD(hipModuleUnload(module_handle loaded), cuModuleUnload(loaded))
 FORWARD(hipModuleGetFunction(function_handle* found, module_handle loaded, const char* name), cuModuleGetFunction(found, loaded, name))

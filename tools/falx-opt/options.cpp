@@ -96,6 +96,11 @@ void add_pointer(setup& into, const argument& given) {
   if (fact.region > abi::max_pointer_facts) given.refuse();
 }
 
+void place_on_device(setup& into, const argument& given) {
+  if (request_of(into).facts.pointers.empty()) given.refuse();
+  request_of(into).facts.pointers.back().is_on_device = true;
+}
+
 void set_dimensions(setup& into, const argument& given) {
   into.image.dimensions = 1 + given.one_of<int>({"1", "2", "3"});
 }
@@ -146,6 +151,7 @@ constexpr choice all_choices[] = {
     {"constant", "OFFSET:BYTES:VALUE", "fact: a number in the closure", add_constant},
     {"pointer", "OFFSET:ALIGN:REGION", "fact: a pointer there; region 0 may be anywhere",
      add_pointer},
+    {"on-device", "", "fact: the last pointer is in the device's own memory", place_on_device},
 
     {"fills-device", "", "hint: the launch fills a GPU",
      FALX_DOES(hints_of(into).fills_device = true)},

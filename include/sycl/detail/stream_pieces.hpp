@@ -42,7 +42,8 @@ enum class stream_piece : unsigned char {
   manipulator,
   width,
   precision,
-  end_of_statement
+  end_of_statement,
+  narrow_real ///< The bits of a float.
 };
 
 /// The low bits of an address say what the piece is, and the rest who wrote it.

@@ -24,14 +24,6 @@ kernel_node as_node(const kernel_launch& call) {
           .arguments = call.arguments};
 }
 
-template <class Function, class... Parameters>
-node_handle add_with(const Function& add, graph_handle graph, node_list after,
-                     Parameters... parameters) {
-  node_handle added = nullptr;
-  add(&added, graph, after.data(), after.size(), parameters...);
-  return added;
-}
-
 } // namespace
 
 graph_handle create_graph() {
@@ -52,7 +44,11 @@ node_handle add_node(graph_handle graph, node_list after, const kernel_launch& c
 }
 
 node_handle add_node(graph_handle graph, node_list after, const copy_operation& box) {
-  const box_copy parameters = as_box(box);
+  box_copy parameters = as_box(box);
+  // A node may not call managed memory unified if any device lacks concurrent access to it.
+  for (box_copy::side* side : {&parameters.from, &parameters.to})
+    if (locate(side->address).kind == memory_kind::managed)
+      side->memory_type = CU_MEMORYTYPE_DEVICE;
   return add_with(cuGraphAddMemcpyNode, graph, after, &parameters, current_context());
 }
 

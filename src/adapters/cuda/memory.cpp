@@ -94,6 +94,8 @@ void copy(stream_handle stream, const copy_operation& box) {
   cuMemcpy3DAsync_v2(&parameters, stream);
 }
 
+bool fills_rows_at_once(std::uint32_t) { return true; }
+
 void fill(stream_handle stream, const element_fill& rows) {
   const auto set = [&](const auto& one_row, const auto& many_rows) {
     if (rows.height == 1)

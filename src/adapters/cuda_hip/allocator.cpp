@@ -2,6 +2,7 @@
 
 #include "adapters/common/backend.hpp"
 #include "adapters/cuda_hip/queue.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 
@@ -26,7 +27,8 @@ bool has_room_for_managed(device& owner, std::size_t size) {
 } // namespace
 
 allocator::allocator(device& first_device, memory_kind shared_kind, busy_queues& users)
-    : first_device_(first_device), shared_kind_(shared_kind), users_(users),
+    : first_device_(first_device), shared_kind_(shared_kind),
+      oversubscribes_(settings::flag("FALX_OVERSUBSCRIBE").value_or(false)), users_(users),
       spare_limit_(std::min(first_device.facts.memory_bytes / 16, max_spare_bytes)),
       spare_(spare_limit_) {}
 
@@ -90,7 +92,8 @@ void* allocator::take_from_driver(const allocation& request) {
   const memory_kind kind = kind_of(request);
   const std::size_t size = driver_bytes(request);
   if (size < request.size) return nullptr;
-  if (kind == memory_kind::managed && !has_room_for_managed(owner, size)) return nullptr;
+  if (kind == memory_kind::managed && !oversubscribes_ && !has_room_for_managed(owner, size))
+    return nullptr;
   void* const start = driver::allocate(kind, size);
   if (!start) return nullptr;
   if (kind != memory_kind::pinned) owner.allocated_bytes += size;

@@ -43,6 +43,7 @@ private:
 
   device& first_device_;
   const driver::memory_kind shared_kind_;
+  const bool oversubscribes_;
   busy_queues& users_;
   const std::size_t spare_limit_;
   std::mutex mutex_;

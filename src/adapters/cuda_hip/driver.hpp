@@ -110,6 +110,9 @@ struct element_fill {
 /// The largest row pitch that copy() and fill() take.
 inline constexpr std::size_t max_pitch = 0x7fff'ffff;
 
+/// Whether fill() takes several rows of such elements.
+bool fills_rows_at_once(std::uint32_t element_bytes);
+
 /// Slices must lie a whole number of rows apart.
 void copy(stream_handle, const copy_operation&);
 void fill(stream_handle, const element_fill&);
@@ -177,6 +180,15 @@ struct kernel_launch {
 void launch(stream_handle, const kernel_launch&);
 
 using node_list = std::span<const node_handle>;
+
+/// For the bindings, whose functions that add a node all start with the same parameters.
+template <class Function, class... Parameters>
+node_handle add_with(const Function& add, graph_handle graph, node_list after,
+                     Parameters... parameters) {
+  node_handle added = nullptr;
+  add(&added, graph, after.data(), after.size(), parameters...);
+  return added;
+}
 
 graph_handle create_graph();
 void destroy(graph_handle) noexcept;

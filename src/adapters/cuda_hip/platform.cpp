@@ -3,6 +3,8 @@
 #include "adapters/cuda_hip/context.hpp"
 #include "support/settings.hpp"
 
+#include <algorithm>
+
 namespace falx::adapter::cuda_hip {
 
 platform::platform(driver::identity driver_identity) : identity(std::move(driver_identity)) {
@@ -36,9 +38,13 @@ ref<adapter::context> platform::adopt_context(ur_native_handle_t native,
 }
 
 driver::memory_kind platform::shared_memory_kind() const {
-  return settings::choice(identity.shared_usm_setting, {"managed", "host"}) == "host"
-             ? driver::memory_kind::pinned
-             : driver::memory_kind::managed;
+  const auto wanted = settings::choice(identity.shared_usm_setting, {"managed", "host"});
+  const auto manages = [](const ref<adapter::device>& any) {
+    return as_gpu(*any).facts.managed_memory;
+  };
+  return (wanted ? wanted == "managed" : std::ranges::all_of(devices, manages))
+             ? driver::memory_kind::managed
+             : driver::memory_kind::pinned;
 }
 
 std::unique_ptr<backend> open_backend() {

@@ -61,7 +61,8 @@ std::size_t seed(const fill_operation& rows, const fill_step& fill, const copy_s
     copy({rows.to, rows.pattern.data(), period});
     return period;
   }
-  const std::size_t repeats = std::min(rows.width, max_seed_bytes) / period;
+  const std::size_t repeats =
+      driver::fills_rows_at_once(element) ? std::min(rows.width, max_seed_bytes) / period : 1;
   for (std::size_t offset = 0; offset < period; offset += element)
     fill({static_cast<std::byte*>(rows.to) + offset, element_at(rows.pattern, offset, element),
           element, 1, repeats, period});
@@ -88,7 +89,8 @@ void split_fill(const fill_operation& rows, const fill_step& fill, const copy_st
     throw failure(UR_RESULT_ERROR_INVALID_VALUE,
                   "a GPU cannot fill ordinary host memory; allocate it as USM");
   const std::uint32_t element = element_bytes(rows);
-  if (rows.pattern.size() == element && rows.pitch <= driver::max_pitch)
+  if (rows.pattern.size() == element && rows.pitch <= driver::max_pitch &&
+      (rows.height == 1 || driver::fills_rows_at_once(element)))
     return fill({rows.to, element_at(rows.pattern, 0, element), element, rows.width / element,
                  rows.height, rows.pitch});
 

@@ -117,6 +117,16 @@
   X(hipModuleGetGlobal, void**, std::size_t*, module_handle, const char*) \
   X(hipFuncGetAttribute, int*, int, function_handle) \
   X(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, int*, function_handle, int, std::size_t) \
+  X(hipGraphCreate, graph_handle*, unsigned) \
+  X(hipGraphDestroy, graph_handle) \
+  X(hipGraphAddEmptyNode, node_handle*, graph_handle, const node_handle*, std::size_t) \
+  X(hipGraphAddKernelNode, node_handle*, graph_handle, const node_handle*, std::size_t, const kernel_parameters*) \
+  X(hipGraphAddMemcpyNode1D, node_handle*, graph_handle, const node_handle*, std::size_t, void*, const void*, std::size_t, int) \
+  X(hipGraphAddMemsetNode, node_handle*, graph_handle, const node_handle*, std::size_t, const fill_parameters*) \
+  X(hipGraphInstantiateWithFlags, executable_handle*, graph_handle, unsigned long long) \
+  X(hipGraphExecDestroy, executable_handle) \
+  X(hipGraphExecKernelNodeSetParams, executable_handle, node_handle, const kernel_parameters*) \
+  X(hipGraphLaunch, executable_handle, stream_handle) \
   X(hipModuleLaunchKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, stream_handle, const void* const*, void**)
 
 /// These came after HIP 5.2.
@@ -128,8 +138,11 @@
 namespace falx::adapter::hip {
 
 using cuda_hip::event_handle;
+using cuda_hip::executable_handle;
 using cuda_hip::function_handle;
+using cuda_hip::graph_handle;
 using cuda_hip::module_handle;
+using cuda_hip::node_handle;
 using cuda_hip::stream_handle;
 using device_uuid = std::array<std::uint8_t, 16>;
 
@@ -148,6 +161,27 @@ struct pointer_attributes {
   void* on_host;
   int managed;
   unsigned flags;
+};
+
+/// hipKernelNodeParams
+struct kernel_parameters {
+  unsigned block[3];
+  void** extra;
+  /// HIP takes what is no registered host function for a module's.
+  function_handle function;
+  unsigned grid[3];
+  const void* const* arguments;
+  unsigned shared_bytes;
+};
+
+/// hipMemsetParams
+struct fill_parameters {
+  void* to;
+  unsigned element_bytes;
+  std::size_t height;
+  std::size_t pitch;
+  unsigned value;
+  std::size_t count;
 };
 
 /// hipDeviceProp_tR0600. Attributes give the rest of it.

@@ -1,7 +1,6 @@
 // The binding's devices. HIP has no contexts worth the name: a thread has a current device, and a
 // context's handle here is that device's number plus one.
 #include "adapters/common/backend.hpp"
-#include "adapters/cuda_hip/graph.hpp"
 #include "adapters/cuda_hip/platform.hpp"
 #include "adapters/hip/library.hpp"
 
@@ -10,11 +9,6 @@ namespace falx::adapter {
 const ur_backend_t backend_id = UR_BACKEND_HIP;
 
 std::unique_ptr<backend> open_backend() { return cuda_hip::open_backend(); }
-
-std::unique_ptr<executable> cuda_hip::make_graph(context&, device&, const std::deque<command>&,
-                                                 bool) {
-  return nullptr;
-}
 
 } // namespace falx::adapter
 

@@ -62,17 +62,16 @@ void copy(stream_handle stream, const copy_operation& box) {
                      row(box.from_pitch), box.width, box.height, hipMemcpyDefault, stream);
 }
 
+bool fills_rows_at_once(std::uint32_t element_bytes) { return element_bytes == 1; }
+
 void fill(stream_handle stream, const element_fill& rows) {
   const auto value = static_cast<int>(rows.value);
-  if (rows.element_bytes == 1 && rows.height > 1)
+  if (rows.height > 1)
     return hipMemset2DAsync(rows.to, rows.pitch, value, rows.count, rows.height, stream);
-  for (std::size_t row = 0; row < rows.height; ++row) {
-    void* start = static_cast<char*>(rows.to) + row * rows.pitch;
-    switch (rows.element_bytes) {
-    case 1: hipMemsetD8Async(start, value, rows.count, stream); break;
-    case 2: hipMemsetD16Async(start, value, rows.count, stream); break;
-    default: hipMemsetD32Async(start, value, rows.count, stream);
-    }
+  switch (rows.element_bytes) {
+  case 1: return hipMemsetD8Async(rows.to, value, rows.count, stream);
+  case 2: return hipMemsetD16Async(rows.to, value, rows.count, stream);
+  default: return hipMemsetD32Async(rows.to, value, rows.count, stream);
   }
 }
 

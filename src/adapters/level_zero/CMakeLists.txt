@@ -1,3 +1,8 @@
+if(NOT FALX_HAS_LEVEL_ZERO)
+  message(STATUS "Level Zero's headers are missing, so Intel's GPUs will be reached through OpenCL")
+  return()
+endif()
+
 # One copy of the binding serves both adapters, so the drivers are searched and logged only once.
 add_library(falx_level_zero SHARED binding/binding.cpp)
 target_link_libraries(falx_level_zero PRIVATE falx_support)

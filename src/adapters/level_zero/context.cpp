@@ -2,6 +2,7 @@
 
 #include "adapters/common/backend.hpp"
 #include "adapters/level_zero/generation.hpp"
+#include "adapters/level_zero/graph.hpp"
 #include "adapters/level_zero/program.hpp"
 #include "adapters/spirv/launch.hpp"
 
@@ -9,9 +10,11 @@ namespace falx::adapter::level_zero {
 
 context::context(std::span<adapter::device* const> members, owned<ze_context_handle_t> handle)
     : adapter::context(members), handle_(std::move(handle)) {
-  for (adapter::device* member : members)
-    signals_.try_emplace(member, id(), static_cast<device*>(member)->id,
-                         generation::uses_counter_events);
+  for (adapter::device* member : members) {
+    auto* const gpu = static_cast<device*>(member)->id;
+    signals_.try_emplace(member, id(), gpu, generation::uses_counter_events);
+    plain_signals_.try_emplace(member, id(), gpu, false);
+  }
 }
 
 ref<adapter::queue> context::make_queue(adapter::device& target, ur_queue_flags_t flags) {
@@ -41,14 +44,30 @@ ref<adapter::program> context::make_program_from_il(std::span<const std::uint8_t
   return spirv::program_for_all(*this, il);
 }
 
+std::unique_ptr<executable>
+context::make_executable(adapter::device& target, const std::deque<command>& commands, bool timed) {
+  if (timed) return nullptr;
+  return std::make_unique<graph>(*this, static_cast<device&>(target), commands);
+}
+
 void* context::allocate_block(const allocation& request) {
   const auto& target = static_cast<device&>(request.owner ? *request.owner : *devices.front());
-  if (request.size > target.general.maxMemAllocSize)
+  const std::uint64_t usual_limit = target.general.maxMemAllocSize;
+  const bool is_huge = request.size > usual_limit;
+  const std::uint64_t limit = is_huge && static_cast<platform&>(target.home).lifts_size_limit
+                                  ? target.memory_bytes()
+                                  : usual_limit;
+  if (request.size > limit)
     throw failure(UR_RESULT_ERROR_INVALID_USM_SIZE, "cannot allocate ", request.size,
-                  " bytes at once; the device's limit is ", target.general.maxMemAllocSize);
+                  " bytes at once; the device's limit is ", limit);
   const std::size_t alignment = std::max<std::size_t>(request.alignment, abi::max_alignment);
-  const ze_host_mem_alloc_desc_t on_host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
-  const ze_device_mem_alloc_desc_t on_device{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+  const ze_relaxed_allocation_limits_exp_desc_t any_size{
+      ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, nullptr,
+      ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
+  const void* const extra = is_huge ? &any_size : nullptr;
+  const ze_host_mem_alloc_desc_t on_host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
+                                         request.type == UR_USM_TYPE_HOST ? extra : nullptr};
+  const ze_device_mem_alloc_desc_t on_device{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC, extra};
   void* memory = nullptr;
   if (request.type == UR_USM_TYPE_HOST)
     FALX_ZE(zeMemAllocHost, id(), &on_host, request.size, alignment, &memory);

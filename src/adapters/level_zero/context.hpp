@@ -15,6 +15,8 @@ public:
   ref<adapter::program>
   make_program(std::span<adapter::device* const> targets,
                std::span<const std::span<const std::uint8_t>> binaries) override;
+  std::unique_ptr<executable> make_executable(adapter::device&, const std::deque<command>&,
+                                              bool timed) override;
   ref<adapter::program> make_program_from_il(std::span<const std::uint8_t> il) override;
   ref<adapter::queue> adopt_queue(ur_native_handle_t native, adapter::device* target,
                                   ur_queue_flags_t flags, bool given) override;
@@ -25,6 +27,13 @@ public:
 
   ze_context_handle_t id() const { return handle_.get(); }
   signal_pool& signals(const adapter::device& target) { return signals_.at(&target); }
+  /// For regular lists, which cannot signal those that count.
+  signal_pool& plain_signals(const adapter::device& target) { return plain_signals_.at(&target); }
+
+  bool is_shared(const void* address) {
+    const auto block = allocations().find(address);
+    return block && block->entry.type == UR_USM_TYPE_SHARED;
+  }
 
 private:
   void* allocate_block(const allocation& request) override;
@@ -32,6 +41,7 @@ private:
 
   owned<ze_context_handle_t> handle_;
   std::map<const adapter::device*, signal_pool> signals_;
+  std::map<const adapter::device*, signal_pool> plain_signals_;
 };
 
 } // namespace falx::adapter::level_zero

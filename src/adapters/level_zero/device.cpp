@@ -1,6 +1,9 @@
 #include "adapters/level_zero/device.hpp"
 
 #include "adapters/spirv/launch.hpp"
+#include "adapters/spirv/pci_address.hpp"
+
+#include <cstdlib>
 
 namespace falx::adapter::level_zero {
 namespace {
@@ -21,6 +24,19 @@ std::uint32_t arithmetic(ze_device_fp_flags_t bits) {
   return flags;
 }
 
+/// A device's handle also serves the management interface, if this setting has started that.
+std::optional<std::uint64_t> free_memory_of(ze_device_handle_t id) {
+  const char* const managed = std::getenv("ZES_ENABLE_SYSMAN");
+  if (!managed || managed != std::string_view("1") || !api.zesMemoryGetState) return std::nullopt;
+  std::optional<std::uint64_t> bytes;
+  for (auto* const part : FALX_ZE_LIST(zes_mem_handle_t{}, zesDeviceEnumMemoryModules, id)) {
+    zes_mem_state_t state{.stype = ZES_STRUCTURE_TYPE_MEM_STATE, .health = ZES_MEM_HEALTH_UNKNOWN};
+    if (FALX_ZE_TRY(zesMemoryGetState, part, &state) != ZE_RESULT_SUCCESS) return std::nullopt;
+    bytes = bytes.value_or(0) + state.free;
+  }
+  return bytes;
+}
+
 } // namespace
 
 device::device(platform& owner, ze_device_handle_t handle)
@@ -28,15 +44,35 @@ device::device(platform& owner, ze_device_handle_t handle)
   FALX_ZE(zeDeviceGetProperties, id, &general);
   FALX_ZE(zeDeviceGetComputeProperties, id, &compute);
   FALX_ZE(zeDeviceGetModuleProperties, id, &code);
-  for (const auto& group : FALX_ZE_LIST(
-           ze_command_queue_group_properties_t{ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES},
-           zeDeviceGetCommandQueueGroupProperties, id)) {
-    if (group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) {
-      longest_fill_pattern = group.maxMemoryFillPatternSize;
-      return;
+  const auto groups = FALX_ZE_LIST(
+      ze_command_queue_group_properties_t{ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES},
+      zeDeviceGetCommandQueueGroupProperties, id);
+  // The first of each kind is the main one.
+  for (std::uint32_t index = groups.size(); index-- > 0;) {
+    if (groups[index].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) {
+      engine_group = index;
+      longest_fill_pattern = groups[index].maxMemoryFillPatternSize;
+    } else if (groups[index].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY) {
+      copy_group = index;
     }
-    ++engine_group;
   }
+}
+
+std::string device::model() const {
+  ip_version ip;
+  ze_device_properties_t asked{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, &ip, ZE_DEVICE_TYPE_GPU};
+  FALX_ZE(zeDeviceGetProperties, id, &asked);
+  return concat("Level Zero ", static_cast<platform&>(home).driver_version, ' ', general.vendorId,
+                ' ', general.deviceId, ' ', ip.value);
+}
+
+std::uint64_t device::memory_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const auto& memory :
+       FALX_ZE_LIST(ze_device_memory_properties_t{ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES},
+                    zeDeviceGetMemoryProperties, id))
+    bytes += memory.totalSize;
+  return bytes;
 }
 
 ur_falx_target_t device::target() {
@@ -44,7 +80,7 @@ ur_falx_target_t device::target() {
     return {.isa = UR_FALX_ISA_NONE,
             .reason = "its Level Zero driver runs no SPIR-V on it",
             .remedy = "install a newer release of Intel's compute runtime"};
-  return spirv::target_for(sub_group_sizes(), false);
+  return spirv::target_for(sub_group_sizes(), false, model());
 }
 
 std::uint64_t device::ticks() {
@@ -62,6 +98,31 @@ std::uint64_t device::widen(std::uint64_t stamp, std::uint64_t earlier) const {
 
 std::uint64_t device::nanoseconds(std::uint64_t count) const {
   return static_cast<__uint128_t>(count) * 1'000'000'000 / general.timerResolution;
+}
+
+bool device::describe_hardware(ur_device_info_t query, const answer& out) const {
+  const auto word = [&](std::uint32_t value) { return out.as<std::uint32_t>(value); };
+  switch (query) {
+  case UR_DEVICE_INFO_GPU_EU_COUNT:
+    return word(general.numSlices * general.numSubslicesPerSlice * general.numEUsPerSubslice);
+  case UR_DEVICE_INFO_GPU_EU_SIMD_WIDTH: return word(general.physicalEUSimdWidth);
+  case UR_DEVICE_INFO_GPU_EU_SLICES: return word(general.numSlices);
+  case UR_DEVICE_INFO_GPU_SUBSLICES_PER_SLICE: return word(general.numSubslicesPerSlice);
+  case UR_DEVICE_INFO_GPU_EU_COUNT_PER_SUBSLICE: return word(general.numEUsPerSubslice);
+  case UR_DEVICE_INFO_GPU_HW_THREADS_PER_EU: return word(general.numThreadsPerEU);
+  case UR_DEVICE_INFO_PCI_ADDRESS: {
+    ze_pci_ext_properties_t found{ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES};
+    const ze_pci_address_ext_t& place = found.address;
+    return api.zeDevicePciGetPropertiesExt &&
+           FALX_ZE_TRY(zeDevicePciGetPropertiesExt, id, &found) == ZE_RESULT_SUCCESS &&
+           out.text(spirv::pci_address(place.domain, place.bus, place.device, place.function));
+  }
+  case UR_DEVICE_INFO_GLOBAL_MEM_FREE: {
+    const std::optional<std::uint64_t> bytes = free_memory_of(id);
+    return bytes && out.as<std::uint64_t>(*bytes);
+  }
+  default: return false;
+  }
 }
 
 bool device::describe_memory(ur_device_info_t query, const answer& out) const {
@@ -88,19 +149,14 @@ bool device::describe_memory(ur_device_info_t query, const answer& out) const {
     return out.as<ur_device_local_mem_type_t>(UR_DEVICE_LOCAL_MEM_TYPE_LOCAL);
   // Level Zero has no query for it.
   case UR_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE: return out.as<std::uint32_t>(64);
-  case UR_DEVICE_INFO_GLOBAL_MEM_SIZE:
-    for (const auto& memory :
-         FALX_ZE_LIST(ze_device_memory_properties_t{ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES},
-                      zeDeviceGetMemoryProperties, id))
-      bytes += memory.totalSize;
-    return out.as<std::uint64_t>(bytes);
+  case UR_DEVICE_INFO_GLOBAL_MEM_SIZE: return out.as<std::uint64_t>(memory_bytes());
   case UR_DEVICE_INFO_GLOBAL_MEM_CACHE_SIZE:
     for (const auto& cache :
          FALX_ZE_LIST(ze_device_cache_properties_t{ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES},
                       zeDeviceGetCacheProperties, id))
       bytes = std::max(bytes, cache.cacheSize);
     return out.as<std::uint64_t>(bytes);
-  default: return false;
+  default: return describe_hardware(query, out);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "adapters/level_zero/driver.hpp"
 
 #include <mutex>
+#include <optional>
 
 namespace falx::adapter::level_zero {
 
@@ -19,6 +20,8 @@ public:
 
   ze_driver_handle_t id;
   std::uint32_t driver_version = 0;
+  /// It allocates more than maxMemAllocSize at once, if asked to.
+  bool lifts_size_limit = false;
 };
 
 class device final : public adapter::device {
@@ -37,6 +40,10 @@ public:
   std::uint64_t widen(std::uint64_t stamp, std::uint64_t earlier) const;
   std::uint64_t nanoseconds(std::uint64_t count) const;
 
+  /// Equal for two devices that run the same binaries.
+  std::string model() const;
+  std::uint64_t memory_bytes() const;
+
   ze_device_handle_t id;
   /// In this version timerResolution is in ticks a second.
   ze_device_properties_t general{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2, nullptr,
@@ -46,12 +53,15 @@ public:
   /// The group of engines that runs kernels and copies, and its limit.
   std::uint32_t engine_group = 0;
   std::size_t longest_fill_pattern = 0;
+  /// A group of engines that only copy.
+  std::optional<std::uint32_t> copy_group;
 
 private:
   std::span<const std::uint32_t> sub_group_sizes() const {
     return {compute.subGroupSizes, compute.numSubGroupSizes};
   }
   bool describe_memory(ur_device_info_t query, const answer& out) const;
+  bool describe_hardware(ur_device_info_t query, const answer& out) const;
 
   std::mutex clock_mutex_;
   std::uint64_t newest_ticks_ = 0;

@@ -41,6 +41,7 @@ platform::platform(const found_driver& driver) : id(driver.handle) {
   vendor = "Intel(R) Corporation";
   version = concat(ZE_MAJOR_VERSION(api_version), '.', ZE_MINOR_VERSION(api_version));
   driver_version = properties.driverVersion;
+  lifts_size_limit = driver.lifts_size_limit;
   for (auto* const gpu : driver.gpus) devices.emplace_back(make<device>(*this, gpu));
 }
 

@@ -1,6 +1,7 @@
 #include "adapters/level_zero/program.hpp"
 
 #include "adapters/common/backend.hpp"
+#include "adapters/spirv/kept_program.hpp"
 #include "adapters/spirv/launch.hpp"
 
 namespace falx::adapter::level_zero {
@@ -18,6 +19,8 @@ owned<ze_module_handle_t> compile(ze_context_handle_t context, const device& tar
                                   std::span<const std::uint8_t> binary, std::string options) {
   if (target.code.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT)
     options += " -ze-fp32-correctly-rounded-divide-sqrt";
+  // Otherwise offsets from a pointer parameter have 32 bits, and no sign.
+  options += " -ze-opt-greater-than-4GB-buffer-required";
   const ze_module_desc_t description{ZE_STRUCTURE_TYPE_MODULE_DESC,
                                      nullptr,
                                      spirv::is_module(binary) ? ZE_MODULE_FORMAT_IL_SPIRV
@@ -35,6 +38,15 @@ owned<ze_module_handle_t> compile(ze_context_handle_t context, const device& tar
                   "the Level Zero driver cannot build the program: ", trim(text_of(log)));
   check(status, "zeModuleCreate");
   return owned<ze_module_handle_t>(made);
+}
+
+/// Empty if the driver gives none.
+std::vector<std::uint8_t> native_binary_of(ze_module_handle_t module) {
+  std::size_t size = 0;
+  if (FALX_ZE_TRY(zeModuleGetNativeBinary, module, &size, nullptr) != ZE_RESULT_SUCCESS) return {};
+  std::vector<std::uint8_t> code(size);
+  FALX_ZE(zeModuleGetNativeBinary, module, &size, code.data());
+  return code;
 }
 
 kernel_facts read_facts(ze_kernel_handle_t handle, const device& target) {
@@ -76,10 +88,16 @@ struct argument_setter {
 } // namespace
 
 void program::load() {
-  for (std::size_t index = modules_.size(); index < devices.size(); ++index)
-    modules_.push_back(compile(static_cast<context&>(*home).id(),
-                               static_cast<device&>(*devices[index]), binaries[index],
-                               build_options));
+  for (std::size_t index = modules_.size(); index < devices.size(); ++index) {
+    const auto& target = static_cast<device&>(*devices[index]);
+    const auto kept = spirv::kept_program::unpack(binaries[index]);
+    const std::string model = target.model();
+    modules_.push_back(compile(static_cast<context&>(*home).id(), target,
+                               kept.model == model ? kept.native : kept.portable, build_options));
+    if (kept.model == model || !spirv::is_module(kept.portable)) continue;
+    const auto native = native_binary_of(modules_.back().get());
+    if (!native.empty()) binaries[index] = spirv::kept_program{kept.portable, model, native}.pack();
+  }
 }
 
 ur_native_handle_t program::native() {
@@ -102,9 +120,10 @@ kernel::kernel(program& owner, const char* kernel_name,
   const ze_kernel_desc_t description{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, kernel_name};
   for (const auto& module : modules) {
     auto handle = FALX_ZE_MAKE(kernel, zeKernelCreate, module.get(), &description);
-    FALX_ZE(zeKernelSetIndirectAccess, handle.get(),
-            ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
-                ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
+    if (spirv::accesses_indirectly(name))
+      FALX_ZE(zeKernelSetIndirectAccess, handle.get(),
+              ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
+                  ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
     const auto& target = static_cast<device&>(*owner.devices[forms_.size()]);
     const kernel_facts found = read_facts(handle.get(), target);
     forms_.push_back({std::move(handle), found});

@@ -1,9 +1,6 @@
 #include "adapters/level_zero/queue.hpp"
 
-#include "adapters/level_zero/program.hpp"
-#include "adapters/spirv/transfers.hpp"
-
-#include <cstring>
+#include "adapters/level_zero/generation.hpp"
 
 namespace falx::adapter::level_zero {
 
@@ -13,7 +10,8 @@ public:
   sequence(queue& owner, const submission& order)
       : queue_(owner), order_(order),
         is_timed_(order.wants_event &&
-                  (owner.profiles() || order.type == UR_COMMAND_TIMESTAMP_RECORDING_EXP)) {
+                  (owner.profiles() || order.type == UR_COMMAND_TIMESTAMP_RECORDING_EXP)),
+        writer_(owner.gpu(), owner.held_, owner.has_ordered_lists_) {
     std::vector<std::shared_ptr<const signal>> waits;
     for (auto* const handle : order.waits) {
       auto& earlier = static_cast<event&>(*handle);
@@ -27,80 +25,32 @@ public:
     }
     lock_ = std::unique_lock(owner.mutex);
     owner.return_loans();
-    list_ = owner.open_list();
-    if (order.wants_event) done_ = owner.owner().signals(*owner.target).take();
+    writer_.list = owner.open_list();
+    owner.has_unsignalled_commands_ = true;
+    if (order.wants_event) done_ = owner.take_signal();
     for (const auto& awaited : waits) {
-      auto* handle = awaited->handle.get();
       owner.held_.push_back(awaited);
-      add([&](ze_event_handle_t) { FALX_ZE(zeCommandListAppendWaitOnEvents, list_, 1, &handle); });
+      writer_.await(awaited->handle.get());
     }
     if (!is_timed_) return;
     submitted_ = owner.gpu().ticks();
     // The device writes into the signal's memory even if the operation fails from here on.
     owner.held_.push_back(done_);
-    add([&](ze_event_handle_t) { stamp(0, nullptr); });
+    writer_.stamp(done_->stamps, nullptr);
   }
 
-  void launch(const launch_operation& operation) {
-    add_last([&](ze_event_handle_t done) {
-      static_cast<kernel*>(operation.code)
-          ->append(list_, *queue_.target, operation, done, queue_.held_);
-    });
-  }
+  template <class Operation> ref<adapter::event> submit(const Operation& operation) {
+    const bool may_signal = done_ && !is_timed_;
+    if (may_signal) writer_.pending_signal = done_->handle.get();
+    writer_(operation);
+    const bool has_signalled = may_signal && !writer_.pending_signal;
 
-  void copy(const copy_operation& box) {
-    const auto fits = [&](pitches step) { return std::max(step.row, step.slice) <= UINT32_MAX; };
-    if (box.linear())
-      return add_last([&](ze_event_handle_t done) {
-        FALX_ZE(zeCommandListAppendMemoryCopy, list_, box.to, box.from, box.width, done, 0,
-                nullptr);
-      });
-    if (!fits(box.to_pitch) || !fits(box.from_pitch) ||
-        std::max({box.width, box.height, box.depth}) > UINT32_MAX)
-      return spirv::copy_by_rows(box, *this);
-    const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
-    const ze_copy_region_t region{
-        0, 0, 0, narrow(box.width), narrow(box.height), narrow(box.depth)};
-    add_last([&](ze_event_handle_t done) {
-      FALX_ZE(zeCommandListAppendMemoryCopyRegion, list_, box.to, &region, box.to_pitch.row,
-              box.to_pitch.slice, box.from, &region, box.from_pitch.row, box.from_pitch.slice, done,
-              0, nullptr);
-    });
-  }
-
-  void copy(void* to, const void* from, std::size_t size) {
-    add([&](ze_event_handle_t) {
-      FALX_ZE(zeCommandListAppendMemoryCopy, list_, to, from, size, nullptr, 0, nullptr);
-    });
-  }
-
-  void fill(void* to, std::span<const std::byte> pattern, std::size_t size) {
-    add([&](ze_event_handle_t) {
-      FALX_ZE(zeCommandListAppendMemoryFill, list_, to, pattern.data(), pattern.size(), size,
-              nullptr, 0, nullptr);
-    });
-  }
-
-  void upload(void* to, std::span<const std::byte> bytes) {
-    const auto kept = std::make_shared<std::vector<std::byte>>(bytes.begin(), bytes.end());
-    queue_.held_.push_back(kept);
-    copy(to, kept->data(), kept->size());
-  }
-
-  void prefetch(const hint_operation& range) {
-    add([&](ze_event_handle_t) {
-      FALX_ZE(zeCommandListAppendMemoryPrefetch, list_, range.address, range.size);
-    });
-  }
-
-  ref<adapter::event> submit() {
     // What is held for unsignalled commands stays bounded.
-    if (!done_ && queue_.held_.size() >= most_held)
-      done_ = queue_.owner().signals(*queue_.target).take();
+    if (!done_ && queue_.held_.size() >= most_held) done_ = queue_.take_signal();
     if (is_timed_)
-      add([&](ze_event_handle_t) { stamp(1, done_->handle.get()); });
-    else if (done_ && !has_signalled_)
-      barrier(done_->handle.get());
+      writer_.stamp(done_->stamps + 1, done_->handle.get());
+    else if (done_ && !has_signalled)
+      writer_.signal(done_->handle.get());
     if (done_) {
       queue_.loans_.push_back({done_, std::exchange(queue_.held_, {})});
       queue_.has_unsignalled_commands_ = false;
@@ -110,39 +60,28 @@ public:
     return make<event>(queue_, order_.type, done_, submitted_);
   }
 
+  /// Each wait is for something that the driver has been given already, so the two lists may share
+  /// an engine.
+  ref<adapter::event> submit(const detour& away) {
+    queue_.held_.insert(queue_.held_.end(), {away.start, away.end});
+    writer_.signal(away.start->handle.get());
+    queue_.run_open_list();
+    away.begin();
+    writer_.list = queue_.open_list();
+    writer_.await(away.end->handle.get());
+    return submit(std::monostate());
+  }
+
 private:
   static constexpr std::size_t most_held = 32;
-
-  void barrier(ze_event_handle_t done) {
-    FALX_ZE(zeCommandListAppendBarrier, list_, done, 0, nullptr);
-  }
-
-  void stamp(std::size_t which, ze_event_handle_t done) {
-    FALX_ZE(zeCommandListAppendWriteGlobalTimestamp, list_, done_->stamps + which, done, 0,
-            nullptr);
-  }
-
-  /// `append` takes the event that its command is to signal, or null.
-  template <class Append> void add(Append append, ze_event_handle_t done = nullptr) {
-    queue_.has_unsignalled_commands_ = true;
-    if (!queue_.has_ordered_lists_) barrier(nullptr);
-    append(done);
-  }
-
-  /// For a command that ends the operation, and so can signal by itself.
-  template <class Append> void add_last(Append append) {
-    has_signalled_ = done_ && !is_timed_;
-    add(append, has_signalled_ ? done_->handle.get() : nullptr);
-  }
 
   queue& queue_;
   const submission& order_;
   const bool is_timed_;
+  list_writer writer_;
   std::unique_lock<std::mutex> lock_;
-  ze_command_list_handle_t list_ = nullptr;
   std::shared_ptr<const signal> done_;
   std::uint64_t submitted_ = 0;
-  bool has_signalled_ = false;
 };
 
 queue::queue(context& owner, device& target_device, ur_queue_flags_t queue_flags,
@@ -161,31 +100,55 @@ ze_command_queue_desc_t queue::description_of(const device& target, ur_queue_fla
 }
 
 ref<adapter::event> queue::launch(const launch_operation& operation, const submission& order) {
-  sequence commands(*this, order);
-  commands.launch(operation);
-  return commands.submit();
+  return sequence(*this, order).submit(operation);
 }
 
-ref<adapter::event> queue::copy(const copy_operation& operation, const submission& order) {
-  sequence commands(*this, order);
-  commands.copy(operation);
-  return commands.submit();
+bool queue::suits_copy_engine(const copy_operation& box) const {
+  // Below this, passing work between engines takes longer than the copy.
+  constexpr std::size_t least_bytes = 256 << 10;
+  if (!gpu().copy_group || !box.linear() || box.width < least_bytes) return false;
+  const auto kind_of = [&](const void* address) {
+    const auto block = home->allocations().find(address);
+    return block ? block->entry.type : UR_USM_TYPE_HOST;
+  };
+  // Within the device's memory, its execution units are the faster.
+  const std::pair kinds{kind_of(box.from), kind_of(box.to)};
+  return kinds == std::pair(UR_USM_TYPE_HOST, UR_USM_TYPE_DEVICE) ||
+         kinds == std::pair(UR_USM_TYPE_DEVICE, UR_USM_TYPE_HOST);
+}
+
+ref<adapter::event> queue::copy(const copy_operation& box, const submission& order) {
+  if (!suits_copy_engine(box)) return sequence(*this, order).submit(box);
+  detour away{take_signal(), take_signal()};
+  away.begin = [&] {
+    ze_command_queue_desc_t description = description_of(gpu(), flags);
+    description.ordinal = gpu().copy_group.value_or(0);
+    if (generation::uses_counter_events) description.flags = in_order_queue;
+    if (!copy_list_)
+      copy_list_ = FALX_ZE_MAKE(command_list, zeCommandListCreateImmediate, owner().id(), gpu().id,
+                                &description);
+    auto* start = away.start->handle.get();
+    FALX_ZE(zeCommandListAppendMemoryCopy, copy_list_.get(), box.to, box.from, box.width,
+            away.end->handle.get(), 1, &start);
+  };
+  return run(away, order);
+}
+
+ref<adapter::event> queue::run(const detour& away, const submission& order) {
+  return sequence(*this, order).submit(away);
 }
 
 ref<adapter::event> queue::fill(const fill_operation& operation, const submission& order) {
-  sequence commands(*this, order);
-  spirv::fill_by_rows(operation, gpu().longest_fill_pattern, commands);
-  return commands.submit();
+  return sequence(*this, order).submit(operation);
 }
 
-ref<adapter::event> queue::mark(const submission& order) { return sequence(*this, order).submit(); }
+ref<adapter::event> queue::mark(const submission& order) {
+  return sequence(*this, order).submit(std::monostate());
+}
 
 ref<adapter::event> queue::hint(const hint_operation& operation, const submission& order) {
-  const auto block = home->allocations().find(operation.address);
-  sequence commands(*this, order);
-  if (operation.advice == 0 && block && block->entry.type == UR_USM_TYPE_SHARED)
-    commands.prefetch(operation);
-  return commands.submit();
+  return owner().is_shared(operation.address) ? sequence(*this, order).submit(operation)
+                                              : mark(order);
 }
 
 void queue::return_loans() {

@@ -2,8 +2,19 @@
 
 #include "adapters/common/queue.hpp"
 #include "adapters/level_zero/context.hpp"
+#include "adapters/level_zero/list_writer.hpp"
+
+#include <functional>
 
 namespace falx::adapter::level_zero {
+
+/// An operation that runs on another list, which waits for `start` and then signals `end`.
+struct detour {
+  std::shared_ptr<const signal> start;
+  std::shared_ptr<const signal> end;
+  /// Gives that list to the driver.
+  std::function<void()> begin;
+};
 
 /// Appends operations to command lists. A derived class owns the lists and has them run.
 class queue : public adapter::queue {
@@ -16,15 +27,18 @@ public:
   void finish() override;
   bool idle() override;
 
+  ref<adapter::event> run(const detour& away, const submission& order);
+
+  static ze_command_queue_desc_t description_of(const device& target, ur_queue_flags_t flags);
+
 protected:
   /// A barrier precedes each command, unless the lists keep their order by themselves.
   queue(context& owner, device& target_device, ur_queue_flags_t queue_flags,
         bool has_ordered_lists);
 
-  static ze_command_queue_desc_t description_of(const device& target, ur_queue_flags_t flags);
-
-  // These two are called under `mutex`, before and after an operation's commands.
+  // These are called under `mutex`: before, among and after an operation's commands.
   virtual ze_command_list_handle_t open_list() = 0;
+  virtual void run_open_list() {}
   virtual void end_operation() {}
 
   context& owner() const { return static_cast<context&>(*home); }
@@ -38,17 +52,20 @@ private:
   /// What commands refer to, and a signal that follows them.
   struct loan {
     std::shared_ptr<const signal> done;
-    std::vector<std::shared_ptr<const void>> held;
+    holdings held;
   };
 
   /// A signal that follows everything appended so far, or null if that has finished.
   std::shared_ptr<const signal> last_signal();
   void return_loans();
+  std::shared_ptr<const signal> take_signal() { return owner().signals(*target).take(); }
+  bool suits_copy_engine(const copy_operation& box) const;
 
   const bool has_ordered_lists_;
+  owned<ze_command_list_handle_t> copy_list_;
   std::deque<loan> loans_;
   /// For commands that no signal follows yet.
-  std::vector<std::shared_ptr<const void>> held_;
+  holdings held_;
   bool has_unsignalled_commands_ = false;
 };
 

@@ -69,7 +69,9 @@ void* context::allocate_block(const allocation& request) {
   if (!target.has_memory(UR_DEVICE_INFO_USM_DEVICE_SUPPORT))
     unsupported("memory that pointers name");
   const std::size_t alignment = std::max(request.alignment, block_alignment);
-  const auto limit = target.get<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  const auto limit = target.get<cl_ulong>(target.is_intel_gpu() && memory.lifts_size_limit()
+                                              ? CL_DEVICE_GLOBAL_MEM_SIZE
+                                              : CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   if (request.size > limit)
     throw failure(UR_RESULT_ERROR_INVALID_USM_SIZE, "cannot allocate ", request.size,
                   " bytes at once; the device's limit is ", limit);

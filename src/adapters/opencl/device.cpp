@@ -38,6 +38,11 @@ std::vector<std::uint32_t> device::sub_group_sizes() const {
   return sizes;
 }
 
+std::string device::model() const {
+  return concat("OpenCL ", text(CL_DRIVER_VERSION), ' ', text(CL_DEVICE_NAME), ' ',
+                is_intel_gpu() ? get<cl_uint>(CL_DEVICE_ID_INTEL) : 0);
+}
+
 const char* device::shortcoming() const {
   if (version() < 210 || text(CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos)
     return "its OpenCL driver reads no SPIR-V";
@@ -56,7 +61,7 @@ ur_falx_target_t device::target() {
             .reason = reason,
             .remedy = "use the device's own back end, or a newer OpenCL driver"};
   const bool is_cpu = type == UR_DEVICE_TYPE_CPU;
-  ur_falx_target_t described = spirv::target_for(sub_group_sizes(), is_cpu);
+  ur_falx_target_t described = spirv::target_for(sub_group_sizes(), is_cpu, model());
   if (is_cpu && has_memory(UR_DEVICE_INFO_USM_SYSTEM_SHARED_SUPPORT))
     described.flags = UR_FALX_TARGET_FLAG_HOST_MEMORY;
   return described;

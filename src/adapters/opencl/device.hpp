@@ -38,6 +38,11 @@ public:
   const memory_model& memory() const { return *static_cast<platform&>(home).memory; }
   /// Just 1, unless the driver lets a kernel fix the size and exchange values.
   std::vector<std::uint32_t> sub_group_sizes() const;
+  bool is_intel_gpu() const {
+    return type == UR_DEVICE_TYPE_GPU && has_extension("cl_intel_device_attribute_query");
+  }
+  /// Equal for two devices that run the same binaries.
+  std::string model() const;
   /// As 210 for OpenCL 2.1.
   unsigned version() const;
 
@@ -46,6 +51,7 @@ public:
 private:
   /// What keeps the device from running Falx's kernels, or null.
   const char* shortcoming() const;
+  bool describe_hardware(ur_device_info_t query, const answer& out) const;
 
   const std::string extensions_ = ' ' + text(CL_DEVICE_EXTENSIONS) + ' ';
 };

@@ -1,4 +1,5 @@
 #include "adapters/opencl/device.hpp"
+#include "adapters/spirv/pci_address.hpp"
 
 #include <array>
 #include <optional>
@@ -71,6 +72,28 @@ std::uint32_t scopes(cl_bitfield bits) {
 
 } // namespace
 
+bool device::describe_hardware(ur_device_info_t query, const answer& out) const {
+  if (query == UR_DEVICE_INFO_PCI_ADDRESS && has_extension("cl_khr_pci_bus_info")) {
+    const auto place = get<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR);
+    return out.text(
+        spirv::pci_address(place.pci_domain, place.pci_bus, place.pci_device, place.pci_function));
+  }
+  const auto intels = [&](cl_device_info same) {
+    return is_intel_gpu() && out.as<std::uint32_t>(get<cl_uint>(same));
+  };
+  switch (query) {
+  case UR_DEVICE_INFO_DEVICE_ID: return intels(CL_DEVICE_ID_INTEL);
+  case UR_DEVICE_INFO_GPU_EU_COUNT: return intels(CL_DEVICE_MAX_COMPUTE_UNITS);
+  case UR_DEVICE_INFO_GPU_EU_SLICES: return intels(CL_DEVICE_NUM_SLICES_INTEL);
+  case UR_DEVICE_INFO_GPU_SUBSLICES_PER_SLICE:
+    return intels(CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL);
+  case UR_DEVICE_INFO_GPU_EU_COUNT_PER_SUBSLICE:
+    return intels(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL);
+  case UR_DEVICE_INFO_GPU_HW_THREADS_PER_EU: return intels(CL_DEVICE_NUM_THREADS_PER_EU_INTEL);
+  default: return false;
+  }
+}
+
 bool device::describe(ur_device_info_t query, const answer& out) {
   if (const auto same = counterpart(query)) {
     const auto bytes = ask_list<std::byte>(clGetDeviceInfo, id, *same);
@@ -119,7 +142,7 @@ bool device::describe(ur_device_info_t query, const answer& out) {
                                  sub_group_sizes().front());
   case UR_DEVICE_INFO_MAX_WORK_GROUPS_3D:
     return out.as<std::array<std::size_t, 3>>({INT32_MAX, INT32_MAX, INT32_MAX});
-  default: return false;
+  default: return describe_hardware(query, out);
   }
 }
 

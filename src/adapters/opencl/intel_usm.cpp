@@ -19,13 +19,21 @@ public:
                                 UR_DEVICE_INFO_USM_HOST_SUPPORT);
   }
 
+  bool lifts_size_limit() const override { return true; }
+
   void* allocate(cl_context context, cl_device_id device, ur_usm_type_t type,
                  std::size_t size) const override {
+    // CL_MEM_FLAGS_INTEL and CL_MEM_ALLOW_UNRESTRICTED_SIZE_INTEL, which only the driver's own
+    // header names.
+    static constexpr cl_mem_properties_intel any_size[] = {0x10001, 1U << 23, 0};
+    const cl_mem_properties_intel* const properties =
+        size > ask<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) ? any_size
+                                                                                    : nullptr;
     if (type == UR_USM_TYPE_HOST)
-      return clHostMemAllocINTEL(context, nullptr, size, block_alignment, nullptr);
+      return clHostMemAllocINTEL(context, properties, size, block_alignment, nullptr);
     const auto function =
         type == UR_USM_TYPE_DEVICE ? clDeviceMemAllocINTEL : clSharedMemAllocINTEL;
-    return function(context, device, nullptr, size, block_alignment, nullptr);
+    return function(context, device, properties, size, block_alignment, nullptr);
   }
 
   void free(cl_context context, void* block) const override {

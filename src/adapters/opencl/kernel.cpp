@@ -58,7 +58,7 @@ kernel::kernel(program& owner, std::string kernel_name, std::vector<owned<cl_ker
   const std::size_t private_bytes = std::max<std::size_t>(abi::spirv::private_bytes_in(name), 1);
   for (owned<cl_kernel>& handle : handles) {
     auto& target = static_cast<device&>(*owner.devices[forms_.size()]);
-    context_.memory.expose(handle.get(), {});
+    if (spirv::accesses_indirectly(name)) context_.memory.expose(handle.get(), {});
     // Once arguments are set, the driver counts their local memory with the kernel's own.
     const auto own =
         ask<cl_ulong>(clGetKernelWorkGroupInfo, handle.get(), target.id, CL_KERNEL_LOCAL_MEM_SIZE);
@@ -112,7 +112,8 @@ void kernel::enqueue(cl_command_queue queue, const adapter::device& target,
   const std::lock_guard lock(mutex_);
   argument_setter setter{context_, handle};
   spirv::set_arguments(operation, setter, chosen.room_to_pad);
-  if (context_.memory.needs_block_list()) context_.memory.expose(handle, context_.blocks());
+  if (context_.memory.needs_block_list() && spirv::accesses_indirectly(name))
+    context_.memory.expose(handle, context_.blocks());
   FALX_CL(clEnqueueNDRangeKernel, queue, handle, global.size(),
           standard ? standard->global_offset.data() : nullptr, global.data(), local.data(),
           order.wait_count, order.waits, order.signal);

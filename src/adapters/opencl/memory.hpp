@@ -25,6 +25,8 @@ public:
   /// What a device can do with one of the five classes of UR_DEVICE_INFO_USM_*_SUPPORT.
   virtual ur_device_usm_access_capability_flags_t access(cl_device_id, ur_device_info_t) const = 0;
 
+  /// Whether it can allocate more than CL_DEVICE_MAX_MEM_ALLOC_SIZE on one of Intel's GPUs.
+  virtual bool lifts_size_limit() const { return false; }
   /// Null if there is no room.
   virtual void* allocate(cl_context, cl_device_id, ur_usm_type_t, std::size_t size) const = 0;
   virtual void free(cl_context, void* block) const = 0;

@@ -1,4 +1,5 @@
 #include "adapters/opencl/program.hpp"
+#include "adapters/spirv/kept_program.hpp"
 #include "adapters/spirv/launch.hpp"
 
 namespace falx::adapter::opencl {
@@ -18,12 +19,26 @@ void build_for(const device& target, cl_program handle, std::string options) {
   if (target.get<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
       CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
     options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  // Otherwise offsets from a pointer parameter have 32 bits, and no sign.
+  if (target.is_intel_gpu()) options += " -cl-intel-greater-than-4GB-buffer-required";
   const cl_int status = clBuildProgram(handle, 1, &target.id, options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE)
     throw failure(UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE,
                   "the OpenCL driver cannot build the program: ",
                   trim(ask_text(clGetProgramBuildInfo, handle, target.id, CL_PROGRAM_BUILD_LOG)));
   check(status, "clBuildProgram");
+}
+
+std::vector<std::uint8_t> native_binary_of(cl_program handle, cl_device_id device) {
+  const auto all = ask_list<cl_device_id>(clGetProgramInfo, handle, CL_PROGRAM_DEVICES);
+  const std::size_t index = std::ranges::find(all, device) - all.begin();
+  std::vector<std::uint8_t> code(
+      ask_list<std::size_t>(clGetProgramInfo, handle, CL_PROGRAM_BINARY_SIZES).at(index));
+  std::vector<std::uint8_t*> places(all.size());
+  places[index] = code.data();
+  FALX_CL(clGetProgramInfo, handle, CL_PROGRAM_BINARIES, std::span(places).size_bytes(),
+          static_cast<void*>(places.data()), nullptr);
+  return code;
 }
 
 } // namespace
@@ -48,9 +63,16 @@ ref<program> program::adopt(context& owner, owned<cl_program> handle) {
 void program::load() {
   for (std::size_t index = 0; index < devices.size(); ++index) {
     const auto& target = static_cast<const device&>(*devices[index]);
+    const auto kept = spirv::kept_program::unpack(binaries[index]);
+    const std::string model = target.model();
     if (index == handles_.size())
-      handles_.push_back(create(static_cast<context&>(*home).id(), target.id, binaries[index]));
+      handles_.push_back(create(static_cast<context&>(*home).id(), target.id,
+                                kept.model == model ? kept.native : kept.portable));
     build_for(target, handles_[index].get(), build_options);
+    // Drivers for CPUs keep their own caches, and PoCL would compile for every size of group.
+    if (kept.model == model || !target.is_intel_gpu() || !spirv::is_module(kept.portable)) continue;
+    const auto native = native_binary_of(handles_[index].get(), target.id);
+    if (!native.empty()) binaries[index] = spirv::kept_program{kept.portable, model, native}.pack();
   }
 }
 

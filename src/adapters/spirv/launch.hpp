@@ -6,6 +6,7 @@
 #include "adapters/common/operations.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace falx::adapter::spirv {
@@ -24,13 +25,21 @@ inline ref<program> program_for_all(context& owner, std::span<const std::uint8_t
   return owner.make_program(targets, std::vector(targets.size(), il));
 }
 
-/// For a device with sub-groups of these sizes.
-inline ur_falx_target_t target_for(std::span<const std::uint32_t> sizes, bool is_cpu) {
+/// For a device with sub-groups of these sizes. Its driver's binaries suit those of the same
+/// `model`.
+inline ur_falx_target_t target_for(std::span<const std::uint32_t> sizes, bool is_cpu,
+                                   std::string_view model) {
   ur_falx_target_t described{.isa = UR_FALX_ISA_SPIRV};
+  described.driverVersion = static_cast<std::uint32_t>(std::hash<std::string_view>()(model));
   const std::uint32_t size = std::ranges::count(sizes, 16) != 0 ? 16 : sizes.front();
   concat(abi::spirv::arch_prefix, size, is_cpu ? abi::spirv::cpu_suffix : "")
       .copy(described.arch, sizeof described.arch - 1);
   return described;
+}
+
+/// Whether the driver must keep every allocation within the kernel's reach.
+inline bool accesses_indirectly(std::string_view kernel_name) {
+  return !abi::spirv::name_has(kernel_name, abi::spirv::direct_infix);
 }
 
 inline extent group_size_of(const launch_operation& operation) {
@@ -62,11 +71,16 @@ void set_arguments(const launch_operation& operation, Setter&& kernel,
     return;
   }
 
+  std::uint64_t pointers = abi::spirv::number_in(operation.code->name, abi::spirv::pointers_infix);
   const auto set_words = [&](std::span<const std::byte> bytes) {
     for (std::size_t offset = 0; offset < bytes.size(); offset += abi::spirv::word_bytes) {
       std::array<std::byte, abi::spirv::word_bytes> word{};
       std::copy_n(&bytes[offset], std::min(word.size(), bytes.size() - offset), word.begin());
-      kernel.value(index++, word);
+      if ((pointers & 1) != 0)
+        kernel.pointer(index++, std::bit_cast<const void*>(word));
+      else
+        kernel.value(index++, word);
+      pointers >>= 1;
     }
   };
   abi::launch_block block = *operation.block;

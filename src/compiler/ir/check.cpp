@@ -189,13 +189,18 @@ bool report_misfits(const device_code& code, std::string_view display_name) {
 std::uint32_t features_of(const llvm::Instruction& instruction) {
   std::uint32_t features = 0;
   if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-    // C promotes printf's floats to double, which is not the kernel's doing.
     if (writes_reports(call->getCalledOperand()->getName())) return image::uses_reports;
     if (is_native(*call)) features |= image::uses_native_code;
   }
   if (touches(instruction, [](llvm::Type& type) { return type.isHalfTy(); }))
     features |= image::uses_fp16;
-  if (touches(instruction, [](llvm::Type& type) { return type.isDoubleTy(); }))
+  // C promotes printf's floats to double, which is not the kernel's doing.
+  const bool is_promotion = llvm::isa<llvm::FPExtInst>(instruction) &&
+                            llvm::all_of(instruction.users(), [](const llvm::User* user) {
+                              const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+                              return call && writes_reports(call->getCalledOperand()->getName());
+                            });
+  if (!is_promotion && touches(instruction, [](llvm::Type& type) { return type.isDoubleTy(); }))
     features |= image::uses_fp64;
   if (is_atomic_64(instruction)) features |= image::uses_atomic64;
   return features;

@@ -11,6 +11,7 @@
 #include "abi/launch.hpp"
 #include "jit/amdgpu/passes.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/core/origins.hpp"
 #include "support/text.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -75,6 +76,27 @@ void return_at_end_of_item(llvm::Function& body) {
   }
 }
 
+/// LLVM makes a loop of most updates unless it is told that the memory is the device's own.
+void allow_native_atomics(kernel& subject) {
+  const auto is_on_device = [&](const origin& source) {
+    return source.where == origin::place::captured &&
+           llvm::any_of(subject.facts.pointers, [&](const abi::pointer_fact& fact) {
+             return fact.offset == source.offset && fact.is_on_device;
+           });
+  };
+  llvm::MDNode* yes = llvm::MDNode::get(subject.module.getContext(), {});
+  for (llvm::Instruction& instruction : llvm::instructions(*subject.body)) {
+    auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+    if (!update ||
+        !llvm::all_of(origins_of(update->getPointerOperand(), *subject.body), is_on_device))
+      continue;
+    update->setMetadata("amdgpu.no.fine.grained.memory", yes);
+    update->setMetadata("amdgpu.no.remote.memory", yes);
+    // SYCL lets a device flush a float's subnormals, as gfx90a's addition does, and NVIDIA's.
+    if (update->getType()->isFloatTy()) update->setMetadata("amdgpu.ignore.denormal.mode", yes);
+  }
+}
+
 void move_private_variables(llvm::Function& body) {
   // These must name a variable itself, not a cast of it.
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(body)))
@@ -109,6 +131,7 @@ void lower_builtins(kernel& subject) {
   for (llvm::Instruction& instruction : llvm::instructions(body))
     if (instruction.isAtomic())
       llvm::setAtomicSyncScopeID(&instruction, id_of(scope_of(instruction), body.getContext()));
+  allow_native_atomics(subject);
   gpu::read_grid(subject, read_grid);
   gpu::define_local_memory(subject);
   const unsigned lanes = subject.traits.sub_group_size;

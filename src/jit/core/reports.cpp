@@ -6,14 +6,19 @@
 //        failed:
 //          call void @__falx_report(i8 failure, ...)
 //          call void @__falx_end_item()
+//
+// For the same reason, prints that follow each other fill a table, and one call in a loop writes
+// it.
 #include "abi/reports.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/passes.hpp"
 #include "support/error.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace falx::jit {
@@ -21,42 +26,125 @@ namespace {
 
 using values = llvm::SmallVector<llvm::Value*, 8>;
 
+/// The bits of a float's value as a double, for a device that may have none.
+llvm::Value* widened_bits(llvm::IRBuilder<>& code, llvm::Value* real) {
+  const auto number = [&](std::uint64_t value) { return code.getInt64(value); };
+  llvm::Value* bits = code.CreateZExt(
+      code.CreateBitCast(code.CreateFPCast(real, code.getFloatTy()), code.getInt32Ty()),
+      code.getInt64Ty());
+  llvm::Value* size = code.CreateAnd(bits, 0x7fff'ffff);
+  // A subnormal's first bit moves to where a normal number's exponent starts.
+  llvm::Value* shift = code.CreateBinaryIntrinsic(
+      llvm::Intrinsic::usub_sat,
+      code.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, size, code.getFalse()), number(40));
+  llvm::Value* bias =
+      code.CreateSelect(code.CreateICmpUGE(size, number(0x7f80'0000)), number(2047 - 255),
+                        code.CreateSub(number(1023 - 127), shift));
+  llvm::Value* wide =
+      code.CreateAdd(code.CreateShl(code.CreateShl(size, shift), 29), code.CreateShl(bias, 52));
+  return code.CreateOr(code.CreateSelect(code.CreateIsNull(size), size, wide),
+                       code.CreateShl(code.CreateXor(bits, size), 32));
+}
+
 llvm::Value* as_word(llvm::IRBuilder<>& code, llvm::Value* value) {
   llvm::Type* word = code.getInt64Ty();
   if (value->getType()->isPointerTy()) return code.CreatePtrToInt(value, word);
   if (value->getType()->isIntegerTy()) return code.CreateSExtOrTrunc(value, word);
   if (!value->getType()->isFloatingPointTy())
     throw error("it gives printf an argument that is neither a number nor a pointer");
+  if (auto* promoted = llvm::dyn_cast<llvm::FPExtInst>(value)) value = promoted->getOperand(0);
+  if (value->getType()->getScalarSizeInBits() <= 32) return widened_bits(code, value);
   return code.CreateBitCast(code.CreateFPCast(value, code.getDoubleTy()), word);
+}
+
+llvm::Value* make_words(llvm::IRBuilder<>& code, std::size_t count) {
+  return new llvm::AllocaInst(llvm::ArrayType::get(code.getInt64Ty(), count), 0, "words",
+                              code.GetInsertBlock()->getParent()->front().begin());
+}
+
+llvm::Value* word_at(llvm::IRBuilder<>& code, llvm::Value* words, std::size_t index) {
+  return code.CreateConstGEP1_64(code.getInt64Ty(), words, index);
+}
+
+/// Returns a bit for each argument that is a pointer.
+llvm::Value* store_arguments(llvm::IRBuilder<>& code, llvm::Value* words,
+                             llvm::ArrayRef<llvm::Value*> arguments) {
+  if (arguments.size() > abi::max_report_arguments)
+    throw error("it gives printf ", arguments.size(), " arguments; the limit is ",
+                abi::max_report_arguments);
+  std::uint64_t pointers = 0;
+  for (const auto [index, argument] : llvm::enumerate(arguments)) {
+    code.CreateStore(as_word(code, argument), word_at(code, words, index));
+    pointers |= std::uint64_t{argument->getType()->isPointerTy()} << index;
+  }
+  return code.getInt64(pointers);
+}
+
+void call_report(llvm::IRBuilder<>& code, abi::report_kind kind, llvm::Value* format,
+                 llvm::Value* words, llvm::Value* count, llvm::Value* pointers) {
+  const auto report = code.GetInsertBlock()->getModule()->getOrInsertFunction(
+      "__falx_report", code.getVoidTy(), code.getInt8Ty(), code.getPtrTy(), code.getPtrTy(),
+      code.getInt32Ty(), code.getInt64Ty());
+  code.CreateCall(report,
+                  {code.getInt8(static_cast<std::uint8_t>(kind)), format, words, count, pointers});
 }
 
 void write_report(llvm::IRBuilder<>& code, abi::report_kind kind, llvm::Value* format,
                   llvm::ArrayRef<llvm::Value*> arguments) {
-  if (arguments.size() > abi::max_report_arguments)
-    throw error("it gives printf ", arguments.size(), " arguments; the limit is ",
-                abi::max_report_arguments);
-  llvm::Function& body = *code.GetInsertBlock()->getParent();
-  llvm::Type* word = code.getInt64Ty();
-  auto* words = new llvm::AllocaInst(llvm::ArrayType::get(word, arguments.size() + 1), 0, "words",
-                                     body.front().begin());
-  std::uint64_t pointers = 0;
-  for (const auto [index, argument] : llvm::enumerate(arguments)) {
-    code.CreateStore(as_word(code, argument), code.CreateConstGEP1_64(word, words, index));
-    pointers |= std::uint64_t{argument->getType()->isPointerTy()} << index;
-  }
-  const auto report = body.getParent()->getOrInsertFunction(
-      "__falx_report", code.getVoidTy(), code.getInt8Ty(), code.getPtrTy(), code.getPtrTy(),
-      code.getInt32Ty(), word);
-  code.CreateCall(report, {code.getInt8(static_cast<std::uint8_t>(kind)), format, words,
-                           code.getInt32(arguments.size()), code.getInt64(pointers)});
+  llvm::Value* words = make_words(code, arguments.size() + 1);
+  call_report(code, kind, format, words, code.getInt32(arguments.size()),
+              store_arguments(code, words, arguments));
 }
 
-void lower_printf(llvm::CallInst& site) {
-  llvm::IRBuilder<> code(&site);
-  const values arguments(llvm::drop_begin(site.args()));
-  write_report(code, abi::report_kind::print, site.getArgOperand(0), arguments);
-  site.replaceAllUsesWith(llvm::Constant::getNullValue(site.getType()));
-  site.eraseFromParent();
+/// Calls of printf in one block, with no write to memory between them.
+using print_run = llvm::SmallVector<llvm::CallInst*, 4>;
+
+void write_in_loop(const print_run& sites) {
+  // A row holds the format, the count of arguments, which are pointers, and the arguments.
+  constexpr std::size_t head = 3;
+  std::size_t row_words = 0;
+  for (const llvm::CallInst* site : sites)
+    row_words = std::max<std::size_t>(row_words, head + site->arg_size());
+  llvm::IRBuilder<> code(sites.back());
+  llvm::Value* table = make_words(code, sites.size() * row_words);
+  for (const auto [index, site] : llvm::enumerate(sites)) {
+    llvm::Value* row = word_at(code, table, index * row_words);
+    const values arguments(llvm::drop_begin(site->args()));
+    code.CreateStore(site->getArgOperand(0), row);
+    code.CreateStore(code.getInt32(arguments.size()), word_at(code, row, 1));
+    llvm::Value* pointers = store_arguments(code, word_at(code, row, head), arguments);
+    code.CreateStore(pointers, word_at(code, row, 2));
+  }
+
+  const auto [body, index] = llvm::SplitBlockAndInsertSimpleForLoop(code.getInt64(sites.size()),
+                                                                    sites.back()->getIterator());
+  llvm::LLVMContext& context = code.getContext();
+  body->getParent()->getTerminator()->setMetadata(
+      llvm::LLVMContext::MD_loop,
+      llvm::makePostTransformationMetadata(
+          context, nullptr, {},
+          {llvm::MDNode::get(context, llvm::MDString::get(context, "llvm.loop.unroll.disable"))}));
+  code.SetInsertPoint(body);
+  llvm::Value* row =
+      code.CreateGEP(code.getInt64Ty(), table, code.CreateMul(index, code.getInt64(row_words)));
+  llvm::Value* format = code.CreateLoad(code.getPtrTy(), row);
+  llvm::Value* count = code.CreateLoad(code.getInt32Ty(), word_at(code, row, 1));
+  llvm::Value* pointers = code.CreateLoad(code.getInt64Ty(), word_at(code, row, 2));
+  call_report(code, abi::report_kind::print, format, word_at(code, row, head), count, pointers);
+}
+
+void lower_prints(const print_run& sites) {
+  if (sites.size() == 1) {
+    llvm::IRBuilder<> code(sites.front());
+    write_report(code, abi::report_kind::print, sites.front()->getArgOperand(0),
+                 values(llvm::drop_begin(sites.front()->args())));
+  } else {
+    write_in_loop(sites);
+  }
+  for (llvm::CallInst* site : sites) {
+    site->replaceAllUsesWith(llvm::Constant::getNullValue(site->getType()));
+    site->eraseFromParent();
+  }
 }
 
 /// The block that every failing work-item goes to.
@@ -114,16 +202,22 @@ private:
 } // namespace
 
 void lower_reports(kernel& subject) {
-  std::vector<llvm::CallInst*> prints;
+  std::vector<print_run> prints;
+  bool continues_run = false;
   std::vector<llvm::WeakVH> failures;
   for (llvm::Instruction& instruction : llvm::instructions(*subject.body)) {
     auto* site = llvm::dyn_cast<llvm::CallInst>(&instruction);
     const llvm::StringRef name = site ? site->getCalledOperand()->getName() : "";
-    if (name == "printf") prints.push_back(site);
+    if (name == "printf") {
+      if (!std::exchange(continues_run, true)) prints.emplace_back();
+      prints.back().push_back(site);
+    } else if (instruction.isTerminator() || instruction.mayHaveSideEffects()) {
+      continues_run = false;
+    }
     if (name == "__assert_fail" || name == "__falx_trap") failures.emplace_back(site);
   }
   subject.traits.reports = !prints.empty() || !failures.empty();
-  for (llvm::CallInst* site : prints) lower_printf(*site);
+  for (const print_run& sites : prints) lower_prints(sites);
   if (failures.empty()) return;
   failure_block failed(subject);
   for (llvm::Value* site : failures)

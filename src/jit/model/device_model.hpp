@@ -18,7 +18,8 @@ struct device_model {
 /// The arguments are as in target_options. For a CPU this is the family's model, which the JIT
 /// refines once it knows the vector unit.
 inline device_model model_of(instruction_set family, std::string_view arch, bool runs_grid) {
-  if (family == instruction_set::x86_64) return {runs_grid ? &volta_model : nullptr, &x86_model};
+  if (family == instruction_set::x86_64)
+    return {runs_grid ? &emulated_gpu_model : nullptr, &x86_model};
   return {.gpu = &gpu_model_of(family, arch)};
 }
 

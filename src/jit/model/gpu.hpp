@@ -1,5 +1,5 @@
-// The models of the devices that run kernels as a grid of blocks. NVIDIA's figures come from
-// timings on Hopper. The others follow from their makers' descriptions, and have not been timed.
+// The models of the devices that run kernels as a grid of blocks. Hopper's figures come from
+// timings. The others follow from their makers' descriptions, and have not been timed.
 #pragma once
 
 #include "abi/spirv_kernel.hpp"
@@ -30,6 +30,8 @@ struct gpu_model {
   bool starts_early = false;
   /// The target follows plan::combines_atomics.
   bool combines_atomics = false;
+  /// Most of its atomic instructions work only in its own memory, and elsewhere must be loops.
+  bool atomics_need_own_memory = false;
   /// It has every instruction that the built-ins for tiles stand for.
   bool has_matrix_units = false;
   /// The values of plan::register_limit to try, on a kernel with a loop or `crowded_kernel`
@@ -79,19 +81,34 @@ struct gpu_model {
   unsigned most_waiting_stores = 8;
 };
 
-constexpr gpu_model nvidia_model(unsigned sm) {
-  return {.starts_early = sm >= 90,
+/// For a compute unit that holds so many threads, and so much local memory.
+constexpr gpu_model nvidia_model(unsigned sm, unsigned threads, unsigned local_kib) {
+  constexpr unsigned registers = 1 << 16;
+  // With more than this many each, not all threads are resident. They are handed out in eights.
+  const auto share = static_cast<std::uint16_t>(registers / threads / 8 * 8);
+  return {.threads_to_fill_a_unit = threads,
+          .starts_early = sm >= 90,
           .combines_atomics = sm >= 80,
           .has_matrix_units = sm >= 80,
-          .register_limits = {32, 64, 255}};
+          .register_limits = {share, static_cast<std::uint16_t>(2 * share), 255},
+          .local_bytes_per_thread = (local_kib << 10) / threads / 8 * 8,
+          .register_budget = 2U * share};
 }
 
-inline constexpr gpu_model volta_model = nvidia_model(70);
-inline constexpr gpu_model ampere_model = nvidia_model(80);
-inline constexpr gpu_model hopper_model = nvidia_model(90);
+/// By compute capability, from the CUDA programming guide's table. Each serves up to the next.
+inline constexpr std::pair<unsigned, gpu_model> nvidia_models[] = {
+    {0, nvidia_model(70, 2048, 96)},    {75, nvidia_model(75, 1024, 64)},
+    {80, nvidia_model(80, 2048, 164)},  {86, nvidia_model(86, 1536, 100)},
+    {87, nvidia_model(87, 1536, 164)},  {88, nvidia_model(88, 1536, 100)},
+    {90, nvidia_model(90, 2048, 228)},  {110, nvidia_model(110, 1536, 228)},
+    {120, nvidia_model(120, 1536, 100)}};
+
+/// For a CPU that runs grids: Hopper's sizes, and none of its special instructions.
+inline constexpr gpu_model emulated_gpu_model = nvidia_model(70, 2048, 228);
 
 constexpr gpu_model amd_model(std::uint64_t private_bytes, unsigned local_bytes_per_thread) {
-  return {.local_bytes_per_block = 64 << 10,
+  return {.atomics_need_own_memory = true,
+          .local_bytes_per_block = 64 << 10,
           .declared_local_bytes = 64 << 10,
           .local_bytes_per_thread = local_bytes_per_thread,
           .private_bytes = private_bytes};
@@ -126,7 +143,9 @@ inline const gpu_model& gpu_model_of(instruction_set family, std::string_view ar
     return arch.starts_with("gfx10") || arch.starts_with("gfx11") ? gfx10_model : gfx12_model;
   }
   const std::uint64_t sm = arch.starts_with("sm_") ? parse_unsigned(arch.substr(3)).value_or(0) : 0;
-  return sm >= 90 ? hopper_model : sm >= 80 ? ampere_model : volta_model;
+  const auto* row = std::end(nvidia_models) - 1;
+  while (row->first > sm) --row;
+  return row->second;
 }
 
 } // namespace falx::jit

@@ -21,6 +21,11 @@ public:
 
   word fresh_id() { return bound_++; }
   void require(spv::Capability capability) { capabilities_.insert(capability); }
+  /// The name must outlive the assembler.
+  void require(std::string_view extension) {
+    if (extensions_.insert(extension).second)
+      add(extensions, spv::OpExtension, with_text({}, extension));
+  }
 
   void add(section where, spv::Op operation, const words& operands);
   /// Adds an instruction that has a type and a result, and returns the result.
@@ -46,6 +51,7 @@ public:
 private:
   word bound_ = 1;
   std::set<spv::Capability> capabilities_;
+  std::set<std::string_view> extensions_;
   std::map<words, word> declared_;
   words sections_[section_count];
 };

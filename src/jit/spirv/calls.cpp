@@ -90,7 +90,7 @@ void writer::write_builtin(const llvm::CallInst& call) {
   case builtin::sub_group_barrier: return barrier(spv::ScopeSubgroup);
   case builtin::shuffle_32:
   case builtin::shuffle_64:
-    shuffles_ = true;
+    out_.require("SPV_INTEL_subgroups");
     out_.require(spv::CapabilitySubgroupShuffleINTEL);
     return define(call, spv::OpSubgroupShuffleINTEL, ids_of(call.args()));
   case builtin::ballot: {

@@ -5,24 +5,32 @@
 //            ...
 #include "abi/spirv_kernel.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/core/origins.hpp"
 #include "jit/gpu/memory_limits.hpp"
 #include "jit/spirv/passes.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+
+#include <bit>
 
 namespace falx::jit::spirv {
 namespace {
 
 using abi::spirv::word_bytes;
 
+constexpr std::size_t launch_words = sizeof(abi::launch_block) / word_bytes;
+
 llvm::Value* gather_words(llvm::IRBuilderBase& code, llvm::Argument* first, std::size_t count) {
   llvm::AllocaInst* copy = code.CreateAlloca(llvm::ArrayType::get(code.getInt64Ty(), count));
   copy->setAlignment(llvm::Align(abi::max_alignment));
-  for (std::size_t index = 0; index < count; ++index)
-    code.CreateStore(first + index,
-                     code.CreateConstInBoundsGEP1_64(code.getInt64Ty(), copy, index));
+  for (std::size_t index = 0; index < count; ++index) {
+    llvm::Value* word = first + index;
+    if (word->getType()->isPointerTy()) word = code.CreateAddrSpaceCast(word, code.getPtrTy());
+    code.CreateStore(word, code.CreateConstInBoundsGEP1_64(code.getInt64Ty(), copy, index));
+  }
   return copy;
 }
 
@@ -80,18 +88,53 @@ void locate_pointers(kernel& subject) {
 
 } // namespace
 
+// A driver refuses a pointer that lies in no allocation, so only those with a region qualify.
+std::uint64_t pointer_words(const kernel& subject) {
+  std::uint64_t words = 0;
+  const auto add = [&](std::size_t offset) {
+    if (offset % word_bytes == 0 && offset / word_bytes < 64)
+      words |= std::uint64_t{1} << offset / word_bytes;
+  };
+  add(offsetof(abi::launch_block, scratch));
+  add(offsetof(abi::launch_block, report));
+  if (subject.image.closure_size <= abi::spirv::small_closure_bytes)
+    for (const abi::pointer_fact& fact : subject.facts.pointers)
+      if (fact.region != 0) add(sizeof(abi::launch_block) + fact.offset);
+  return words;
+}
+
+bool follows_other_pointers(llvm::Function& entry) {
+  const auto is_named = [](const llvm::Value* object) {
+    return llvm::isa<llvm::Argument, llvm::AllocaInst, llvm::GlobalVariable>(object);
+  };
+  for (llvm::Instruction& instruction : llvm::instructions(entry)) {
+    llvm::SmallVector<llvm::Value*, 2> pointers = accessed_pointers(instruction);
+    if (auto* site = llvm::dyn_cast<llvm::CallInst>(&instruction))
+      llvm::copy_if(site->args(), std::back_inserter(pointers),
+                    [](const llvm::Value* each) { return each->getType()->isPointerTy(); });
+    for (const llvm::Value* pointer : pointers) {
+      llvm::SmallVector<const llvm::Value*, 2> objects;
+      llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+      if (!llvm::all_of(objects, is_named)) return true;
+    }
+  }
+  return false;
+}
+
 void make_entry(kernel& subject) {
   llvm::Module& module = subject.module;
   llvm::Function& body = *subject.body;
   locate_pointers(subject);
 
-  constexpr std::size_t launch_words = sizeof(abi::launch_block) / word_bytes;
   const bool is_small = subject.image.closure_size <= abi::spirv::small_closure_bytes;
   const std::size_t closure_words =
       is_small ? llvm::divideCeil(subject.image.closure_size, word_bytes) : 0;
   llvm::IRBuilder<> code(module.getContext());
+  const std::uint64_t pointers = pointer_words(subject);
   std::vector<llvm::Type*> parameters(1 + launch_words + closure_words, code.getInt64Ty());
   parameters.front() = code.getPtrTy(local);
+  for (std::uint64_t left = pointers; left != 0; left &= left - 1)
+    parameters[1 + std::countr_zero(left)] = code.getPtrTy(global);
   if (!is_small) parameters.push_back(code.getPtrTy(global));
   auto* entry = llvm::Function::Create(llvm::FunctionType::get(code.getVoidTy(), parameters, false),
                                        llvm::GlobalValue::ExternalLinkage, "", module);

@@ -98,7 +98,22 @@ spv::Op atomic_update(const llvm::AtomicRMWInst& instruction) {
   case update::Max: return spv::OpAtomicSMax;
   case update::UMin: return spv::OpAtomicUMin;
   case update::UMax: return spv::OpAtomicUMax;
+  case update::FAdd: return spv::OpAtomicFAddEXT;
+  case update::FMin: return spv::OpAtomicFMinEXT;
+  case update::FMax: return spv::OpAtomicFMaxEXT;
   default: refuse(instruction);
+  }
+}
+
+void require_real_atomic(assembler& out, const llvm::AtomicRMWInst& update) {
+  const bool is_wide = update.getType()->isDoubleTy();
+  if (update.getOperation() == llvm::AtomicRMWInst::FAdd) {
+    out.require("SPV_EXT_shader_atomic_float_add");
+    out.require(is_wide ? spv::CapabilityAtomicFloat64AddEXT : spv::CapabilityAtomicFloat32AddEXT);
+  } else {
+    out.require("SPV_EXT_shader_atomic_float_min_max");
+    out.require(is_wide ? spv::CapabilityAtomicFloat64MinMaxEXT
+                        : spv::CapabilityAtomicFloat32MinMaxEXT);
   }
 }
 
@@ -150,7 +165,9 @@ void writer::write_atomic(const llvm::Instruction& access) {
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
   const llvm::Value& value =
       load ? static_cast<const llvm::Value&>(access) : *access.getOperand(store ? 0 : 1);
-  if (value.getType()->isIntegerTy(64))
+  if (value.getType()->isFloatingPointTy())
+    require_real_atomic(out_, llvm::cast<llvm::AtomicRMWInst>(access));
+  else if (value.getType()->isIntegerTy(64))
     out_.require(spv::CapabilityInt64Atomics);
   else if (!value.getType()->isIntegerTy(32))
     refuse(access);

@@ -1,6 +1,6 @@
 // Before:  call void @llvm.memcpy(ptr align 4 %to, ptr align 4 %from, i64 400)
 //          %old = atomicrmw fadd ptr %at, float %x
-// After:   a loop that copies 100 words, and a loop around cmpxchg.
+// After:   a loop that copies 100 words, and a loop around cmpxchg if the driver needs one.
 #include "jit/spirv/intrinsics.hpp"
 #include "jit/spirv/passes.hpp"
 
@@ -59,8 +59,12 @@ llvm::Type* bits_type(builder& code, llvm::Type* type) {
   return code.getIntNTy(code.GetInsertBlock()->getDataLayout().getTypeSizeInBits(type));
 }
 
-void expand_update(llvm::AtomicRMWInst& update) {
+void expand_update(llvm::AtomicRMWInst& update, bool has_real_atomics) {
   using operation = llvm::AtomicRMWInst;
+  if (has_real_atomics && (update.getType()->isFloatTy() || update.getType()->isDoubleTy()) &&
+      llvm::is_contained({operation::FAdd, operation::FMin, operation::FMax},
+                         update.getOperation()))
+    return;
   const bool is_native =
       update.getOperation() <= operation::UMin && update.getOperation() != operation::Nand;
   if (is_native && update.getType()->isIntegerTy()) return;
@@ -120,12 +124,12 @@ void retype_access(llvm::Instruction& access) {
 
 } // namespace
 
-void expand_memory_operations(llvm::Function& entry) {
+void expand_memory_operations(llvm::Function& entry, bool has_real_atomics) {
   for (llvm::Instruction* instruction : snapshot(entry)) {
     if (auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(instruction))
       expand_block(*block);
     else if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction))
-      expand_update(*update);
+      expand_update(*update, has_real_atomics);
     else if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
       retype_access(*instruction);
   }

@@ -19,11 +19,15 @@ void lower_builtins(kernel& subject, bool is_cpu);
 
 /// Replaces the body with a function that takes the parameters of abi/spirv_kernel.hpp.
 void make_entry(kernel& subject);
+/// See abi::spirv::pointers_infix and direct_infix.
+std::uint64_t pointer_words(const kernel& subject);
+bool follows_other_pointers(llvm::Function& entry);
 
 /// Spells out what SPIR-V has no instruction for: most intrinsics, typed indexing, and so on.
 void expand_operations(llvm::Function& entry);
-/// The same for copying memory and for atomics.
-void expand_memory_operations(llvm::Function& entry);
+/// The same for copying memory and for atomics. With `has_real_atomics`, the driver has the
+/// extensions for adding floats and doubles, and for their minimum and maximum.
+void expand_memory_operations(llvm::Function& entry, bool has_real_atomics);
 
 /// Leaves no vector, structure or array as a value, but for the result of a cmpxchg.
 void split_composites(llvm::Function& entry);

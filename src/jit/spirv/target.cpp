@@ -80,8 +80,11 @@ public:
                 expand_operations),
         on_body("split-composites", "Leaves no vector, structure or array as a value",
                 split_composites),
-        on_body("expand-memory-operations", "Spells out copies, fills and atomics on reals",
-                expand_memory_operations),
+        {"expand-memory-operations", "Spells out copies, fills and the atomics that a driver lacks",
+         [this](kernel& subject) {
+           // A GPU has sub-groups only under Intel's drivers, all of which have those extensions.
+           expand_memory_operations(*subject.body, !is_cpu_ && sub_group_size_ > 1);
+         }},
         on_body("split-integers", "Leaves integers of SPIR-V's widths", split_integers),
         on_body("assign-address-spaces", "Gives each pointer the narrowest space that holds it",
                 assign_address_spaces),
@@ -96,9 +99,13 @@ public:
   std::vector<std::byte> emit(kernel& subject) override {
     std::string& name = subject.entry_name;
     const bool is_flat = name.ends_with(abi::spirv::flat_suffix);
+    const auto mark = [&](const auto&... parts) {
+      name.insert(name.size() - (is_flat ? abi::spirv::flat_suffix.size() : 0), concat(parts...));
+    };
     if (const std::uint64_t bytes = gpu::private_bytes(subject); bytes >= least_named_private_bytes)
-      name.insert(name.size() - (is_flat ? abi::spirv::flat_suffix.size() : 0),
-                  concat(abi::spirv::private_infix, bytes));
+      mark(abi::spirv::private_infix, bytes);
+    mark(abi::spirv::pointers_infix, pointer_words(subject));
+    if (!follows_other_pointers(*subject.body)) mark(abi::spirv::direct_infix);
     subject.body->setName(name);
 
     const auto [x, y, z] = subject.facts.shape.local_size;

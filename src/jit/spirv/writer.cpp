@@ -173,9 +173,6 @@ void writer::write_header(llvm::Function& entry, const execution_modes& modes) {
   for (const auto always :
        {spv::CapabilityAddresses, spv::CapabilityKernel, spv::CapabilityGenericPointer})
     out_.require(always);
-  if (shuffles_)
-    out_.add(assembler::extensions, spv::OpExtension,
-             assembler::with_text({}, "SPV_INTEL_subgroups"));
   out_.add(assembler::imports, spv::OpExtInstImport, assembler::with_text({maths_}, "OpenCL.std"));
   const auto add = [&](spv::Op operation, const words& operands) {
     out_.add(assembler::header, operation, operands);

@@ -57,7 +57,6 @@ private:
   /// The variables of the built-in inputs.
   std::map<spv::BuiltIn, word> inputs_;
   word maths_ = out_.fresh_id();
-  bool shuffles_ = false;
 };
 
 spv::StorageClass storage_of(const llvm::Value& pointer);

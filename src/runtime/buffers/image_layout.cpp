@@ -1,8 +1,9 @@
 #include "runtime/errors.hpp"
 
-#include <sycl/detail/image_layout.hpp>
+#include <sycl/detail/texels.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -87,14 +88,35 @@ double addressed(double index, double size, addressing_mode mode) {
 
 } // namespace
 
+FALX_API std::uint64_t new_image_serial() noexcept {
+  static constinit std::atomic<std::uint64_t> next{1};
+  return next.fetch_add(1, std::memory_order_relaxed);
+}
+
+std::size_t bytes_of_rows(std::size_t count, std::size_t pitch) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, pitch, &bytes))
+    fail(errc::memory_allocation, "the size of the image overflows");
+  return bytes;
+}
+
+void check_texels(const std::size_t* size, image_channel_type type, std::size_t row_pitch,
+                  std::size_t slice_pitch) {
+  const std::size_t bytes = channel_bytes(type);
+  if (bytes == 0) fail(errc::feature_not_supported, "Falx has no packed channel types");
+  if (const std::size_t longest = *std::max_element(size, size + 3); longest > longest_image_side)
+    fail(errc::invalid, "the image has a side of ", longest, "; the limit is ", longest_image_side);
+  if (row_pitch % bytes != 0 || slice_pitch % bytes != 0)
+    fail(errc::invalid, "in a kernel, this image's pitches must be multiples of ", bytes);
+}
+
 image_layout::image_layout(image_format texel_format, int dimension_count, const std::size_t* sizes,
                            const std::size_t* pitches)
     : format(texel_format), dimensions(dimension_count) {
   std::copy_n(sizes, dimensions, size);
   stride[0] = 4 * codec_of(format).bytes;
   for (int d = 0; d < 3; ++d) {
-    if (__builtin_mul_overflow(stride[d], size[d], &stride[d + 1]))
-      fail(errc::memory_allocation, "the size of the image overflows");
+    stride[d + 1] = bytes_of_rows(size[d], stride[d]);
     if (!pitches || d + 1 >= dimensions || pitches[d] == 0) continue;
     if (pitches[d] < stride[d + 1])
       fail(errc::invalid, "the image needs a pitch of at least ", stride[d + 1], " bytes, not ",

@@ -68,7 +68,7 @@ executable::executable(const graph_impl& source, const sycl::property_list& prop
   gather_requirements();
   for (std::size_t index = 0; index < segments_.size(); ++index)
     if (!layout_->steps[layout_->segments[index].steps.front()].stands_alone())
-      buffer_for(index, profiles_ || trace::enabled());
+      buffer_for(index, profiles_ || trace::times_commands());
   if (!owned_.empty()) last_end_ = family_->owned_memory_free;
   ++family_->executables;
 }
@@ -175,7 +175,7 @@ fence executable::launch(stream& on, fence_list& earlier, bool queue_profiles, r
   take_best_code();
   if (!last_end_.known_finished()) earlier.push_back(last_end_);
   ref<graph_timing> run;
-  if (queue_profiles || profiles_ || trace::enabled()) {
+  if (queue_profiles || profiles_ || trace::times_commands()) {
     run = make_ref<graph_timing>(*context_, *device_, layout_);
     run->note_submitted();
   }
@@ -189,7 +189,7 @@ fence executable::launch(stream& on, fence_list& earlier, bool queue_profiles, r
   if (!run) return last_end_;
 
   run->end = last_end_;
-  if (trace::enabled())
+  if (trace::times_commands())
     trace_command(on, trace_label("graph", "graph"), run.get(), last_end_,
                   label_steps(*layout_, commands_));
   if (queue_profiles || profiles_) times = run.get();

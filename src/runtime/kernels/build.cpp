@@ -80,16 +80,21 @@ std::vector<std::byte> machine_code_of(const loaded_code& built, device_impl& de
   return code;
 }
 
+void read_resources(loaded_code& built, const device_impl& device) {
+  urKernelGetInfo(built.kernel.get(), UR_KERNEL_INFO_NUM_REGS, sizeof built.registers,
+                  &built.registers, nullptr);
+  urKernelGetGroupInfo(built.kernel.get(), device.handle(), UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE,
+                       sizeof built.private_bytes, &built.private_bytes, nullptr);
+}
+
 void dump_resources(const loaded_code& built, device_impl& device, const std::string& prefix) {
-  std::uint32_t registers = 0;
-  urKernelGetInfo(built.kernel.get(), UR_KERNEL_INFO_NUM_REGS, sizeof registers, &registers,
-                  nullptr);
   const abi::kernel_traits& traits = built.traits;
-  const std::string text = concat("device: ", device.description(), "\nregisters: ", registers,
-                                  "\nsub-group size: ", traits.sub_group_size,
-                                  "\nstatic local bytes: ", traits.static_local_bytes,
-                                  "\nwork-items a thread: ", traits.items_per_thread,
-                                  "\nwork-groups a block: ", traits.groups_per_block, '\n');
+  const std::string text =
+      concat("device: ", device.description(), "\nregisters: ", built.registers,
+             "\nsub-group size: ", traits.sub_group_size,
+             "\nstatic local bytes: ", traits.static_local_bytes,
+             "\nwork-items a thread: ", traits.items_per_thread,
+             "\nwork-groups a block: ", traits.groups_per_block, '\n');
   write_or_warn("FALX_DUMP", prefix + ".txt", text);
 }
 
@@ -206,6 +211,7 @@ std::unique_ptr<loaded_code> code_build::load(const jit::compiled_kernel& code) 
           fresh->kernel.out());
   if (code.traits.reports) fresh->report = report_buffer_of(table_.context, device);
   measure(*fresh, device, *kernel_.image);
+  if (trace::summary() || !request_.dump_prefix.empty()) read_resources(*fresh, device);
   return fresh;
 }
 
@@ -214,6 +220,8 @@ void code_build::finish(const jit::compiled_kernel& code, bool compiled, const c
   if (setup_.ships && kernel_.constants.empty()) ship_variant(kernel_, request_, assumes_, code);
   const std::string& name = kernel_.image->display_name;
   if (trace::enabled()) trace::add_span("jit", concat(action, name), start);
+  if (compiled && trace::summary())
+    trace::summary()->add_compile(trace::as_profiled(*table_.device), name, trace::now() - start);
   log::note(compiled ? log::topic::jit : log::topic::cache, action, name, " for ",
             table_.device->label(), " in ", (trace::now() - start) / 1'000'000, " ms (",
             describe(request_), code.is_draft ? ", a draft)" : ")");

@@ -96,6 +96,12 @@ variant& use(variant_table& table, variant& found, const launch_sample& launch) 
   return chosen;
 }
 
+/// Null unless the device's code gains from knowing that memory is its own.
+const device_impl* owner_to_note(const variant_table& table) {
+  const jit::gpu_model* model = table.device->model().gpu;
+  return model && model->atomics_need_own_memory ? &*table.device : nullptr;
+}
+
 /// Without a JIT, there is only what the program ships.
 variant* find_shipped_variant(variant_table& table, signature seen, const launch_sample& launch) {
   if (jit_is_installed() || !launch.kernel.constants.empty()) return nullptr;
@@ -104,8 +110,13 @@ variant* find_shipped_variant(variant_table& table, signature seen, const launch
     if (!table.is_known) add_shipped_variants(table, launch.kernel);
     table.is_known = true;
   }
-  observe_pointers(seen, table.context, launch.closure, table.pointer_offsets);
-  return table.find(seen, launch.closure, launch.size);
+  // Those of release 0.1.0 know nothing of whose memory a pointer is in.
+  for (const device_impl* owner :
+       {owner_to_note(table), static_cast<const device_impl*>(nullptr)}) {
+    observe_pointers(seen, table.context, owner, launch.closure, table.pointer_offsets);
+    if (variant* found = table.find(seen, launch.closure, launch.size)) return found;
+  }
+  return nullptr;
 }
 
 } // namespace
@@ -117,7 +128,8 @@ variant& choose(variant_table& table, const abi::shape_facts& shape, const abi::
     variant* const shipped = find_shipped_variant(table, seen, launch);
     return shipped ? *shipped : general_variant(table, launch.kernel, shape);
   }
-  observe_pointers(seen, table.context, launch.closure, table.pointer_offsets);
+  observe_pointers(seen, table.context, owner_to_note(table), launch.closure,
+                   table.pointer_offsets);
   if (variant* found = table.find(seen, launch.closure, launch.size))
     return use(table, *found, launch);
   return table.count(false) < most_variants ? use(table, first_variant(table, seen, launch), launch)

@@ -9,26 +9,34 @@ namespace {
 /// The widest access of a GPU's thread. CPUs gain nothing from more.
 constexpr std::uint16_t useful_alignment = 16;
 
-/// The start of the one allocation that a pointer can be meant for, or 0 if there is none or it is
-/// in doubt. An array that is indexed from a lower bound has its pointer before its start.
-std::uintptr_t find_base(const allocation_table& table, std::uintptr_t address) {
+struct home {
+  std::uintptr_t start = 0;
+  /// Null unless it is a device's own memory.
+  const device_impl* device = nullptr;
+};
+
+/// The one allocation that a pointer can be meant for, or zeros if there is none or it is in doubt.
+/// An array that is indexed from a lower bound has its pointer before its start.
+home find_home(const allocation_table& table, std::uintptr_t address) {
   const auto [own, next] = table.around(reinterpret_cast<void*>(address));
-  if (!own || address - own->start >= own->bytes) return 0;
+  if (!own || address - own->start >= own->bytes) return {};
   // Lower bounds in several dimensions shift a pointer by whole rows or planes.
   if (next &&
       next->start - address <= std::max(pointer_reach, address == own->start ? 0 : next->bytes / 8))
-    return 0;
+    return {};
   const auto previous = table.around(reinterpret_cast<void*>(own->start - 1)).before;
-  return previous && address - previous->start <= previous->bytes + pointer_reach ? 0 : own->start;
+  if (previous && address - previous->start <= previous->bytes + pointer_reach) return {};
+  return {own->start,
+          own->entry.kind == sycl::usm::alloc::device ? own->entry.device.get() : nullptr};
 }
 
 /// Remembering the answers spares launches the table's lock.
-std::uintptr_t base_of(context_impl& context, std::uintptr_t address) {
+home home_of(context_impl& context, std::uintptr_t address) {
   struct answer {
     std::uint64_t context;
     std::uint64_t generation;
     std::uintptr_t address;
-    std::uintptr_t base;
+    home found;
   };
   constexpr unsigned index_bits = 6;
   thread_local std::array<answer, 1 << index_bits> recent;
@@ -37,8 +45,8 @@ std::uintptr_t base_of(context_impl& context, std::uintptr_t address) {
   answer& entry = recent[address * 0x9e37'79b9'7f4a'7c15 >> (64 - index_bits)];
   if (entry.address != address || entry.generation != generation ||
       entry.context != context.serial())
-    entry = {context.serial(), generation, address, find_base(table, address)};
-  return entry.base;
+    entry = {context.serial(), generation, address, find_home(table, address)};
+  return entry.found;
 }
 
 template <class T> T read(const std::byte* at) {
@@ -70,7 +78,7 @@ bool implies(const signature& seen, const signature& assumed) {
   for (std::size_t index = 0; index < abi::max_pointer_facts; ++index) {
     const signature::pointer now = seen.pointers[index];
     const signature::pointer then = assumed.pointers[index];
-    if (then.aligned > now.aligned) return false;
+    if (then.aligned > now.aligned || then.on_device > now.on_device) return false;
     if (then.region == 0) continue;
     std::uint8_t& former = former_regions[now.region];
     if (now.region == 0 || (former != 0 && former != then.region)) return false;
@@ -95,16 +103,17 @@ std::vector<std::uint32_t> pointer_offsets(const image::contents& image) {
   return offsets;
 }
 
-void observe_pointers(signature& result, context_impl& context, const std::byte* closure,
-                      std::span<const std::uint32_t> offsets) {
+void observe_pointers(signature& result, context_impl& context, const device_impl* device,
+                      const std::byte* closure, std::span<const std::uint32_t> offsets) {
   std::array<std::uintptr_t, abi::max_pointer_facts> bases; // Of region 1 and up.
   std::size_t regions = 0;
   for (std::size_t index = 0; index < offsets.size(); ++index) {
     const auto address = read<std::uintptr_t>(closure + offsets[index]);
     if (address == 0) continue; // A buffer's slot may be filled in later.
     result.pointers[index].aligned = address % useful_alignment == 0;
-    const std::uintptr_t base = base_of(context, address);
+    const auto [base, owner] = home_of(context, address);
     if (base == 0) continue;
+    result.pointers[index].on_device = device && owner == device;
     std::size_t region = 0;
     while (region < regions && bases[region] != base) ++region;
     if (region == regions) bases[regions++] = base;
@@ -119,8 +128,9 @@ abi::facts facts_of(const conditions& source, std::span<const std::uint32_t> off
   for (std::size_t index = 0; index < offsets.size(); ++index) {
     const signature::pointer pointer = source.signature.pointers[index];
     if (pointer.aligned || pointer.region != 0)
-      facts.pointers.push_back(
-          {offsets[index], pointer.aligned ? useful_alignment : std::uint16_t{1}, pointer.region});
+      facts.pointers.push_back({offsets[index],
+                                pointer.aligned ? useful_alignment : std::uint16_t{1},
+                                pointer.region, pointer.on_device != 0});
   }
   return facts;
 }

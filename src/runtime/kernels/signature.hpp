@@ -21,7 +21,8 @@ bool are_equal(const std::array<std::uint64_t, Count>& left,
 
 struct signature {
   struct pointer {
-    std::uint8_t region : 7;
+    std::uint8_t region : 6;
+    std::uint8_t on_device : 1;
     std::uint8_t aligned : 1;
   };
 
@@ -63,8 +64,9 @@ abi::shape_facts general_shape(const image::contents& image, const abi::shape_fa
 std::vector<std::uint32_t> pointer_offsets(const image::contents& image);
 
 /// Notes which of the closure's pointers are aligned, and which lie in different allocations.
-void observe_pointers(signature& result, context_impl& context, const std::byte* closure,
-                      std::span<const std::uint32_t> offsets);
+/// Given a device, it also notes which lie in that device's memory.
+void observe_pointers(signature& result, context_impl& context, const device_impl* device,
+                      const std::byte* closure, std::span<const std::uint32_t> offsets);
 
 abi::facts facts_of(const conditions& source, std::span<const std::uint32_t> offsets);
 

@@ -34,7 +34,7 @@ std::uint64_t read_aspects(const device_impl& device) {
   };
   // OpenCL's sub-group functions are only for a whole sub-group.
   const bool has_parts = device.isa() != jit::instruction_set::spirv;
-  // Falx's own JIT compiles and links for every device that it offers, and it has no images.
+  // Falx's own JIT compiles and links for every device that it offers, and images are plain memory.
   const std::pair<aspect, bool> facts[] = {
       {aspect::cpu, device.type() == device_type::cpu},
       {aspect::gpu, device.type() == device_type::gpu},
@@ -43,6 +43,9 @@ std::uint64_t read_aspects(const device_impl& device) {
       {aspect::fp16, flags(UR_DEVICE_INFO_HALF_FP_CONFIG) != 0},
       {aspect::fp64, flags(UR_DEVICE_INFO_DOUBLE_FP_CONFIG) != 0},
       {aspect::atomic64, device.optional_info<ur_bool_t>(UR_DEVICE_INFO_ATOMIC_64) != 0},
+      {aspect::image, true},
+      {aspect::ext_intel_legacy_image, true},
+      {aspect::ext_oneapi_bindless_images, true},
       {aspect::online_compiler, true},
       {aspect::online_linker, true},
       {aspect::ext_oneapi_native_assert, true},

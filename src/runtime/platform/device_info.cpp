@@ -2,6 +2,7 @@
 #include "jit/architecture.hpp"
 #include "runtime/platform/device_impl.hpp"
 
+#include <sycl/detail/texels.hpp>
 #include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/oneapi/experimental/max_work_groups.hpp>
 #include <sycl/ext/oneapi/matrix/queries.hpp>
@@ -245,19 +246,21 @@ FALX_INFO(execution_capabilities,
                      {info::execution_capability::exec_kernel,
                       info::execution_capability::exec_native_kernel}))
 
-// Falx offers neither images nor a device's built-in kernels.
+// Falx offers no device's built-in kernels.
 FALX_INFO(built_in_kernels, {})
 FALX_INFO(built_in_kernel_ids, {})
-FALX_INFO(image_support, false)
-FALX_INFO(max_read_image_args, 0)
-FALX_INFO(max_write_image_args, 0)
-FALX_INFO(max_samplers, 0)
-FALX_INFO(image2d_max_height, 0)
-FALX_INFO(image2d_max_width, 0)
-FALX_INFO(image3d_max_height, 0)
-FALX_INFO(image3d_max_width, 0)
-FALX_INFO(image3d_max_depth, 0)
-FALX_INFO(image_max_buffer_size, 0)
+
+// Images are plain memory, so only a closure's size limits their number.
+FALX_INFO(image_support, true)
+FALX_INFO(max_read_image_args, 128)
+FALX_INFO(max_write_image_args, 128)
+FALX_INFO(max_samplers, 128)
+FALX_INFO(image2d_max_height, detail::longest_image_side)
+FALX_INFO(image2d_max_width, detail::longest_image_side)
+FALX_INFO(image3d_max_height, detail::longest_image_side)
+FALX_INFO(image3d_max_width, detail::longest_image_side)
+FALX_INFO(image3d_max_depth, detail::longest_image_side)
+FALX_INFO(image_max_buffer_size, detail::longest_image_side)
 
 namespace grid = ext::oneapi::experimental::info::device;
 FALX_INFO_IN(grid, max_work_groups<1>, from_axes<id<1>>(impl_->limits().max_group_count))

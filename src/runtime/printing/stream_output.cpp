@@ -80,6 +80,9 @@ std::string stream_output::add(std::string_view text, std::uint64_t address, std
   case stream_piece::signed_64: append(to, static_cast<std::int64_t>(value)); break;
   case stream_piece::unsigned_integer: append(to, value); break;
   case stream_piece::real: append(to, std::bit_cast<double>(value)); break;
+  case stream_piece::narrow_real:
+    append(to, std::bit_cast<float>(static_cast<std::uint32_t>(value)));
+    break;
   case stream_piece::pointer: append(to, std::bit_cast<const void*>(value)); break;
   case stream_piece::width: to.width = setting; break;
   case stream_piece::precision: to.precision = setting; break;

@@ -62,7 +62,7 @@ queue_impl::queue_impl(ref<context_impl> context, ref<device_impl> device,
 }
 
 ref<stream> queue_impl::make_stream(ur::queue native) const {
-  const bool timed = !native && (profiles_ || trace::enabled());
+  const bool timed = !native && (profiles_ || trace::times_commands());
   if (!native) {
     ur_queue_properties_t request{UR_STRUCTURE_TYPE_QUEUE_PROPERTIES, nullptr,
                                   flags_of(properties_)};

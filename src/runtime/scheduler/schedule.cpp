@@ -133,7 +133,7 @@ fence issue_or_hold(stream& on, command&& next, std::span<const fence> earlier) 
 } // namespace
 
 fence schedule(stream& on, command&& next, std::span<const fence> earlier) {
-  if (!trace::enabled() || !next.traced || std::holds_alternative<no_action>(next.what))
+  if (!trace::times_commands() || !next.traced || std::holds_alternative<no_action>(next.what))
     return issue_or_hold(on, std::move(next), earlier);
   if (!next.times) next.times = make_ref<timing>(&on.context(), &on.device());
   const ref<timing> times = next.times;

@@ -13,6 +13,7 @@ namespace {
 
 /// A command, or a graph's submission, whose times are not known yet.
 struct entry {
+  trace::profiled_device device;
   std::string track;
   /// From the device's clock to the timeline's.
   std::uint64_t clock_shift;
@@ -70,7 +71,7 @@ private:
       if (!command.end.poll()) return false;
       write(command);
     } catch (const sycl::exception& failure) {
-      log::warn("FALX_TRACE: a command is left out: ", failure.what());
+      log::warn("a command is left out of the trace or profile: ", failure.what());
     }
     return true;
   }
@@ -78,9 +79,18 @@ private:
   static void write(const entry& command) {
     const auto add = [&](const std::string& track, const trace_label& shown,
                          ur_falx_interval_t time) {
-      trace::file()->add(track,
-                         {shown.category, shown.name, time.start + command.clock_shift,
-                          std::max(time.start, time.end) + command.clock_shift, shown.bytes});
+      time.end = std::max(time.start, time.end);
+      if (trace::enabled())
+        trace::file()->add(track, {shown.category, shown.name, time.start + command.clock_shift,
+                                   time.end + command.clock_shift, shown.bytes});
+      // A graph's time is that of its nodes.
+      if (!trace::summary() || shown.category == std::string_view("graph")) return;
+      if (shown.launch)
+        trace::summary()->add_launch(command.device, shown.name, *shown.launch,
+                                     time.end - time.start);
+      else
+        trace::summary()->add_command(command.device, shown.name, shown.bytes,
+                                      time.end - time.start);
     };
     add(command.track, command.label, {command.times->started(), command.times->ended()});
     for (std::uint32_t index = 0; index < command.steps.size(); ++index)
@@ -95,10 +105,28 @@ private:
   std::map<std::string, std::uint64_t> clock_shifts_;
 };
 
+trace::launch_note note_of(const kernel_action& kernel) {
+  const loaded_code* code = kernel.prepared.code;
+  if (!code) return {};
+  const auto product = [](const auto& sizes) { return sizes[0] * sizes[1] * sizes[2]; };
+  const bool has_groups = kernel.contents->kind == image::kind::nd_range && !code->traits.ungrouped;
+  return {.plan = code->plan,
+          .items = product(kernel.launch.global_size),
+          .group_items =
+              has_groups ? static_cast<std::uint32_t>(product(kernel.launch.local_size)) : 0,
+          .sub_group_items = code->traits.sub_group_size,
+          .registers = code->registers,
+          .private_bytes = code->private_bytes,
+          .is_draft = code->is_draft};
+}
+
 } // namespace
 
 trace_label::trace_label(const action& what) : category("command"), name(name_of(what)) {
-  if (std::holds_alternative<kernel_action>(what)) category = "kernel";
+  if (const auto* kernel = std::get_if<kernel_action>(&what)) {
+    category = "kernel";
+    if (trace::summary()) launch = note_of(*kernel);
+  }
   if (std::holds_alternative<host_action>(what)) category = "host_task";
   if (const auto* copy = std::get_if<copy_action>(&what))
     std::tie(category, bytes) = std::pair("copy", bytes_of(copy->pieces));
@@ -114,7 +142,8 @@ void trace_command(stream& on, const trace_label& what, ref<timing> times, fence
   }();
   const bool is_host_task = what.category == std::string_view("host_task");
   all->add(on.device(),
-           {is_host_task ? "host tasks" : concat(on.device().label(), " stream ", on.serial()), 0,
+           {trace::as_profiled(on.device()),
+            is_host_task ? "host tasks" : concat(on.device().label(), " stream ", on.serial()), 0,
             std::move(end), std::move(times), what, std::move(steps)});
 }
 

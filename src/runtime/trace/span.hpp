@@ -1,6 +1,7 @@
 // FALX_TRACE: what the host does.
 #pragma once
 
+#include "runtime/trace/profile.hpp"
 #include "runtime/trace/trace_file.hpp"
 
 namespace falx::runtime::trace {
@@ -9,6 +10,14 @@ namespace falx::runtime::trace {
 /// cannot.
 trace_file* file();
 inline bool enabled() { return file() != nullptr; }
+/// Whether anything wants the times of all commands.
+inline bool times_commands() {
+  static const bool wanted = [] {
+    const bool traces = enabled();
+    return summary() != nullptr || traces;
+  }();
+  return wanted;
+}
 
 /// Nanoseconds on the timeline's clock.
 std::uint64_t now();

@@ -123,9 +123,9 @@ void describe_code(ze_device_handle_t, ze_device_module_properties_t* out) {
 
 void list_engines(ze_device_handle_t, std::uint32_t* count,
                   ze_command_queue_group_properties_t* out) {
-  answer_list(1, count, out, [](auto& each, auto) {
-    each.flags =
-        ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE | ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY;
+  answer_list(2, count, out, [](auto& each, auto index) {
+    each.flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
+                 (index == 0 ? ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE : 0);
     each.maxMemoryFillPatternSize = max_fill_pattern;
     each.numQueues = 1;
   });

@@ -117,6 +117,7 @@ struct command {
 /// What a queue or an immediate list feeds.
 struct stream : resource {
   bool is_synchronous = false;
+  bool only_copies = false;
 };
 
 // engine.cpp

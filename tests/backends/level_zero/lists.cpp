@@ -124,21 +124,24 @@ void append_timestamp(list_handle list, std::uint64_t* to, FALX_EVENTS) {
 
 void append_launch(list_handle list, ze_kernel_handle_t kernel, const ze_group_count_t* grid,
                    FALX_EVENTS) {
+  require(!list->only_copies, "a kernel is given to a copy engine");
   FALX_APPEND(launch_of(kernel, *grid));
 }
 
 void create_list(ze_context_handle_t, ze_device_handle_t, const ze_command_list_desc_t* description,
                  list_handle* out) {
-  require(description->commandQueueGroupOrdinal == 0, "there is one group of engines");
+  require(description->commandQueueGroupOrdinal < 2, "there are two groups of engines");
   *out = new _ze_command_list_handle_t;
+  (*out)->only_copies = description->commandQueueGroupOrdinal == 1;
   (*out)->is_in_order = description->flags & later::in_order_list;
 }
 
 template <class Stream>
 void create_stream(ze_context_handle_t, ze_device_handle_t,
                    const ze_command_queue_desc_t* description, Stream** out) {
-  require(description->ordinal == 0 && description->index == 0, "there is one engine");
+  require(description->ordinal < 2 && description->index == 0, "there are two engines");
   *out = new Stream;
+  (*out)->only_copies = description->ordinal == 1;
   (*out)->is_synchronous = description->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS;
   if constexpr (std::is_same_v<Stream*, list_handle>) {
     (*out)->is_immediate = true;
@@ -157,7 +160,8 @@ void reset_list(list_handle list) {
 void execute(ze_command_queue_handle_t queue, std::uint32_t count, list_handle* lists,
              ze_fence_handle_t fence) {
   for (auto* const list : std::span(lists, count))
-    require(list->is_closed, "a list is executed that is open or immediate",
+    require(list->is_closed && !list->is_busy(),
+            "a list is executed that is open, immediate or running",
             ZE_RESULT_ERROR_INVALID_COMMAND_LIST_TYPE);
   require(!fence || (fence->queue == queue && !fence->state->is_set && !fence->is_busy()),
           "a fence is another queue's, or was not reset",

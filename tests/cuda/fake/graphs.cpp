@@ -60,7 +60,12 @@ int cuGraphAddKernelNode_v2(node_handle* node, graph_handle graph, const node_ha
 
 int cuGraphAddMemcpyNode(node_handle* node, graph_handle graph, const node_handle* after,
                          std::size_t count, const box_copy* box, context_handle) {
-  return call(__func__, [&] { *node = add(graph, after, count, prepare_copy(*box)); });
+  return call(__func__, [&] {
+    // The rule holds only where a device lacks concurrent access, but costs nothing to keep.
+    for (const box_copy::side& side : {box->from, box->to})
+      require(side.memory_type != CU_MEMORYTYPE_UNIFIED || !is_managed(side.address));
+    *node = add(graph, after, count, prepare_copy(*box));
+  });
 }
 
 int cuGraphAddMemsetNode(node_handle* node, graph_handle graph, const node_handle* after,

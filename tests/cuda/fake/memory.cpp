@@ -118,6 +118,10 @@ std::byte* reach(const void* address, std::size_t size) {
   return home->contents + offset;
 }
 
+bool is_managed(const void* address) {
+  return find(address) && find(address)->type == kind::managed;
+}
+
 work prepare_copy(const box_copy& box) {
   for (const box_copy::side& side : {box.from, box.to}) {
     require(side.pitch >= box.width && side.rows_per_slice >= box.height);

@@ -55,6 +55,7 @@ std::uint64_t device_time();
 /// Where the device finds `size` bytes. Refuses what is not all inside one allocation.
 std::byte* reach(const void* address, std::size_t size);
 work prepare_copy(const box_copy&);
+bool is_managed(const void* address);
 work prepare_fill(void* to, std::size_t pitch, unsigned value, std::size_t element_bytes,
                   std::size_t count, std::size_t height);
 work prepare_launch(function_handle, const unsigned* grid, const unsigned* block,

@@ -1,4 +1,8 @@
-; RUN: falx-opt %s --passes=expand-memory-operations --target=spirv:sg16 | FileCheck %s
+; RUN: falx-opt %s --passes=expand-memory-operations --target=spirv:sg16 \
+; RUN:   | FileCheck %s --check-prefix=INTEL
+; INTEL: atomicrmw fadd ptr %out
+
+; RUN: falx-opt %s --passes=expand-memory-operations --target=spirv:sg1 | FileCheck %s
 ; CHECK: [[WORD:%.*]] = load i32
 ; CHECK: store i32 [[WORD]]
 ; CHECK: icmp eq i64 %{{.*}}, 100

@@ -41,6 +41,8 @@ void bind() {
   api.name = loader.find<decltype(::name)>(#name);                                                 \
   if (!api.name) throw error("it has no " #name);
   FALX_ZE_FUNCTIONS(FALX_BIND)
+#define FALX_TRY_TO_BIND(name) api.name = loader.find<decltype(::name)>(#name);
+  FALX_ZE_LATER_FUNCTIONS(FALX_TRY_TO_BIND)
 }
 
 void add_driver(survey& found, ze_driver_handle_t handle) {
@@ -56,10 +58,14 @@ void add_driver(survey& found, ze_driver_handle_t handle) {
       found.newest_intel_ip = std::max(found.newest_intel_ip, ip.value);
   }
   if (driver.gpus.empty()) return;
+  const auto extensions =
+      FALX_ZE_LIST(ze_driver_extension_properties_t{}, zeDriverGetExtensionProperties, handle);
+  const auto offers = [&](std::string_view name) {
+    return std::ranges::any_of(extensions, [&](const auto& each) { return each.name == name; });
+  };
+  driver.lifts_size_limit = offers(ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME);
   found.drivers.push_back(driver);
-  found.has_counter_events &= std::ranges::any_of(
-      FALX_ZE_LIST(ze_driver_extension_properties_t{}, zeDriverGetExtensionProperties, handle),
-      [](const auto& offered) { return offered.name == counter_extension; });
+  found.has_counter_events &= offers(counter_extension);
 }
 
 survey take_survey(bool logs_calls, bool counts_objects) {

@@ -29,7 +29,11 @@
   X(zeModuleCreate) X(zeModuleDestroy) X(zeModuleGetKernelNames) X(zeModuleBuildLogGetString)      \
   X(zeModuleBuildLogDestroy) X(zeKernelCreate) X(zeKernelDestroy) X(zeKernelGetProperties)         \
   X(zeKernelSetArgumentValue) X(zeKernelSetGroupSize) X(zeKernelSetGlobalOffsetExp)                \
-  X(zeKernelSetIndirectAccess)
+  X(zeKernelSetIndirectAccess) X(zeModuleGetNativeBinary)
+
+/// These are null under a loader that is too old.
+#define FALX_ZE_LATER_FUNCTIONS(X)                                                                 \
+  X(zeDevicePciGetPropertiesExt) X(zesDeviceEnumMemoryModules) X(zesMemoryGetState)
 // clang-format on
 
 namespace falx::adapter::level_zero {
@@ -37,12 +41,14 @@ namespace falx::adapter::level_zero {
 struct functions {
 #define FALX_POINTER(name) decltype(&::name) name;
   FALX_ZE_FUNCTIONS(FALX_POINTER)
+  FALX_ZE_LATER_FUNCTIONS(FALX_POINTER)
 #undef FALX_POINTER
 };
 
 struct found_driver {
   ze_driver_handle_t handle;
   std::vector<ze_device_handle_t> gpus;
+  bool lifts_size_limit = false;
 };
 
 struct survey {

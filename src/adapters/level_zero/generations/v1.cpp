@@ -27,7 +27,7 @@ public:
 
   void flush() override {
     const std::lock_guard lock(mutex);
-    execute();
+    run_open_list();
   }
 
 private:
@@ -55,10 +55,10 @@ private:
 
   void end_operation() override {
     reclaim(at_once);
-    if (++gathered_ == batch_size || running_.empty()) execute();
+    if (++gathered_ == batch_size || running_.empty()) run_open_list();
   }
 
-  void execute() {
+  void run_open_list() override {
     if (!open_.list) return;
     gathered_ = 0;
     batch full = std::move(open_);
