@@ -120,8 +120,11 @@ private:
 
   const stream& send(piece kind, std::uint64_t value, const char* text = nullptr) const noexcept {
     if (__falx_is_device()) {
+      // With no loop between them, the JIT joins a statement's pieces.
       const std::size_t work_item =
-          detail::linear_index(detail::global_id<3>(), detail::global_size<3>());
+          __falx_global_id(0) +
+          __falx_global_size(0) *
+              (__falx_global_id(1) + __falx_global_size(1) * __falx_global_id(2));
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wformat-extra-args"
       __builtin_printf(detail::stream_format, text,

@@ -6,7 +6,8 @@
 
 namespace falx::abi {
 
-/// Changes with any layout in this folder. It is part of the key of every cached kernel.
+/// Part of the key of every cached or shipped kernel. Shipped ones must keep running, so the
+/// layouts in this folder only grow, as docs/compatibility.md says, and this stays.
 inline constexpr std::uint32_t version = 1;
 
 /// The name of the one kernel that a compiled program holds, where the target needs no other.

@@ -1,6 +1,7 @@
 #include "cache/entry.hpp"
 
 #include "support/log.hpp"
+#include "support/thread_id.hpp"
 
 #include <cerrno>
 #include <ctime>
@@ -54,7 +55,7 @@ bool write_entry(const file& folder, const key& name, std::span<const std::byte>
                  mode_t permissions) {
   const int place = folder.descriptor();
   const std::string final_name = file_name(name);
-  const std::string draft_name = concat(final_name, '.', gettid());
+  const std::string draft_name = concat(final_name, '.', thread_id());
   const file draft = folder.open_inside(draft_name, O_WRONLY | O_CREAT | O_TRUNC, permissions);
   if (draft && draft.write_value(0, header{.name = name, .checksum = hash(payload)}) &&
       draft.write_at(sizeof(header), payload) &&

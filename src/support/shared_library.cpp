@@ -1,6 +1,7 @@
 #include "support/shared_library.hpp"
 
 #include "support/error.hpp"
+#include "support/loaded_object.hpp"
 
 #include <array>
 #include <climits>
@@ -30,9 +31,8 @@ void* shared_library::address(const char* name) const { return dlsym(handle_, na
 
 bool is_called_by_dynamic_loader() {
   const auto look = [](_Unwind_Context* frame, void* found) {
-    dl_find_object code{};
-    if (_dl_find_object(reinterpret_cast<void*>(_Unwind_GetIP(frame)), &code) == 0 &&
-        code.dlfo_link_map->l_addr == _r_debug.r_ldbase && _r_debug.r_ldbase != 0)
+    static const loaded_object loader = object_holding(_r_debug.r_brk);
+    if (_Unwind_GetIP(frame) - loader.start < loader.end - loader.start)
       *static_cast<bool*>(found) = true;
     return _URC_NO_REASON;
   };

@@ -43,8 +43,11 @@ FALX_WITH_INT(rootn)
 
 namespace detail::real {
 
-/// Float is too narrow to round a fused half only once.
-inline half fma(half a, half b, half c) { return __builtin_fma(a, b, c); }
+/// Float is too narrow to round a fused half only once, and a device may have no double.
+inline half fma(half a, half b, half c) {
+  const auto own = [](half value) { return __builtin_bit_cast(_Float16, value); };
+  return __builtin_bit_cast(half, __builtin_elementwise_fma(own(a), own(b), own(c)));
+}
 
 template <class T> T nextafter(T x, T y) {
   if (!(x < y || x >= y)) return x + y;

@@ -5,7 +5,7 @@
 namespace falx::adapter::cuda_hip {
 
 primary_context::primary_context(int device)
-    : handle(driver::retain_context(device)), device_(device) {}
+    : handle(driver::retain_context(device)), device_(device), reusables_(std::in_place) {}
 
 primary_context::~primary_context() {
   {

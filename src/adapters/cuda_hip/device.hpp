@@ -30,6 +30,13 @@ private:
   context_handle displaced_ = nullptr;
 };
 
+struct reusables {
+  marker_pool markers{false};
+  marker_pool timed_markers{true};
+  event_clock clock{timed_markers};
+  stamp_kernel stamper;
+};
+
 /// A device's primary context, which every other library in the process shares, and what Falx
 /// keeps in it.
 class primary_context {
@@ -37,20 +44,13 @@ public:
   explicit primary_context(int device);
   ~primary_context();
 
-  struct reusables {
-    marker_pool markers{false};
-    marker_pool timed_markers{true};
-    event_clock clock{timed_markers};
-    stamp_kernel stamper;
-  };
-
   reusables* operator->() { return &*reusables_; }
 
   const context_handle handle;
 
 private:
   const int device_;
-  std::optional<reusables> reusables_{std::in_place};
+  std::optional<reusables> reusables_;
 };
 
 class device final : public adapter::device {

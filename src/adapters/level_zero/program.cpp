@@ -69,7 +69,9 @@ struct argument_setter {
     FALX_ZE(zeKernelSetArgumentValue, handle, index, bytes.size(), bytes.data());
   }
   void pointer(std::uint32_t index, const void* address) const {
-    value(index, std::as_bytes(std::span(&address, 1)));
+    // Intel's driver refuses the value null, and takes no value for it.
+    FALX_ZE(zeKernelSetArgumentValue, handle, index, sizeof address,
+            address ? static_cast<const void*>(&address) : nullptr);
   }
   void local(std::uint32_t index, std::size_t size) const {
     FALX_ZE(zeKernelSetArgumentValue, handle, index, size, nullptr);

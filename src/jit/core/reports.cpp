@@ -17,6 +17,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -211,7 +212,9 @@ void lower_reports(kernel& subject) {
     if (name == "printf") {
       if (!std::exchange(continues_run, true)) prints.emplace_back();
       prints.back().push_back(site);
-    } else if (instruction.isTerminator() || instruction.mayHaveSideEffects()) {
+    } else if (instruction.isTerminator() ||
+               (instruction.mayWriteToMemory() &&
+                !llvm::isa<llvm::NoAliasScopeDeclInst>(instruction))) {
       continues_run = false;
     }
     if (name == "__assert_fail" || name == "__falx_trap") failures.emplace_back(site);

@@ -12,7 +12,10 @@
 #include <llvm/TargetParser/SubtargetFeature.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
+#include <cstring>
 #include <mutex>
+
+#include <gnu/libc-version.h>
 
 namespace falx::jit::cpu::architecture {
 
@@ -64,8 +67,11 @@ std::string vector_maths_symbol(std::string_view name, unsigned arguments, unsig
       "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
       "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
       "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
+  constexpr std::string_view before_glibc_2_35[] = {"cos", "exp", "log", "pow", "sin"};
+  static const bool has_all = strverscmp(gnu_get_libc_version(), "2.35") >= 0;
   if (name == "logf") return {}; // It is nearly 4 ULP out, and SYCL allows 3.
-  if (!is_contained(offered, name.substr(0, name.size() - (bits / width == 32 ? 1 : 0)))) return {};
+  const std::string_view plain = name.substr(0, name.size() - (bits / width == 32 ? 1 : 0));
+  if (has_all ? !is_contained(offered, plain) : !is_contained(before_glibc_2_35, plain)) return {};
   const char* isa = bits == 512 ? "e" : bits == 256 ? "d" : "b";
   return falx::concat("_ZGV", isa, "N", width, std::string(arguments, 'v'), "_", name);
 }

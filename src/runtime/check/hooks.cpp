@@ -5,6 +5,7 @@
 
 #include "abi/reports.hpp"
 #include "support/error.hpp"
+#include "support/loaded_object.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -100,17 +101,13 @@ public:
     const std::uint64_t workspace = address_of(workspace_);
     const std::uint64_t local_bytes = accessors_offset_ + launch_.local_bytes;
     const std::uint64_t stack = address_of(__builtin_frame_address(0));
-    dl_find_object code{};
-    _dl_find_object(reinterpret_cast<void*>(kernel_.run), &code);
     const object others[] = {
         {{workspace, kernel_.exported->static_local_bytes}, "a group's variables"},
         {{workspace + local_bytes, abi::workspace_bytes(*kernel_.exported, launch_) - local_bytes},
          "private memory"},
         {{stack, address_of(this) - stack}, "private memory"},
         {{address_of(closure_), kernel_.closure_size}, "the kernel's captures"},
-        {{address_of(code.dlfo_map_start),
-          address_of(code.dlfo_map_end) - address_of(code.dlfo_map_start)},
-         "the kernel's constants"},
+        {{code_.start, code_.end - code_.start}, "the kernel's constants"},
         {{address_of(launch_.report), launch_.report ? sizeof *launch_.report : 0},
          "the buffer for printf"}};
     for (const object& each : others)
@@ -270,6 +267,7 @@ private:
   }
 
   abi::checked_kernel& kernel_;
+  const loaded_object code_ = object_holding(reinterpret_cast<std::uintptr_t>(kernel_.run));
   const abi::launch_block& launch_;
   const void* closure_;
   void* workspace_;

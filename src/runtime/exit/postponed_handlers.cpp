@@ -1,6 +1,7 @@
 // See support/exit_handlers.hpp. Every exit handler is registered through __cxa_atexit, and a
 // program finds this library's definition of it before the C library's.
 #include "support/exit_handlers.hpp"
+#include "support/loaded_object.hpp"
 
 #include <link.h>
 
@@ -41,9 +42,9 @@ constinit growing_list<handler> postponed;
 constinit std::atomic<bool> finalised{false};
 
 bool is_of_listed_library(const handler& candidate) {
-  dl_find_object found{};
-  if (!prefixes.newest() || _dl_find_object(candidate.library, &found) != 0) return false;
-  const std::string_view path = found.dlfo_link_map->l_name;
+  if (!prefixes.newest()) return false;
+  const auto found = falx::object_holding(reinterpret_cast<std::uintptr_t>(candidate.library));
+  const std::string_view path = found.path ? found.path : "";
   const std::string_view file = path.substr(path.rfind('/') + 1);
   for (const auto* prefix = prefixes.newest(); prefix; prefix = prefix->older)
     if (file.starts_with(prefix->value)) return true;

@@ -17,6 +17,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <gnu/libc-version.h>
+
 namespace falx::runtime {
 namespace {
 
@@ -82,6 +84,8 @@ void aim_at(const device_impl& device, jit::request& request) {
 void describe_compiler(const jit::request& request, cache::key_builder& key) {
   static const auto build_id = read_build_id();
   const jit::target_options& options = request.options;
+  // A CPU's code calls the C library's maths, and a cluster's nodes may share a cache.
+  key.add_text(gnu_get_libc_version());
   key.add(abi::version, build_id, request.isa, options.driver_version, options.runs_grid)
       .add_text(options.arch);
   key.add(request.demand, request.checked);

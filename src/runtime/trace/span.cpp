@@ -3,6 +3,7 @@
 #include "runtime/platform/shutdown.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
+#include "support/thread_id.hpp"
 
 #include <unistd.h>
 
@@ -26,7 +27,7 @@ std::uint64_t now() {
 }
 
 void add_span(const char* category, std::string_view name, std::uint64_t start) {
-  file()->add(concat("thread ", gettid()), {category, name, start, now()});
+  file()->add(concat("thread ", thread_id()), {category, name, start, now()});
 }
 
 } // namespace falx::runtime::trace

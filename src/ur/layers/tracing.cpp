@@ -1,6 +1,7 @@
 #include "ur/layers/tracing.hpp"
 
 #include "support/text.hpp"
+#include "support/thread_id.hpp"
 #include "ur/layers/call.hpp"
 #include "ur/layers/format.hpp"
 #include "ur/layers/layer_set.hpp"
@@ -59,7 +60,7 @@ ur_result_t call_trace::finish(ur_result_t result) const {
   }
   const char* name = name_of(result);
   const std::string line =
-      concat("falx: ur: [", gettid(), "] ", call_.function.name, '(', join(arguments, ", "),
+      concat("falx: ur: [", thread_id(), "] ", call_.function.name, '(', join(arguments, ", "),
              ") -> ", name ? name : concat(static_cast<unsigned>(result)), " in ", time.count(),
              " ns", format_location(), '\n');
   std::fwrite(line.data(), 1, line.size(), stderr);

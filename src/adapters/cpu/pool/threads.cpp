@@ -1,6 +1,7 @@
 #include "adapters/cpu/pool/threads.hpp"
 
 #include "abi/cpu_kernel.hpp"
+#include "support/thread_id.hpp"
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -27,7 +28,7 @@ struct stack_range {
 
 stack_range own_stack() {
   // For the main thread pthread_getattr_np parses /proc/self/maps, which slows every start.
-  if (rlimit limit{}; gettid() == getpid() && getrlimit(RLIMIT_STACK, &limit) == 0) {
+  if (rlimit limit{}; thread_id() == getpid() && getrlimit(RLIMIT_STACK, &limit) == 0) {
     const auto high = reinterpret_cast<std::uintptr_t>(__libc_stack_end);
     return {high - std::min<rlim_t>(limit.rlim_cur, 1 << 30), high};
   }
@@ -55,9 +56,12 @@ bool start_thread(std::span<const unsigned> cpus, void* (*body)(void*), void* ar
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, worker_stack_bytes);
   pthread_attr_setguardsize(&attributes, abi::stack_probe_bytes);
-  pthread_attr_setsigmask_np(&attributes, &blocked);
+  // A thread starts with its maker's mask.
+  sigset_t makers;
+  pthread_sigmask(SIG_SETMASK, &blocked, &makers);
   pthread_t thread{};
   const bool started = pthread_create(&thread, &attributes, body, argument) == 0;
+  pthread_sigmask(SIG_SETMASK, &makers, nullptr);
   pthread_attr_destroy(&attributes);
   if (!started) return false;
   // This fails if the CPUs have since been taken from the process, and the thread then floats.
