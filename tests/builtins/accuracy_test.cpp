@@ -1,6 +1,7 @@
 // Each maths function in a kernel, against long double on the host, within OpenCL's ULP limits.
 #include "harness/every_device.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <random>

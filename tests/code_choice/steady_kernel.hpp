@@ -3,6 +3,8 @@
 #include "harness/every_device.hpp"
 #include "harness/process.hpp"
 
+#include <algorithm>
+
 namespace falx::test {
 
 /// Its divisor is worth compiling in after four launches.

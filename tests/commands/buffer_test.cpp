@@ -1,5 +1,6 @@
 #include "harness/every_device.hpp"
 
+#include <algorithm>
 #include <list>
 #include <numeric>
 #include <random>

@@ -5,6 +5,8 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+
 namespace {
 
 /// Leaves every stream of an out-of-order queue with work that nothing has waited for. Event `n` is

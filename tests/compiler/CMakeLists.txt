@@ -9,3 +9,4 @@ falx_test(language_test SYCL SOURCES language_test.cpp bundle_test.cpp library_t
 # Being another file is what these two are for.
 set_source_files_properties(second_pass_test.cpp externals.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(driver_test PRIVATE FALX_CLANGD="${LLVM_TOOLS_BINARY_DIR}/clangd")

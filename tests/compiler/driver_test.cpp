@@ -60,8 +60,22 @@ TEST_F(driver, tells_its_version_and_its_use) {
 
 TEST_F(driver, comes_with_tools_that_all_tell_their_version_and_use) {
   for (const auto& tool : std::filesystem::directory_iterator(prefix() / "bin")) {
+    if (tool.path().extension() == ".cfg") continue;
     EXPECT_CONTAINS(must({tool.path(), "--version"}), " 0.");
     EXPECT_CONTAINS(must({tool.path(), "--help"}), tool.path().filename().string());
+  }
+}
+
+TEST_F(driver, tells_clangd_where_the_headers_are) {
+  if (!std::filesystem::exists(FALX_CLANGD)) GTEST_SKIP() << "clangd is not installed";
+  folder.write("a.cpp",
+               "#include <sycl/sycl.hpp>\nstatic_assert(__FALX__);\nsycl::queue* queue;\n");
+  for (const std::string flag : {"-O2", "-fsycl"}) {
+    folder.write("compile_commands.json", R"([{"file": "a.cpp", "directory": ")" +
+                                              folder.path().string() + R"(", "arguments": [")" +
+                                              std::string(falx()) + R"(", ")" + flag +
+                                              R"(", "-c", "a.cpp"]}])");
+    EXPECT_CONTAINS(must({FALX_CLANGD, "--check=a.cpp", "--check-locations=false"}), ", 0 errors");
   }
 }
 
@@ -143,7 +157,7 @@ TEST_F(host_flags, that_instrument_leave_kernels_alone) {
 }
 
 TEST_F(host_flags, that_harden_and_optimise_leave_kernels_alone) {
-  must({falx(), "-O2", "-flto", "-fopenmp", "-march=native", "-D_FORTIFY_SOURCE=2",
+  must({falx(), "-O2", "-flto", "-fuse-ld=lld", "-fopenmp", "-march=native", "-D_FORTIFY_SOURCE=2",
         "-D_GLIBCXX_ASSERTIONS", "-fno-exceptions", "-fno-rtti", input("hardened.cpp")});
   must({path("a.out")});
 }
@@ -156,7 +170,7 @@ TEST_F(host_flags, for_openmp_make_each_work_item_a_team_of_one) {
 using second_pass = workshop;
 
 TEST_F(second_pass, works_through_a_precompiled_header_and_lists_its_dependencies) {
-  must({falx(), input("two_sides.hpp"), "-o", "header.pch"});
+  must({falx(), "-c", input("two_sides.hpp"), "-o", "header.pch"});
   must({falx(), "-include-pch", "header.pch", "-MMD", "-MF", "a.d", input("two_sides.cpp")});
   EXPECT_EQ(must({path("a.out")}), both_sides);
   EXPECT_CONTAINS(text_of("a.d"), "device_side.hpp");
@@ -224,7 +238,7 @@ TEST_F(linking, finds_external_functions_wherever_the_linker_does) {
                   "leaf(int)");
 
   must({falx(), "-shared", "external_kernel.o", "libparts.a", "-o", "libanswer.so"});
-  must({"g++", input("opens_answer.cpp"), "-o", "opener"});
+  must({"g++", input("opens_answer.cpp"), "-ldl", "-o", "opener"});
   must({path("opener"), path("libanswer.so")}, 42);
 }
 

@@ -1,6 +1,7 @@
 // Command buffers as native graphs.
 #include "cuda/on_fake_gpu.hpp"
 
+#include <algorithm>
 #include <random>
 
 namespace falx::test {
@@ -68,6 +69,7 @@ TEST_F(cuda_graph, copies_managed_memory_as_every_device_allows) {
   create();
   const std::uint32_t there = append(copying(managed, values), {append(adding(values, 3))});
   append(copying(managed + 4, managed), {there});
+  ok(urCommandBufferFinalizeExp(graph));
   replay(queue);
   EXPECT_EQ(read(queue, managed, 8), std::vector(8, 3));
 }

@@ -3,6 +3,8 @@
 
 #include <sycl/dpcpp/legacy_image.hpp>
 
+#include <climits>
+#include <cmath>
 #include <numeric>
 #include <random>
 

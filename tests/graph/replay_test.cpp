@@ -1,6 +1,7 @@
 // What running a graph does, and when.
 #include "graph/graphs.hpp"
 
+#include <algorithm>
 #include <future>
 #include <random>
 

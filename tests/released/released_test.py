@@ -78,6 +78,13 @@ class Exports(InFolder):
 
 
 class Objects(InFolder):
+    def setUp(self):
+        super().setUp()
+        macros = self.must(PREFIX / "bin/falx++", "-E", "-dM", "-xc++", "-include", "features.h",
+                           os.devnull).stdout
+        if int(re.search(r"__GLIBC_MINOR__ (\d+)", macros)[1]) < 36:
+            self.skipTest("the objects were compiled for a newer C library than this toolchain's")
+
     def test_link_and_run(self):
         for release in RELEASES:
             with self.subTest(release.name):
@@ -125,6 +132,10 @@ class ShippedKernels(InFolder):
         library = self.folder / "lib"
         shutil.copytree(PREFIX / "lib", library, symlinks=True,
                         ignore=shutil.ignore_patterns("libfalx_*"))
+        # The toolchain's C++ library may be newer than the system's.
+        standard = re.search(r"libstdc\+\+\S* => (\S+)",
+                             self.must("ldd", PREFIX / "lib/libfalx.so").stdout)[1]
+        (library / "libstdc++.so.6").symlink_to(standard)
         for release in RELEASES:
             with self.subTest(release.name):
                 copy = shutil.copytree(release, self.folder / release.name)

@@ -2,6 +2,7 @@
 #include "harness/process.hpp"
 #include "vectoriser/on_cpu.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 

@@ -1,5 +1,5 @@
 ; RUN: falx-opt %s --passes=make-spirv-entry --target=spirv:sg16 --closure-size=12 | FileCheck %s
-; CHECK: define void @falx_kernel(ptr addrspace(3) %0, {{(i64 %[0-9]+, ){10}}}ptr addrspace(1) %11, ptr addrspace(1) %12, i64 %13, i64 %14)
+; CHECK: define void @falx_kernel(ptr addrspace(3) %0, {{(i64 %[0-9]+, ){9}i64}} %10, ptr addrspace(1) %11, ptr addrspace(1) %12, i64 %13, i64 %14)
 ; CHECK: [[CLOSURE:%.*]] = alloca [2 x i64]
 ; CHECK: %out = load ptr, ptr [[CLOSURE]]
 
