@@ -64,7 +64,11 @@ private:
         request.facts.pointers.push_back({field.offset, 1, 1});
     jit::compiled_kernel result;
     std::string failure;
-    ASSERT_TRUE(compiler()(request, result, failure)) << failure;
+    if (!compiler()(request, result, failure)) {
+      EXPECT_PRED2(contains, failure, "this device lacks aspect::");
+      ++beyond_;
+      return;
+    }
 
     std::size_t size = result.code.size();
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(result.code.data());

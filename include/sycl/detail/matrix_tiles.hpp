@@ -33,25 +33,31 @@ struct spread {
 
 inline bool runs_on_matrix_units() noexcept { return __falx_has_matrix_units(); }
 
+/// Whether work-items are a GPU's threads, which have few registers each.
+inline bool runs_on_threads() noexcept {
+  return runs_on_matrix_units() || !__falx_groups_prefer_contiguous();
+}
+
 inline void check_sub_group() noexcept {
-  if (runs_on_matrix_units() && sub_group_size() != 32)
+  if (runs_on_threads() && sub_group_size() != __falx_sub_group_max_size())
     __falx_trap("on this device a joint_matrix needs whole sub-groups: make the work-group a "
-                "multiple of 32, or ask for smaller sub-groups");
+                "multiple of their size, or ask for smaller ones");
   if (sub_group_size() < 4)
     __falx_trap("a joint_matrix needs a sub-group of at least four work-items");
 }
 
-/// The work-items form a grid with so many columns. Without matrix units it has one row, so that a
-/// CPU's lanes share each element of A and read B's side by side.
-inline std::uint32_t grid_width() noexcept { return runs_on_matrix_units() ? 4 : sub_group_size(); }
+/// The work-items form a grid with so many columns. On a CPU it has one row, so that the lanes
+/// share each element of A and read B's side by side.
+inline std::uint32_t grid_width() noexcept { return runs_on_threads() ? 4 : sub_group_size(); }
 
 inline spread down_the_grid() noexcept {
-  return runs_on_matrix_units() ? spread{8, 1, __falx_sub_group_lane() / 4} : spread{1, 1, 0};
+  if (!runs_on_threads()) return {1, 1, 0};
+  return {(__falx_sub_group_max_size() + 3) / 4, 1, __falx_sub_group_lane() / 4};
 }
 
 inline spread across_the_grid(std::uint32_t run) noexcept {
   return {grid_width(), runs_on_matrix_units() ? run : 1,
-          runs_on_matrix_units() ? __falx_sub_group_lane() % 4 : __falx_sub_group_lane()};
+          runs_on_threads() ? __falx_sub_group_lane() % 4 : __falx_sub_group_lane()};
 }
 
 enum class matrix_role { a, b, sum };
