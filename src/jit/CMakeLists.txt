@@ -21,8 +21,13 @@ endforeach()
 
 add_library(falx_jit MODULE entry.cpp absent_llvm.cpp no_destructors.cpp)
 target_link_libraries(falx_jit PRIVATE falx_jit_amdgpu falx_jit_cpu falx_jit_ptx falx_jit_spirv)
-target_link_options(falx_jit PRIVATE LINKER:--no-undefined LINKER:--build-id=sha1
-                    LINKER:-z,pack-relative-relocs LINKER:--strip-debug)
+target_link_options(falx_jit PRIVATE LINKER:--no-undefined LINKER:--build-id=sha1 LINKER:--strip-debug)
+# Packed relocations load sooner, and need glibc 2.36.
+include(CheckSymbolExists)
+check_symbol_exists(DT_RELR elf.h FALX_HAS_PACKED_RELOCATIONS)
+if(FALX_HAS_PACKED_RELOCATIONS)
+  target_link_options(falx_jit PRIVATE LINKER:-z,pack-relative-relocs)
+endif()
 # lld also sets up every target that LLVM was built with. Those that Falx lacks do nothing.
 foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
   if(NOT target MATCHES "^(X86|NVPTX|AMDGPU)$")
