@@ -36,6 +36,26 @@ TEST_F(cuda_memory, a_setting_lets_managed_memory_exceed_the_cards) {
   ok(urContextRelease(other));
 }
 
+TEST_F(cuda_memory, a_wait_delivers_a_download_whose_marker_is_reported_late) {
+  constexpr int not_ready = 600;
+  ur_queue_handle_t queue = make_queue();
+  int* const values = make_ints(4);
+  int expected = 0;
+  for (const bool waits_for_event : {false, true}) {
+    fake_cuda::stall(true);
+    add(queue, values, 5);
+    int found = 0;
+    ur_event_handle_t* const done = waits_for_event ? new_event() : nullptr;
+    ok(urEnqueueUSMMemcpy(queue, false, &found, values, sizeof found, 0, nullptr, done));
+    ASSERT_EQ(found, 0);
+    fake_cuda::fail_next("cuEventQuery", not_ready);
+    ok(done ? urEventWait(1, done) : urQueueFinish(queue));
+    EXPECT_EQ(found, expected += 5);
+    fake_cuda::reset();
+    ok(urQueueFinish(queue));
+  }
+}
+
 TEST_F(cuda_memory, a_setting_makes_shared_memory_pinned) {
   ur_context_handle_t other = nullptr;
   {

@@ -28,6 +28,13 @@ event::~event() {
   if (exported_) static_cast<context&>(home()).forget(*this);
 }
 
+void event::note_complete() {
+  staging& copies = owner_.family().pageable_copies;
+  copies.settle_on(points_.place.stream, points_.staged);
+  copies.deliver();
+  complete_ = true;
+}
+
 ur_event_status_t event::status() {
   if (complete_) return UR_EVENT_STATUS_COMPLETE;
   const auto scope = owner_.enter();
@@ -35,8 +42,7 @@ ur_event_status_t event::status() {
     const bool started = points_.start && driver::finished(points_.start.get());
     return started ? UR_EVENT_STATUS_RUNNING : UR_EVENT_STATUS_SUBMITTED;
   }
-  owner_.family().pageable_copies.deliver();
-  complete_ = true;
+  note_complete();
   return UR_EVENT_STATUS_COMPLETE;
 }
 
@@ -44,8 +50,7 @@ void event::wait() {
   if (complete_) return;
   const auto scope = owner_.enter();
   driver::wait(end());
-  owner_.family().pageable_copies.deliver();
-  complete_ = true;
+  note_complete();
 }
 
 std::uint64_t event::time(ur_profiling_info_t moment) {

@@ -12,6 +12,8 @@ struct event_points {
   /// These two are set only if it is timed.
   std::uint64_t submitted = 0;
   marker start;
+  /// staging::count() at the end.
+  std::uint64_t staged = 0;
 };
 
 class event : public adapter::event {
@@ -33,6 +35,8 @@ protected:
   device& owner_;
 
 private:
+  void note_complete();
+
   const event_points points_;
   std::atomic<bool> complete_{false};
   std::atomic<bool> exported_{false};

@@ -66,6 +66,7 @@ template <class Work> event_points queue::enqueue(const submission& order, Work 
     points.start = primary->timed_markers.record(stream);
   }
   work(stream);
+  points.staged = device_.family().pageable_copies.count();
   if (timed && order.type == UR_COMMAND_TIMESTAMP_RECORDING_EXP)
     points.end = points.start;
   else if (order.wants_event)
@@ -129,10 +130,17 @@ ref<adapter::event> queue::run(const submission& order,
   return submit(order, std::cref(work));
 }
 
+void queue::deliver_downloads(std::uint64_t staged) {
+  staging& copies = device_.family().pageable_copies;
+  streams_.for_each([&](stream_handle stream) { copies.settle_on(stream, staged); });
+  copies.deliver();
+}
+
 void queue::finish() {
   const auto scope = device_.enter();
+  const std::uint64_t staged = device_.family().pageable_copies.count();
   streams_.wait();
-  device_.family().pageable_copies.deliver();
+  deliver_downloads(staged);
 }
 
 bool queue::mark_ends(std::vector<marker>& ends) {
@@ -144,8 +152,9 @@ bool queue::mark_ends(std::vector<marker>& ends) {
 
 bool queue::idle() {
   const auto scope = device_.enter();
+  const std::uint64_t staged = device_.family().pageable_copies.count();
   if (!streams_.busy().empty()) return false;
-  device_.family().pageable_copies.deliver();
+  deliver_downloads(staged);
   return true;
 }
 

@@ -33,6 +33,8 @@ public:
   bool mark_ends(std::vector<marker>& ends);
 
 private:
+  /// Once the streams have been found idle.
+  void deliver_downloads(std::uint64_t staged);
   stream_place choose_place(const submission& order);
   /// Calls `work` with a stream, between the waits and the markers that `order` asks for.
   template <class Work> event_points enqueue(const submission& order, Work work);

@@ -71,7 +71,7 @@ bool staging::stage(device& owner, stream_handle stream, const copy_operation& b
   out_of.from_pitch = into.to_pitch = {box.width, box.width * box.height};
   if (!download) copy_on_host(into);
   enqueue(stream, download ? into : out_of);
-  transfers_.push_back({home, owner.primary()->markers.record(stream),
+  transfers_.push_back({home, stream, count_++, owner.primary()->markers.record(stream),
                         download ? std::optional(out_of) : std::nullopt});
   constexpr std::size_t step = driver::allocation_alignment;
   home->used += (bytes + step - 1) / step * step;
@@ -96,7 +96,7 @@ void staging::deliver_finished() {
   // Newest first: if one has finished, all that it was ordered after are then seen finished too.
   for (transfer& pending : std::views::reverse(transfers_)) {
     try {
-      pending.finished = driver::finished(pending.end.get());
+      pending.finished = pending.finished || driver::finished(pending.end.get());
     } catch (const failure&) {
       // The device is lost. Its own queues report that; the others go on.
       pending.finished = true;
@@ -118,19 +118,29 @@ template <class Predicate> void staging::settle_if(Predicate matters) {
   {
     const std::scoped_lock lock(mutex_);
     for (const transfer& pending : transfers_)
-      if (pending.last_leg && matters(destination_span(*pending.last_leg)))
-        ends.push_back(pending.end);
+      if (pending.last_leg && matters(pending)) ends.push_back(pending.end);
   }
   for (const marker& end : ends) driver::wait(end.get());
-  if (!ends.empty()) deliver_finished();
+  if (ends.empty()) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (transfer& pending : transfers_)
+      pending.finished = pending.finished || std::ranges::count(ends, pending.end) != 0;
+  }
+  deliver_finished();
 }
 
 void staging::settle(std::span<const std::byte> memory) {
-  settle_if([memory](std::span<const std::byte> written) { return overlap(written, memory); });
+  settle_if(
+      [memory](const transfer& each) { return overlap(destination_span(*each.last_leg), memory); });
 }
 
 void staging::settle_all() {
-  settle_if([](std::span<const std::byte>) { return true; });
+  settle_if([](const transfer&) { return true; });
+}
+
+void staging::settle_on(stream_handle stream, std::uint64_t staged) {
+  settle_if([&](const transfer& each) { return each.stream == stream && each.number < staged; });
 }
 
 } // namespace falx::adapter::cuda_hip

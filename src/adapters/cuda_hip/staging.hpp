@@ -29,6 +29,12 @@ public:
   /// Waits for, and completes, the downloads into any part of `memory`.
   void settle(std::span<const std::byte> memory);
   void settle_all();
+  /// How many copies have been staged so far.
+  std::uint64_t count() const { return count_.load(std::memory_order_acquire); }
+  /// The same for the downloads among the first `staged` copies that are on a stream. Whoever
+  /// learns that a stream has passed them calls this, since the driver need not yet report their
+  /// markers.
+  void settle_on(stream_handle stream, std::uint64_t staged);
 
 private:
   /// Pinned memory, handed out from the front, and empty again once its last user has gone.
@@ -42,6 +48,8 @@ private:
 
   struct transfer {
     chunk* home;
+    stream_handle stream;
+    std::uint64_t number;
     marker end;
     /// For a download: from the chunk to the destination.
     std::optional<copy_operation> last_leg;
@@ -59,6 +67,7 @@ private:
   /// In the order of enqueueing.
   std::vector<transfer> transfers_;
   std::atomic<std::size_t> in_flight_{0};
+  std::atomic<std::uint64_t> count_{0};
 };
 
 } // namespace falx::adapter::cuda_hip

@@ -90,11 +90,9 @@ void stream_set::wait() {
 
 std::vector<stream_handle> stream_set::busy() const {
   std::vector<stream_handle> streams;
-  for (const lane& each : lanes_) {
-    stream_handle stream = each.stream;
-    const bool exists = stream || &each == lanes_.data(); // The default stream is null.
-    if (exists && !driver::finished(stream)) streams.push_back(stream);
-  }
+  for_each([&](stream_handle stream) {
+    if (!driver::finished(stream)) streams.push_back(stream);
+  });
   return streams;
 }
 

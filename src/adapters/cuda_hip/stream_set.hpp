@@ -38,6 +38,11 @@ public:
   void wait();
   /// The streams that have unfinished work.
   std::vector<stream_handle> busy() const;
+  /// Each that exists. The first may be the default stream, which is null.
+  template <class Visit> void for_each(const Visit& visit) const {
+    for (const lane& each : lanes_)
+      if (stream_handle stream = each.stream; stream || &each == lanes_.data()) visit(stream);
+  }
 
   device& home;
   std::recursive_mutex mutex;
