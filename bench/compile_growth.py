@@ -57,7 +57,8 @@ def accesses(size: int) -> str:
 
 
 def scattered_accesses(size: int) -> str:
-    return "\n".join(f"out[(v + {step}) % 1024] += v = v * 3 + in[v % 512];" for step in range(size))
+    return "\n".join(f"out[(v + {step}) % 1024] += v = v * 3 + in[v % 512];"
+                     for step in range(size))
 
 
 # Each with its smaller size.
@@ -93,7 +94,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for kind in arguments.kinds:
             small, large = KINDS[kind][1], 10 * KINDS[kind][1]
-            programs = [build(arguments.keep or Path(scratch), kind, size) for size in (small, large)]
+            programs = [build(arguments.keep or Path(scratch), kind, size)
+                        for size in (small, large)]
             for target in arguments.targets:
                 first, second = (seconds_to_compile(program, target) for program in programs)
                 print(f"{kind:20}{target:15}{small:6}{first:7.2f}{large:6}{second:7.2f}"

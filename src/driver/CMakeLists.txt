@@ -9,5 +9,5 @@ set_property(SOURCE clang.cpp PROPERTY
              COMPILE_DEFINITIONS FALX_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
 falx_ship(falx_driver bin)
 
-configure_file(falx++.cfg "${PROJECT_BINARY_DIR}/bin/falx++.cfg" COPYONLY)
-install(FILES falx++.cfg DESTINATION bin)
+configure_file(clang++.cfg "${PROJECT_BINARY_DIR}/bin/clang++.cfg" COPYONLY)
+install(FILES clang++.cfg DESTINATION bin)

@@ -65,7 +65,8 @@ class Function:
 
     def parameter(self, argument: Argument) -> str:
         name = argument.name
-        kind = (f"mkl::{OPTIONS[name]}" if name in OPTIONS else "std::int64_t" if argument.is_integer
+        kind = (f"mkl::{OPTIONS[name]}" if name in OPTIONS
+                else "std::int64_t" if argument.is_integer
                 else "number")
         if self.form == "grouped":
             return (f"Array_{name}* {name}" if argument.is_array else
@@ -127,14 +128,17 @@ class Function:
         head += ["class Scale"] * (self.form == "grouped")
         head.append(f"class T = element_of<Array_{arrays[0].name}>")
         conditions = [CONDITIONS[self.types]] + [
-            f"std::is_same_v<element_of<Array_{each.name}>, {self.element(each)}>" for each in arrays]
+            f"std::is_same_v<element_of<Array_{each.name}>, {self.element(each)}>"
+            for each in arrays]
         head.append(f"std::enable_if_t<{' && '.join(conditions)}, int> = 0")
         parameters = ["sycl::queue& queue", *map(self.parameter, self.arguments)]
-        parameters += {"plain": [], "strided": ["std::int64_t batch_size"],
-                       "grouped": ["std::int64_t group_count", "const std::int64_t* group_size"]
-                       }[self.form]
+        if self.form == "strided":
+            parameters += ["std::int64_t batch_size"]
+        elif self.form == "grouped":
+            parameters += ["std::int64_t group_count", "const std::int64_t* group_size"]
         parameters += ["const call_end& end = {}", "const events& after_mode = {}"]
-        return (f"template <{', '.join(head)}>\nsycl::event {self.name}({', '.join(parameters)}) {{\n"
+        return (f"template <{', '.join(head)}>\n"
+                f"sycl::event {self.name}({', '.join(parameters)}) {{\n"
                 "  const events& earlier = after_mode.empty() ? end.earlier : after_mode;\n"
                 f"  {self.body()}\n}}\n")
 
@@ -143,7 +147,8 @@ def main() -> None:
     table: dict[str, Row] = tomllib.loads(Path(sys.argv[1]).read_text())
     forms = {"": ["plain"], "strided": ["plain", "strided"],
              "grouped": ["plain", "strided", "grouped"]}
-    text = "// Generated from blas.toml.\n#pragma once\n\n#include <oneapi/mkl/detail/blas_call.hpp>\n"
+    text = "// Generated from blas.toml.\n#pragma once\n\n"
+    text += "#include <oneapi/mkl/detail/blas_call.hpp>\n"
     text += "\nnamespace falx::maths {\nnamespace mkl = oneapi::mkl;\n"
     for layout in "column_major", "row_major":
         text += f"\nnamespace {layout} {{\n\n"

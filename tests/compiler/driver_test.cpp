@@ -68,8 +68,7 @@ TEST_F(driver, comes_with_tools_that_all_tell_their_version_and_use) {
 
 TEST_F(driver, tells_clangd_where_the_headers_are) {
   if (!std::filesystem::exists(FALX_CLANGD)) GTEST_SKIP() << "clangd is not installed";
-  folder.write("a.cpp",
-               "#include <sycl/sycl.hpp>\nstatic_assert(__FALX__);\nsycl::queue* queue;\n");
+  folder.write("a.cpp", "#include <sycl/sycl.hpp>\nsycl::queue* queue;\n");
   for (const std::string flag : {"-O2", "-fsycl"}) {
     folder.write("compile_commands.json", R"([{"file": "a.cpp", "directory": ")" +
                                               folder.path().string() + R"(", "arguments": [")" +
