@@ -14,8 +14,8 @@ int main() {
   half* b = sycl::malloc_device<half>(n * n, queue);
   float* c = sycl::malloc_host<float>(n * n, queue);
   queue.parallel_for(n * n, [=](std::size_t i) {
-    a[i] = static_cast<float>(i / n);
-    b[i] = static_cast<float>(i % n);
+    a[i] = static_cast<int>(i / n);
+    b[i] = static_cast<int>(i % n);
   });
 
   const sycl::nd_range<2> tiles({n / tile, n / tile * lanes}, {1, lanes});
@@ -37,7 +37,9 @@ int main() {
   queue.wait();
 
   std::size_t wrong = 0;
-  for (std::size_t i = 0; i < n * n; ++i) wrong += c[i] != static_cast<float>(i / n * (i % n) * n);
+  for (std::size_t row = 0; row < n; ++row)
+    for (std::size_t column = 0; column < n; ++column)
+      wrong += c[row * n + column] != static_cast<float>(row * column * n);
   std::printf("%zu wrong\n", wrong);
   for (void* memory : std::initializer_list<void*>{a, b, c}) sycl::free(memory, queue);
 }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 namespace falx::test {
 namespace {
@@ -43,7 +44,7 @@ protected:
   }
 
   template <class T> std::size_t how_many(T value) const {
-    return std::count(static_cast<T*>(memory), static_cast<T*>(memory) + bytes / sizeof(T), value);
+    return std::ranges::count(std::span(static_cast<T*>(memory), bytes / sizeof value), value);
   }
 
   static constexpr std::size_t bytes = 1 << 20;

@@ -124,6 +124,7 @@ private:
 
   template <class Visit> void for_type(Visit visit) const noexcept {
     using kind = image_channel_type;
+    // NOLINTBEGIN(bugprone-branch-clone): the types differ.
     switch (type) {
     case kind::snorm_int8: return visit(std::int8_t(), scaled<127>());
     case kind::snorm_int16: return visit(std::int16_t(), scaled<32767>());
@@ -138,6 +139,7 @@ private:
     case kind::fp16: return visit(std::uint16_t(), as_half());
     default: return visit(0.F, scaled<0>());
     }
+    // NOLINTEND(bugprone-branch-clone)
   }
 
   template <class T, class Stored, int Most> static T decode(Stored value, scaled<Most>) noexcept {
@@ -164,8 +166,8 @@ private:
       } else {
         whole = value;
       }
-      constexpr std::int64_t least = std::numeric_limits<Stored>::min();
-      constexpr std::int64_t most = std::numeric_limits<Stored>::max();
+      constexpr std::int64_t most = (std::int64_t{1} << std::numeric_limits<Stored>::digits) - 1;
+      constexpr std::int64_t least = std::is_signed_v<Stored> ? -most - 1 : 0;
       return static_cast<Stored>(whole < least ? least : whole > most ? most : whole);
     }
   }
