@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -152,4 +153,6 @@ class ShippedKernels(InFolder):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome = unittest.main(exit=False).result
+    all_skipped = outcome.skipped and len(outcome.skipped) >= outcome.testsRun
+    sys.exit(1 if not outcome.wasSuccessful() else 77 if all_skipped else 0)
