@@ -103,6 +103,7 @@ std::uint64_t device::nanoseconds(std::uint64_t count) const {
 bool device::describe_hardware(ur_device_info_t query, const answer& out) const {
   const auto word = [&](std::uint32_t value) { return out.as<std::uint32_t>(value); };
   switch (query) {
+  case UR_DEVICE_INFO_MAX_COMPUTE_UNITS:
   case UR_DEVICE_INFO_GPU_EU_COUNT:
     return word(general.numSlices * general.numSubslicesPerSlice * general.numEUsPerSubslice);
   case UR_DEVICE_INFO_GPU_EU_SIMD_WIDTH: return word(general.physicalEUSimdWidth);
@@ -193,8 +194,6 @@ bool device::describe(ur_device_info_t query, const answer& out) {
   case UR_DEVICE_INFO_IL_VERSION:
     return out.text(concat("SPIR-V_", ZE_MAJOR_VERSION(code.spirvVersionSupported), '.',
                            ZE_MINOR_VERSION(code.spirvVersionSupported)));
-  case UR_DEVICE_INFO_MAX_COMPUTE_UNITS:
-    return word(general.numSlices * general.numSubslicesPerSlice * general.numEUsPerSubslice);
   case UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY: return word(general.coreClockRate);
   case UR_DEVICE_INFO_PROFILING_TIMER_RESOLUTION:
     return out.as<std::size_t>(std::max<std::size_t>(nanoseconds(1), 1));

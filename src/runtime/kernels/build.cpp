@@ -80,17 +80,10 @@ std::vector<std::byte> machine_code_of(const loaded_code& built, device_impl& de
   return code;
 }
 
-void read_resources(loaded_code& built, const device_impl& device) {
-  urKernelGetInfo(built.kernel.get(), UR_KERNEL_INFO_NUM_REGS, sizeof built.registers,
-                  &built.registers, nullptr);
-  urKernelGetGroupInfo(built.kernel.get(), device.handle(), UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE,
-                       sizeof built.private_bytes, &built.private_bytes, nullptr);
-}
-
 void dump_resources(const loaded_code& built, device_impl& device, const std::string& prefix) {
   const abi::kernel_traits& traits = built.traits;
   const std::string text =
-      concat("device: ", device.description(), "\nregisters: ", built.registers,
+      concat("device: ", device.description(), "\nregisters: ", registers_of(built),
              "\nsub-group size: ", traits.sub_group_size,
              "\nstatic local bytes: ", traits.static_local_bytes,
              "\nwork-items a thread: ", traits.items_per_thread,
@@ -109,6 +102,20 @@ auto or_fail(const linked_kernel& kernel, const device_impl& device, const Step&
 }
 
 } // namespace
+
+std::uint32_t registers_of(const loaded_code& code) {
+  std::uint32_t registers = 0;
+  urKernelGetInfo(code.kernel.get(), UR_KERNEL_INFO_NUM_REGS, sizeof registers, &registers,
+                  nullptr);
+  return registers;
+}
+
+std::size_t private_bytes_of(const loaded_code& code, const device_impl& device) {
+  std::size_t bytes = 0;
+  urKernelGetGroupInfo(code.kernel.get(), device.handle(), UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE,
+                       sizeof bytes, &bytes, nullptr);
+  return bytes;
+}
 
 std::string dump_prefix(const std::string& folder, const image::contents& image,
                         const cache::key& key) {
@@ -211,7 +218,10 @@ std::unique_ptr<loaded_code> code_build::load(const jit::compiled_kernel& code) 
           fresh->kernel.out());
   if (code.traits.reports) fresh->report = report_buffer_of(table_.context, device);
   measure(*fresh, device, *kernel_.image);
-  if (trace::summary() || !request_.dump_prefix.empty()) read_resources(*fresh, device);
+  if (trace::summary()) {
+    fresh->registers = registers_of(*fresh);
+    fresh->private_bytes = private_bytes_of(*fresh, device);
+  }
   return fresh;
 }
 

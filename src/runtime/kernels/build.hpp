@@ -13,6 +13,10 @@ const cache::store& the_cache();
 std::string dump_prefix(const std::string& folder, const image::contents& image,
                         const cache::key& key);
 
+/// Of one thread, or 0 if the driver does not tell.
+std::uint32_t registers_of(const loaded_code& code);
+std::size_t private_bytes_of(const loaded_code& code, const device_impl& device);
+
 /// What the settings say of compiles for a device. Only its constructor reads them.
 struct compiler_setup {
   /// Throws setting_error.

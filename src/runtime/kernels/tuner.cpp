@@ -43,27 +43,18 @@ cache::key record_key(const code_build& guess) {
   return cache::key_builder().add_text("tuning").add(guess.key()).finish();
 }
 
-std::size_t private_bytes(const loaded_code& code, const device_impl& device) {
-  std::size_t bytes = 0;
-  urKernelGetGroupInfo(code.kernel.get(), device.handle(), UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE,
-                       sizeof bytes, &bytes, nullptr);
-  return bytes;
-}
-
 /// Only the driver knows how many registers code takes. The nearest lower limit may let more
 /// threads run, and the highest may end its spills.
 void drop_idle_register_limits(std::vector<jit::plan>& plans, const loaded_code& code,
                                const device_impl& device) {
-  std::uint32_t registers = 0;
-  urKernelGetInfo(code.kernel.get(), UR_KERNEL_INFO_NUM_REGS, sizeof registers, &registers,
-                  nullptr);
+  const std::uint32_t registers = registers_of(code);
   std::uint16_t lower = 0;
   std::uint16_t highest = 0;
   for (const jit::plan& each : plans) {
     if (each.register_limit < registers) lower = std::max(lower, each.register_limit);
     highest = std::max(highest, each.register_limit);
   }
-  if (private_bytes(code, device) == 0) highest = 0;
+  if (private_bytes_of(code, device) == 0) highest = 0;
   std::erase_if(plans, [&](const jit::plan& each) {
     return each.register_limit != 0 && each.register_limit != lower &&
            each.register_limit != highest;
@@ -294,8 +285,8 @@ void tuner::admit(std::size_t index, std::unique_ptr<loaded_code> code) {
     return other.code && other.code->digest == code->digest;
   };
   const bool is_fit = code && !is_twin(incumbent_) && std::ranges::none_of(entrants_, is_twin) &&
-                      private_bytes(*code, device) <=
-                          private_bytes(*incumbent_.code, device) + most_added_private_bytes;
+                      private_bytes_of(*code, device) <=
+                          private_bytes_of(*incumbent_.code, device) + most_added_private_bytes;
   if (const auto fit = is_fit ? entrant_for(guess_.table().keep(std::move(code))) : std::nullopt) {
     entrants_[index] = *fit;
     if (record_.contest.leader() == index) subject_.best = fit->code;

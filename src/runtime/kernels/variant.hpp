@@ -23,7 +23,7 @@ struct loaded_code {
   /// How many groups a looped kernel gets at most.
   std::size_t resident_groups = 0;
   abi::report_buffer* report = nullptr;
-  /// Of a thread, or 0 if the driver does not tell. Known only under FALX_DUMP and FALX_PROFILE.
+  /// Kept only for FALX_PROFILE.
   std::uint32_t registers = 0;
   std::size_t private_bytes = 0;
 
