@@ -1,4 +1,4 @@
-// The size of the groups for a kernel that leaves it open.
+// What depends on the size of a group, and the size for a kernel that leaves it open.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,14 @@ namespace falx::abi {
 /// lists only its warp's size, since programs take a longer list for an Intel GPU's.
 constexpr bool fits_in_warp(std::uint32_t size, std::uint32_t warp_size) {
   return size >= 8 && size <= warp_size && warp_size % size == 0;
+}
+
+/// What a GPU sets aside for a group's local accessors. Intel's GPUs give whole KiB, so code that
+/// has run only there may use a little more than it asked for. A large group gets as much, where
+/// that is too little to keep another group off its compute unit.
+constexpr std::size_t granted_local_bytes(std::size_t bytes, std::size_t group_size) {
+  const std::size_t whole = (bytes + 1023) / 1024 * 1024;
+  return group_size >= 512 && whole <= 8 * group_size ? whole : bytes;
 }
 
 /// The size up to `greatest` that keeps most work-items resident, given how many groups of each

@@ -1,7 +1,8 @@
 # What code that was written for DPC++ counts on.
 
 falx_test(dpcpp_api_test SYCL
-          SOURCES kernel_properties.cpp local_memory.cpp queues.cpp small_things.cpp passes.cpp)
+          SOURCES esimd.cpp kernel_properties.cpp local_memory.cpp queues.cpp small_things.cpp
+                  passes.cpp)
 target_compile_definitions(dpcpp_api_test PRIVATE __FALX_DPCPP_BUILD__=1)
 # As under -fsycl -fsycl-targets=nvptx64-nvidia-cuda.
 set_source_files_properties(passes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

@@ -49,6 +49,26 @@ TEST_P(group_memory, a_handler_sets_it_aside_with_or_without_a_bound) {
   for (int i = 0; i < 64; ++i) EXPECT_EQ(out[i], 10'000 + 100 * (63 - i) + (i ^ 1)) << i;
 }
 
+TEST_P(group_memory, a_large_group_on_a_gpu_gets_a_whole_kibibyte) {
+  if (!device.is_gpu() || device.get_info<sycl::info::device::max_work_group_size>() < 512)
+    GTEST_SKIP() << "the device is no GPU with groups of 512";
+  constexpr int groups = 4096;
+  int* const out = shared<int>(groups);
+  queue
+      .submit([&](sycl::handler& group) {
+        const sycl::local_accessor<int> too_short(16, group);
+        group.parallel_for(sycl::nd_range<1>(groups * 512, 512), [=](sycl::nd_item<1> item) {
+          int* const words = &too_short[0];
+          const int own = int(item.get_local_id(0));
+          if (own < 256) words[own] = int(item.get_group(0)) + own;
+          sycl::group_barrier(item.get_group());
+          if (own == 0) out[item.get_group(0)] = words[255 - out[item.get_group(0)]];
+        });
+      })
+      .wait();
+  for (int i = 0; i < groups; ++i) ASSERT_EQ(out[i], i + 255) << i;
+}
+
 TEST_P(group_memory, a_blocked_load_and_a_striped_store_transpose) {
   int* const data = shared<int>(64 * 3 + 64);
   std::iota(data, data + 64 * 3, 0);

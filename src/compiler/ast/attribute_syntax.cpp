@@ -27,7 +27,8 @@ struct ignored_by_clang final : clang::ParsedAttrInfo {
         {syntax, "sycl::device_has"},           {syntax, "sycl::reqd_sub_group_size"},
         {syntax, "sycl::reqd_work_group_size"}, {syntax, "sycl::vec_type_hint"},
         {syntax, "sycl::work_group_size_hint"}, {syntax, "intel::kernel_args_restrict"},
-        {syntax, "intel::reqd_sub_group_size"}, {syntax, "cl::reqd_work_group_size"}};
+        {syntax, "intel::reqd_sub_group_size"}, {syntax, "cl::reqd_work_group_size"},
+        {syntax, "intel::sycl_explicit_simd"}};
     Spellings = spellings;
     AttrKind = clang::AttributeCommonInfo::IgnoredAttribute;
   }

@@ -1,4 +1,5 @@
 #include "runtime/kernels/geometry.hpp"
+#include "abi/group_size.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -167,6 +168,11 @@ std::uint8_t geometry::max_coarsening(std::uint64_t full) const {
 abi::launch_block geometry::block_for(const loaded_code& code) const {
   const abi::kernel_traits& traits = code.traits;
   std::size_t local_bytes = local_bytes_;
+  if (!splits_ranges_ && local_bytes != 0) {
+    const auto [x, y, z] = launch_.local_size;
+    const std::size_t granted = abi::granted_local_bytes(local_bytes, x * y * z);
+    if (granted + traits.static_local_bytes <= limits_.local_memory_bytes) local_bytes = granted;
+  }
   if ((traits.launch_flags & abi::uses_whole_rows) != 0)
     local_bytes = divide_up(local_bytes, abi::max_alignment) * abi::max_alignment;
   if ((traits.launch_flags & abi::variables_in_launch_memory) != 0)

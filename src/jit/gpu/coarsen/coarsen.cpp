@@ -1,6 +1,7 @@
 // What a kernel must be like to be coarsened. draft.cpp and copies.cpp show the before and after.
 #include "jit/gpu/coarsen/coarsen.hpp"
 
+#include "abi/group_size.hpp"
 #include "abi/launch.hpp"
 #include "jit/core/analyses.hpp"
 #include "jit/core/passes.hpp"
@@ -27,10 +28,13 @@ bool is_eligible(const kernel& subject) {
 bool can_launch(const kernel& subject, coarsening scheme, unsigned factor) {
   const auto& size = subject.facts.shape.local_size;
   const bool has_groups = subject.kind == image::kind::nd_range && group_size(subject) != 0;
+  const std::uint32_t accessors = subject.facts.shape.local_bytes;
   switch (scheme) {
   case coarsening::none: return false;
   case coarsening::groups:
-    return has_groups && factor * local_bytes(subject) <= subject.model.gpu->local_bytes_per_block;
+    return has_groups &&
+           factor * local_bytes(subject) <= subject.model.gpu->local_bytes_per_block &&
+           abi::granted_local_bytes(accessors, group_size(subject)) == accessors;
   case coarsening::items:
     return has_groups && size[outermost_axis(size)] % factor == 0 &&
            group_size(subject) % (factor * subject.traits.sub_group_size) == 0;
