@@ -83,10 +83,10 @@ public:
 
   /// Whether all that was submitted has finished.
   bool ext_oneapi_empty() const;
-  /// Commands reach the device as they are submitted, so there is nothing to start.
-  void ext_oneapi_prod() const noexcept {}
   bool khr_empty() const { return ext_oneapi_empty(); }
-  void khr_flush() const noexcept {}
+  /// Sends launches on that are waiting to be joined with the next.
+  void khr_flush() const noexcept;
+  void ext_oneapi_prod() const noexcept { khr_flush(); }
   /// These two throw errc::invalid unless the queue is in order. The event is a barrier's, and
   /// there is none before the first command.
   template <class Event = event>

@@ -35,12 +35,15 @@ enum launch_flag : std::uint32_t {
   /// Its static local memory is too large to declare. The launch's local memory starts with it,
   /// rounded up to max_alignment, and `local_bytes` counts it.
   variables_in_launch_memory = 1U << 2,
-  /// It obeys the next flag, which the launcher may set.
+  /// The launcher may set the next flag. On a CPU the adapter obeys it, and elsewhere the code.
   can_run_backwards = 1U << 3,
   /// The grid's first block does the work of its last, and so on.
   runs_backwards = 1U << 4,
   /// It may touch the local memory up to the next multiple of max_alignment.
   uses_whole_rows = 1U << 5,
+  /// In a command buffer, the next kernel has the same sizes, and each of its work-groups, or its
+  /// work-items if it has none, needs only the same one of this kernel and of those that it joins.
+  joins_the_next = 1U << 6,
 };
 
 /// Axis 0 varies fastest: it is SYCL's last dimension. Unused axes have size 1.

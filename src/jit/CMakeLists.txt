@@ -11,7 +11,8 @@ target_link_options(falx_llvm_static INTERFACE LINKER:--exclude-libs,ALL)
 
 falx_sources(sources core)
 falx_room(falx_jit_core SOURCES ${sources}
-          USES falx_jit_spmd falx_abi falx_support falx_common_bitcode falx_llvm_static)
+          USES falx_jit_spmd falx_abi falx_footprint falx_support falx_common_bitcode
+               falx_llvm_static)
 
 file(GLOB parts RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM parts REPLACE /CMakeLists.txt "")

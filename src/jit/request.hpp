@@ -41,12 +41,34 @@ struct named_address {
 /// the same bits.
 enum class drafting : std::uint8_t { never, unless_it_loops, always };
 
+/// One of the kernels that a fused kernel runs in turn, for each work-item.
+struct part {
+  const image::contents* image;
+  std::vector<const image::contents*> libraries;
+  std::vector<named_address> addresses;
+  /// Of its closure, in the fused kernel's.
+  std::uint32_t offset;
+  /// It needs what other work-items of the group have done in earlier parts.
+  bool follows_barrier;
+};
+
+/// The `size` bytes at `offset` in the closure always equal those at `twin`.
+struct equal_field {
+  std::uint32_t offset;
+  std::uint32_t size;
+  std::uint32_t twin;
+};
+
 struct request {
+  /// That of a fused kernel has no bitcode.
   const image::contents* image = nullptr;
   /// The images of the SYCL_EXTERNAL functions that it calls, directly or not.
   std::vector<const image::contents*> libraries;
   std::vector<named_constant> constants;
   std::vector<named_address> addresses;
+  /// Both are empty unless the kernel is a fused one.
+  std::vector<part> parts;
+  std::vector<equal_field> equal_fields;
   abi::facts facts;
   abi::hints hints;
   jit::instruction_set isa = instruction_set::x86_64;
@@ -57,6 +79,8 @@ struct request {
   jit::drafting drafting = drafting::never;
   /// The code is to have the checks of FALX_CHECK. Only a CPU's can.
   bool checked = false;
+  /// In place of code, the result is to be the kernel's encoded footprint.
+  bool surveys = false;
   /// The path, up to the suffix, of the files that FALX_DUMP asks for; or empty.
   std::string dump_prefix;
   /// The passes after which the module is verified and dumped too. "all" stands for every one.

@@ -1,8 +1,8 @@
 # falx_runtime is the code, for tests that reach inside; falx is the library that programs link.
 falx_sources(sources)
 falx_room(falx_runtime OBJECT SOURCES ${sources}
-  USES falx_headers falx_abi falx_cache falx_image falx_selection falx_support ur_loader
-       Threads::Threads)
+  USES falx_headers falx_abi falx_cache falx_footprint falx_image falx_selection falx_support
+       ur_loader Threads::Threads)
 target_compile_options(falx_runtime PRIVATE "SHELL:-include runtime/host_only.hpp")
 # It specialises device::answer, which the other files use before they could see that.
 set_source_files_properties(platform/device_info.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

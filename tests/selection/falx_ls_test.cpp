@@ -44,6 +44,16 @@ TEST(falx_ls, prints_a_line_for_each_device_best_first) {
   EXPECT_PRED_FORMAT2(IsSubstring, "    sub_group_sizes: 32\n", falx_ls({"--verbose"}).output);
 }
 
+TEST(falx_ls, the_cpu_may_list_one_size_of_sub_group) {
+  const auto cpu_with = [](const std::string& value) {
+    return falx_ls({"--verbose"}, {"SYCL_DEVICE_TYPE=cpu", "ONEAPI_DEVICE_SELECTOR=native_cpu:*",
+                                   "FALX_CPU_ONE_SUB_GROUP_SIZE=" + value})
+        .output;
+  };
+  EXPECT_PRED_FORMAT2(IsSubstring, "sub_group_sizes: 32\n", cpu_with("Yes"));
+  EXPECT_PRED_FORMAT2(IsSubstring, "sub_group_sizes: 8", cpu_with("0"));
+}
+
 TEST(falx_ls, each_setting_has_its_effect) {
   const std::pair<std::string, std::string> cases[] = {
       {"ONEAPI_DEVICE_SELECTOR=*:*;!cuda:0", gpu1 + "*" + cpu},

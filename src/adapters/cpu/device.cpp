@@ -89,7 +89,12 @@ bool device::describe(ur_device_info_t query, const answer& out) {
     return out.as<sizes>({max_group_size, max_group_size, max_group_size});
   case UR_DEVICE_INFO_MAX_WORK_GROUPS_3D:
     return out.as<sizes>({UINT32_MAX, UINT32_MAX, UINT32_MAX});
-  case UR_DEVICE_INFO_SUB_GROUP_SIZES_INTEL: return out.list<std::uint32_t>(sub_group_sizes);
+  case UR_DEVICE_INFO_SUB_GROUP_SIZES_INTEL:
+    return out.list<std::uint32_t>(
+        std::span(sub_group_sizes)
+            .last(settings::flag("FALX_CPU_ONE_SUB_GROUP_SIZE").value_or(false)
+                      ? 1
+                      : sub_group_sizes.size()));
   case UR_DEVICE_INFO_MAX_NUM_SUB_GROUPS:
     return out.as<std::uint32_t>(max_group_size / sub_group_sizes.front());
   case UR_DEVICE_INFO_HOST_UNIFIED_MEMORY:

@@ -2,7 +2,7 @@
 // steps, and how far it reaches. accesses_of, in analyses.hpp, gives it.
 #pragma once
 
-#include "jit/core/offsets.hpp"
+#include "footprint/offsets.hpp"
 #include "jit/core/origins.hpp"
 
 #include <llvm/ADT/ArrayRef.h>

@@ -1,12 +1,13 @@
 // With `for (k = 0; k < n; ++k) ... a[i * n + k]`, floats, and n at 8 in the closure, the bytes are
 //
-//   4 * closure[8:8] * below(global_size0) + 4 * below(closure[8:8]) + 0..3
+//   4 * closure[8:8] * global_id0 + 4 * below(closure[8:8]) + 0..3
 //
 // Sums and products are right but for multiples of 2^bits, so a number is only cut down to its
 // type where the code extends, divides or compares it. Conditions are ignored.
 #include "jit/core/accesses.hpp"
 #include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/core/visits.hpp"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -97,18 +98,19 @@ private:
       const std::uint64_t bytes = body_.getDataLayout().getTypeStoreSize(value.getType());
       return offsets{form::field, *offset, static_cast<std::int64_t>(bytes)};
     }
+    if (is_visit(value)) return offsets{form::global_id, 0};
     const std::optional<builtin> which = builtin_of(value);
     const auto* site = llvm::dyn_cast<llvm::CallInst>(&value);
     if (!which || site->arg_size() != 1 || !llvm::isa<llvm::ConstantInt>(site->getArgOperand(0)))
       return std::nullopt;
-    const auto size = [&](form kind) { return offsets{kind, axis_of(*site)}; };
+    const auto on_axis = [&](form kind) { return offsets{kind, axis_of(*site)}; };
     switch (*which) {
-    case builtin::global_size: return size(form::global_size);
-    case builtin::local_size: return size(form::local_size);
-    case builtin::group_count: return size(form::group_count);
-    case builtin::global_id: return apply(form::below, found(size(form::global_size)));
-    case builtin::local_id: return apply(form::below, found(size(form::local_size)));
-    case builtin::group_id: return apply(form::below, found(size(form::group_count)));
+    case builtin::global_size: return on_axis(form::global_size);
+    case builtin::local_size: return on_axis(form::local_size);
+    case builtin::group_count: return on_axis(form::group_count);
+    case builtin::global_id: return on_axis(form::global_id);
+    case builtin::local_id: return on_axis(form::local_id);
+    case builtin::group_id: return on_axis(form::group_id);
     default: return std::nullopt;
     }
   }

@@ -2,6 +2,7 @@
 // pass's before and after. A failure throws falx::error.
 #pragma once
 
+#include "footprint/footprint.hpp"
 #include "jit/core/target.hpp"
 
 namespace llvm {
@@ -27,14 +28,17 @@ void link_program(llvm::Module&, const request&);
 /// Gives the entry function the signature of kernel::body, and returns it.
 llvm::Function& make_body(llvm::Module&, const image::contents&);
 
+/// Gives an empty module the body of the request's parts. Each goes through `settling` alone.
+void fuse_parts(kernel&, std::string_view settling);
+
+/// For a simplified body, in which a looped kernel's visits are exposed.
+footprint survey(kernel&);
+
 /// Turns maths into calls of the common device library and of maths.hpp.
 void bind_maths(llvm::Module&);
 
 /// Binds maths, and links what the module needs of the common device library.
 void link_device_library(kernel&);
-
-/// Marks where each of the user's work-items starts in a looped kernel, for copy_written_closure.
-void mark_looped_items(kernel&);
 
 /// Leaves `body` the only function defined. It draws no conclusion from undefined behaviour yet.
 void inline_everything(kernel&);

@@ -5,22 +5,26 @@
 #include "jit/core/checks.hpp"
 #include "jit/core/compilation.hpp"
 #include "jit/core/passes.hpp"
+#include "jit/core/visits.hpp"
 #include "jit/spmd/control_flow.hpp"
 
 namespace falx::jit {
 namespace {
 
-constexpr std::string_view shared_pipeline =
+// The shared passes, in three parts. After the first, nothing changes how a GPU rounds.
+constexpr std::string_view settling =
     "link-device-library,mark-looped-items,inline-all,read-global-addresses,"
     "allocate-group-variables,keep-null-accesses,copy-written-closure,tidy,"
     "lower-warp-operations,"
-    "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic,"
+    "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic";
+constexpr std::string_view specialising =
     "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
     "allocate-local-memory,align-local-accessors,ungroup,choose-sizes,lower-index-space,"
     "drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,separate-memory,"
     "simplify,report-null-accesses,align-private-memory,"
     // Unrolling has freed more pointers from private arrays, and brought barriers together.
-    "drop-idle-barriers,apply-closure-facts,separate-memory,"
+    "drop-idle-barriers,apply-closure-facts,separate-memory";
+constexpr std::string_view checking =
     "forget-types,find-steering-fields,check-resolved,verify,dump<ll>";
 
 constexpr std::string_view tidying =
@@ -48,6 +52,12 @@ void choose_plan(kernel& subject) {
   const std::vector<plan> ranked = subject.destination.rank_plans(subject);
   subject.plan = ranked.front();
   subject.other_plans.assign(ranked.begin() + 1, ranked.end());
+}
+
+footprint find_footprint(kernel& subject) {
+  if (subject.kind == image::kind::looped && !expose_visits(subject)) return {};
+  run(subject, concat(settling, ',', specialising));
+  return survey(subject);
 }
 
 } // namespace
@@ -118,7 +128,7 @@ std::vector<pass> shared_passes() {
        find_steering_fields, no_code},
       {"check-resolved", "Refuses what no target defines", check_resolved, no_code},
       {"shared-passes", "Runs the passes above, as every compile does",
-       [](kernel& subject) { run(subject, shared_pipeline); }},
+       [](kernel& subject) { run(subject, concat(settling, ',', specialising, ',', checking)); }},
       {"target-passes", "Runs the target's own list",
        [](kernel& subject) { run(subject, subject.destination.pipeline(subject)); }},
       {"choose-plan", "Takes the target's best plan, unless one is given", choose_plan},
@@ -139,12 +149,19 @@ std::vector<pass> shared_passes() {
 compiled_kernel compile(const request& wanted, target& destination) {
   compilation job(wanted, destination, [&](llvm::LLVMContext& context) {
     context.setDiscardValueNames(wanted.dump_prefix.empty());
-    return read_module(wanted.image->bitcode, context);
+    return wanted.parts.empty() ? read_module(wanted.image->bitcode, context)
+                                : std::make_unique<llvm::Module>("fused", context);
   });
   kernel& subject = job.subject();
-  link_program(subject.module, wanted);
-  subject.body = &make_body(subject.module, subject.image);
-  run(subject, "shared-passes,target-passes");
+  if (wanted.parts.empty()) {
+    link_program(subject.module, wanted);
+    subject.body = &make_body(subject.module, subject.image);
+    if (wanted.surveys) return {find_footprint(subject).encode()};
+    run(subject, "shared-passes,target-passes");
+  } else {
+    fuse_parts(subject, settling);
+    run(subject, concat("tidy,", specialising, ',', checking, ",target-passes"));
+  }
   pass_clock& clock = subject.passes.clock();
   clock.enter("generating code");
   std::vector<std::byte> code = destination.emit(subject);

@@ -49,7 +49,8 @@ std::optional<std::int64_t> known_leaf(const abi::facts& facts, const offsets& l
 
 std::string describe_bounds(const std::optional<offsets>& bounds, const abi::facts& facts) {
   if (!bounds) return "unknown";
-  const auto span = bounds->evaluate([&](const offsets& leaf) { return known_leaf(facts, leaf); });
+  const auto own = bounds->evaluate([&](const offsets& leaf) { return known_leaf(facts, leaf); });
+  const auto span = own ? own->whole() : std::nullopt;
   return span ? concat(bounds->text(), " = ", span->low, "..", span->high) : bounds->text();
 }
 

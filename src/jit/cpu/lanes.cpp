@@ -1,4 +1,5 @@
 // The choice of how many work-items run at once.
+#include "abi/launch.hpp"
 #include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/maths.hpp"
@@ -124,6 +125,9 @@ bool lanes_may_change_bits(const Function& body) {
   });
 }
 
+/// Through it, a work-item may count on others having run before it.
+bool depends_on_order(const Instruction& each) { return each.isAtomic() || each.isVolatile(); }
+
 std::vector<plan> rank_vector_plans(kernel& subject) {
   const unsigned forced = subject.request.demand.lanes;
   require_vectors(subject);
@@ -173,6 +177,9 @@ void fit_lanes(kernel& subject) {
     subject.plan.lanes_span_rows = false;
     return;
   }
+  if (subject.kind != image::kind::single_task && !subject.request.checked &&
+      !subject.traits.reports && none_of(instructions(*subject.body), depends_on_order))
+    subject.traits.launch_flags |= abi::can_run_backwards;
   const plan wanted = std::exchange(subject.plan, {});
   if (wanted.lanes == 1 || subject.kind == image::kind::single_task) return;
   try {

@@ -28,6 +28,8 @@ struct gpu_model {
   /// A kernel can start before the one ahead of it has ended. Only then is there a use for
   /// hints::fills_device.
   bool starts_early = false;
+  /// A graph of kernels costs the host far less than their launches do.
+  bool replays_graphs = false;
   /// The target follows plan::combines_atomics.
   bool combines_atomics = false;
   /// Most of its atomic instructions work only in its own memory, and elsewhere must be loops.
@@ -88,6 +90,7 @@ constexpr gpu_model nvidia_model(unsigned sm, unsigned threads, unsigned local_k
   const auto share = static_cast<std::uint16_t>(registers / threads / 8 * 8);
   return {.threads_to_fill_a_unit = threads,
           .starts_early = sm >= 90,
+          .replays_graphs = true,
           .combines_atomics = sm >= 80,
           .has_matrix_units = sm >= 80,
           .register_limits = {share, static_cast<std::uint16_t>(2 * share), 255},

@@ -101,6 +101,8 @@ struct native_action {
 struct replayable : shared_object {
   /// Enqueues whatever must come first.
   virtual ur_exp_command_buffer_handle_t prepare(stream::turn& turn) = 0;
+  /// The same for what must follow.
+  virtual void conclude(stream::turn&) {}
 };
 
 struct replay_action {

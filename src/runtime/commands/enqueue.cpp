@@ -52,13 +52,9 @@ public:
   void add(const kernel_action& kernel, stream::turn& turn) {
     const prepared_launch& prepared = kernel.prepared;
     if (prepared.empty()) return;
-    void* const scratch =
-        prepared.scratch_bytes != 0 ? turn.scratch(prepared.scratch_bytes) : nullptr;
     if (prepared.reports()) turn.may_report();
-    const auto launch = [&](const loaded_code& code, abi::launch_block block) {
-      block.scratch = scratch;
-      if (turn.goes_backwards((block.flags & abi::can_run_backwards) != 0))
-        block.flags |= abi::runs_backwards;
+    const auto launch = [&](const loaded_code& code, const abi::launch_block& planned) {
+      const abi::launch_block block = complete_block(planned, prepared.scratch_bytes, turn);
       call(true, urFalxEnqueueKernel, "urFalxEnqueueKernel", code.kernel.get(), &block,
            kernel.closure.data(), kernel.closure.size());
     };
@@ -104,6 +100,20 @@ private:
 
 } // namespace
 
+abi::launch_block complete_block(abi::launch_block block, std::size_t scratch_bytes,
+                                 stream::turn& turn) {
+  if (scratch_bytes != 0) block.scratch = turn.scratch(scratch_bytes);
+  // On a GPU it is the tuner that has chosen such code.
+  const bool may_turn = turn.target().own_backlog() || turn.target().device().model().gpu;
+  if (turn.goes_backwards(may_turn && (block.flags & abi::can_run_backwards) != 0))
+    block.flags |= abi::runs_backwards;
+  return block;
+}
+
+void enqueue(const kernel_action& kernel, stream::turn& turn) {
+  call_sequence(turn.target(), {}, events_wanted::none).add(kernel, turn);
+}
+
 command_events enqueue(const action& what, stream::turn& turn,
                        std::span<const ur_event_handle_t> waits, events_wanted wanted) {
   call_sequence calls(turn.target(), waits, wanted);
@@ -114,6 +124,7 @@ command_events enqueue(const action& what, stream::turn& turn,
   } else if (const auto* replay = std::get_if<replay_action>(&what)) {
     calls.call(true, urEnqueueCommandBufferExp, "urEnqueueCommandBufferExp",
                replay->commands->prepare(turn));
+    replay->commands->conclude(turn);
   } else {
     for_each_operation(what, nullptr,
                        [&](const ur_falx_command_t& next, bool last) { calls.add(next, last); });

@@ -16,4 +16,10 @@ enum class events_wanted { none, last, first_and_last };
 command_events enqueue(const action& what, stream::turn& turn,
                        std::span<const ur_event_handle_t> waits, events_wanted wanted);
 
+void enqueue(const kernel_action& kernel, stream::turn& turn);
+
+/// With what depends on the launch's place in its stream.
+abi::launch_block complete_block(abi::launch_block block, std::size_t scratch_bytes,
+                                 stream::turn& turn);
+
 } // namespace falx::runtime

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/graph/layout.hpp"
+#include "runtime/graph/joined_segment.hpp"
 
 namespace falx::runtime {
 
@@ -18,6 +18,10 @@ public:
   struct options {
     bool updatable;
     bool profiles;
+    /// Every second kernel runs backwards, if it can.
+    bool alternates;
+    /// Null unless its chains are to be joined. Then it is neither updatable nor profiled.
+    const joined_segment* chains = nullptr;
   };
 
   /// `commands` has an entry for each step of `shape`.
@@ -33,14 +37,25 @@ public:
 
 private:
   void allocate_scratch(const segment& part, const std::vector<recipe>& commands);
-  void append(std::size_t member, const action& what, std::vector<sync_point> earlier);
+  /// `flags` are added to a kernel's.
+  void append(std::size_t member, const action& what, std::vector<sync_point> earlier,
+              std::uint32_t flags = 0);
+  void append_link(std::size_t member, const action& what, std::vector<sync_point> earlier,
+                   joined_segment::link place);
   /// Calls `take` for each of the step's operations, of which there is at least one.
   template <class Take> void describe(std::size_t member, const action& what, const Take& take);
 
   const ref<context_impl> context_;
   const ref<device_impl> device_;
+  const bool alternates_;
   /// Nodes may run side by side, so each has its own part, laid out as `starts` is.
   std::vector<std::size_t> scratch_offsets_;
+  /// For each overlapped chain, what it follows and what it has so far.
+  struct fork {
+    std::vector<sync_point> earlier;
+    std::vector<sync_point> branches;
+  };
+  std::unordered_map<const chain*, fork> forks_;
   ref<device_memory> scratch_;
   bool scratch_zeroed_ = false;
   bool reports_ = false;

@@ -44,15 +44,32 @@ bool same_kernel(const recipe& a, const recipe& b) {
   return !first || first->contents->id_name == std::get<kernel_action>(b.what).contents->id_name;
 }
 
+/// One replay of a command buffer, for a trial.
+struct timed_replay final : replayable {
+  timed_replay(command_buffer& timed, ref<trial::lap> its_timer)
+      : buffer(&timed), timer(std::move(its_timer)) {}
+
+  ur_exp_command_buffer_handle_t prepare(stream::turn& turn) override {
+    ur_exp_command_buffer_handle_t handle = buffer->prepare(turn);
+    timer->start(turn);
+    return handle;
+  }
+  void conclude(stream::turn& turn) override { timer->stop(turn); }
+
+  ref<command_buffer> buffer;
+  ref<trial::lap> timer;
+};
+
 } // namespace
 
 executable::executable(const graph_impl& source, const sycl::property_list& properties)
     : context_(source.context), device_(source.device),
       updatable_(properties.has_property<graph_property::updatable>()),
       profiles_(properties.has_property<graph_property::enable_profiling>()),
-      family_(source.family), layout_(make_ref<layout>(source.nodes())),
-      owned_bytes_(source.allocated_bytes()), owned_(source.allocations()),
-      commands_(layout_->steps.size()), segments_(layout_->segments.size()) {
+      eagerness_(eagerness_for(*device_)), family_(source.family),
+      layout_(make_ref<layout>(source.nodes())), owned_bytes_(source.allocated_bytes()),
+      owned_(source.allocations()), commands_(layout_->steps.size()),
+      segments_(layout_->segments.size()) {
   if (!owned_.empty() && family_->executables != 0)
     fail(errc::invalid, "a graph that owns allocations can have only one executable at a time");
   for (const node_impl* node : source.nodes()) {
@@ -66,9 +83,16 @@ executable::executable(const graph_impl& source, const sycl::property_list& prop
   }
   calls_program = std::ranges::any_of(layout_->steps, &step::stands_alone);
   gather_requirements();
-  for (std::size_t index = 0; index < segments_.size(); ++index)
-    if (!layout_->steps[layout_->segments[index].steps.front()].stands_alone())
-      buffer_for(index, profiles_ || trace::times_commands());
+  for (std::size_t index = 0; index < segments_.size(); ++index) {
+    const segment& part = layout_->segments[index];
+    if (layout_->steps[part.steps.front()].stands_alone()) continue;
+    std::unique_ptr<joined_segment>& chains = segments_[index].chains;
+    if (eagerness_ != eagerness::off && !profiles_ && !updatable_)
+      chains = std::make_unique<joined_segment>(*layout_, part, commands_, eagerness_);
+    buffer_for(index, profiles_ || trace::times_commands()     ? profiled
+                      : chains && chains->has_ruled_out(false) ? joined
+                                                               : plain);
+  }
   if (!owned_.empty()) last_end_ = family_->owned_memory_free;
   ++family_->executables;
 }
@@ -105,12 +129,27 @@ void executable::gather_requirements() {
   merge(requirements);
 }
 
-command_buffer& executable::buffer_for(std::size_t segment, bool profiles) {
-  ref<command_buffer>& buffer = segments_[segment].buffers[profiles];
+command_buffer& executable::buffer_for(std::size_t segment, form wanted) {
+  segment_state& state = segments_[segment];
+  ref<command_buffer>& buffer = state.buffers[wanted];
   if (!buffer)
-    buffer = new command_buffer(*context_, *device_, *layout_, layout_->segments[segment],
-                                commands_, {updatable_, profiles});
+    buffer =
+        new command_buffer(*context_, *device_, *layout_, layout_->segments[segment], commands_,
+                           {updatable_, wanted == profiled, eagerness_ != eagerness::off,
+                            wanted == joined ? state.chains.get() : nullptr});
   return *buffer;
+}
+
+ref<replayable> executable::fastest_replay(std::size_t segment) {
+  segment_state& state = segments_[segment];
+  if (!state.chains) return &buffer_for(segment, plain);
+  const auto [joins, timer] = state.chains->next();
+  if (ref<command_buffer>& other = state.buffers[joins ? plain : joined];
+      other && state.chains->has_ruled_out(!joins))
+    free_when_idle(std::exchange(other, nullptr).get());
+  command_buffer& buffer = buffer_for(segment, joins ? joined : plain);
+  if (timer) return new timed_replay(buffer, timer);
+  return &buffer;
 }
 
 fence executable::launch_segment(std::size_t index, stream& on, fence_list& earlier,
@@ -120,10 +159,12 @@ fence executable::launch_segment(std::size_t index, stream& on, fence_list& earl
   ref<command_map> map;
   if (layout_->steps[first].stands_alone()) {
     next.what = commands_[first].what;
-  } else {
-    command_buffer& buffer = buffer_for(index, times != nullptr);
+  } else if (times) {
+    command_buffer& buffer = buffer_for(index, profiled);
     next.what = replay_action{&buffer};
     map = buffer.map;
+  } else {
+    next.what = replay_action{fastest_replay(index)};
   }
   const ref<timing> segment_times = next.times =
       times ? make_ref<timing>(context_, device_) : nullptr;
@@ -169,6 +210,9 @@ void executable::take_best_code() {
       // An update in place would wait for the submissions so far.
       for (ref<command_buffer>& buffer : segments_[layout_->steps[index].segment].buffers)
         free_when_idle(std::exchange(buffer, nullptr).get());
+  for (segment_state& each : segments_)
+    if (each.chains && each.chains->take_best_code(commands_, runs))
+      free_when_idle(std::exchange(each.buffers[joined], nullptr).get());
 }
 
 fence executable::launch(stream& on, fence_list& earlier, bool queue_profiles, ref<timing>& times) {

@@ -25,17 +25,23 @@ public:
   fence launch(stream& on, fence_list& earlier, bool queue_profiles, ref<timing>& times) override;
 
 private:
+  enum form : std::size_t { plain, profiled, joined };
+
   struct segment_state {
     std::vector<requirement> requirements;
-    /// Without and with profiling, each made when it is first needed.
-    std::array<ref<command_buffer>, 2> buffers;
+    /// One of each form, made when it is first needed.
+    std::array<ref<command_buffer>, 3> buffers;
+    /// Null if no kernels are to be joined.
+    std::unique_ptr<joined_segment> chains;
   };
 
   void check_updatable() const;
   void replace(std::vector<std::pair<step_index, recipe>> changes);
   void take_best_code();
   void gather_requirements();
-  command_buffer& buffer_for(std::size_t segment, bool profiles);
+  command_buffer& buffer_for(std::size_t segment, form wanted);
+  /// For a replay whose nodes are not timed.
+  ref<replayable> fastest_replay(std::size_t segment);
   fence launch_segment(std::size_t index, stream& on, fence_list& earlier, graph_timing* times,
                        bool watched);
   void launch_segments(stream& on, const fence_list& earlier, graph_timing* times);
@@ -45,6 +51,7 @@ private:
   const ref<device_impl> device_;
   const bool updatable_;
   const bool profiles_;
+  const eagerness eagerness_;
   const ref<graph_family> family_;
   const ref<layout> layout_;
   const std::size_t owned_bytes_;

@@ -2,6 +2,7 @@
 #include "runtime/interop/backend_check.hpp"
 #include "runtime/queues/event_impl.hpp"
 #include "runtime/queues/queue_impl.hpp"
+#include "runtime/streams/courier.hpp"
 
 #include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
@@ -18,6 +19,7 @@ std::uintptr_t native_handle(sycl::backend asked, const device_impl& device) {
 
 std::uintptr_t native_handle(sycl::backend asked, const context_impl& context) {
   expect(asked, context.platform());
+  courier::send_all(); // The program may be about to wait for all the context's work.
   ur_native_handle_t native = 0;
   FALX_UR(context.platform(), urContextGetNativeHandle, context.handle(), &native);
   return native;

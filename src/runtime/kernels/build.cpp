@@ -163,6 +163,8 @@ code_build::code_build(variant_table& table, const linked_kernel& kernel, condit
   request_.image = kernel.image;
   request_.libraries = kernel.libraries;
   request_.addresses = kernel.addresses;
+  request_.parts = kernel.parts;
+  request_.equal_fields = kernel.equal_fields;
   request_.facts = facts_of(assumes_, table.pointer_offsets);
   request_.hints = assumes_.signature.hints;
   auto value = table.constants.begin();
@@ -264,7 +266,8 @@ std::unique_ptr<loaded_code> code_build::compile() const {
     if (std::unique_ptr<loaded_code> cached = from_cache()) return cached;
 
     const bool dumps = !request_.dump_prefix.empty();
-    const auto shipped = dumps ? std::nullopt : find_shipped(kernel_, request_);
+    const auto shipped =
+        dumps || !kernel_.descriptor ? std::nullopt : find_shipped(kernel_, request_);
     jit::compiled_kernel code =
         shipped ? *shipped : unless_exiting([&] { return run_jit(request_); });
     std::unique_ptr<loaded_code> fresh = load(code);

@@ -191,7 +191,9 @@ void await_challengers(const device_impl& device) {
 }
 
 void note_in_journal(const variant_table& table, const linked_kernel& kernel, const variant& used) {
-  if (!kernel.constants.empty() || !kernel.libraries.empty() || !kernel.globals.empty()) return;
+  if (!kernel.descriptor || !kernel.constants.empty() || !kernel.libraries.empty() ||
+      !kernel.globals.empty())
+    return;
   journal_shelf& shelf = journals();
   std::unique_lock lock(shelf.mutex);
   const auto found = shelf.by_device.find(table.device.get());

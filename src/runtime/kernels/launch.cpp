@@ -2,7 +2,6 @@
 
 #include "runtime/kernels/compile_service.hpp"
 #include "runtime/kernels/geometry.hpp"
-#include "runtime/kernels/policy.hpp"
 
 namespace falx::runtime {
 namespace {
@@ -55,6 +54,18 @@ prepared_launch prepare_launch(context_impl& context, device_impl& device,
   result.chosen =
       &choose(*result.table, shape.facts(), shape.hints(), sample_of(kernel, launch, shape, 1));
   use_code(result, *result.chosen->best, shape, launch);
+  return result;
+}
+
+prepared_launch prepare_fused(context_impl& context, device_impl& device,
+                              const linked_kernel& kernel,
+                              const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
+                              std::size_t local_alignment, effort allowed) {
+  prepared_launch result{.kernel = &kernel, .table = &variant_table::of(context, device, kernel)};
+  const geometry shape(device, *kernel.image, launch, local_bytes, local_alignment);
+  result.chosen = choose_own(*result.table, shape.facts(), shape.hints(),
+                             sample_of(kernel, launch, shape, 1), allowed);
+  if (result.chosen) use_code(result, *result.chosen->best, shape, launch);
   return result;
 }
 

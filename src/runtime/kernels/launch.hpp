@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/launch.hpp"
-#include "runtime/kernels/variant_table.hpp"
+#include "runtime/kernels/policy.hpp"
 
 #include <sycl/detail/kernel_entry.hpp>
 
@@ -44,6 +44,12 @@ prepared_launch prepare_launch(context_impl& context, device_impl& device,
                                const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
                                std::size_t local_alignment,
                                std::span<const specialization_value> constants = {});
+
+/// The same for a fused kernel, with choose_own. It is empty if that gives nothing.
+prepared_launch prepare_fused(context_impl& context, device_impl& device,
+                              const linked_kernel& kernel,
+                              const sycl::detail::kernel_launch& launch, std::size_t local_bytes,
+                              std::size_t local_alignment, effort allowed);
 
 /// Moves a prepared launch to the best code that is ready, and says whether that is other code. The
 /// arguments are those that it was prepared from, and it has been run `runs` times since last

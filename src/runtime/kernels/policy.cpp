@@ -136,6 +136,18 @@ variant& choose(variant_table& table, const abi::shape_facts& shape, const abi::
                                             : general_variant(table, launch.kernel, shape);
 }
 
+variant* choose_own(variant_table& table, const abi::shape_facts& shape, const abi::hints& hints,
+                    const launch_sample& launch, effort allowed) {
+  signature seen{shape, hints};
+  observe_pointers(seen, table.context, owner_to_note(table), launch.closure,
+                   table.pointer_offsets);
+  const code_build build(table, launch.kernel, {seen, settled_fields(launch)});
+  if (variant* found = table.find(build.assumes())) return found;
+  std::unique_ptr<loaded_code> code =
+      allowed == effort::compile ? build.compile() : build.from_cache();
+  return code ? &add_variant(build, std::move(code)) : nullptr;
+}
+
 variant& choose_again(variant_table& table, variant& current, const launch_sample& launch) {
   if (!table.specialises) return current;
   return use(table, *table.find(current.assumes.signature, launch.closure, launch.size), launch);

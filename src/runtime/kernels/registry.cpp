@@ -54,6 +54,7 @@ struct registry {
   std::deque<link_for_devices> other_links;
   std::deque<image::contents> extended;
   std::map<cache::key, std::uint32_t> numbers;
+  std::map<cache::key, linked_kernel> fused;
 };
 
 registry& the_registry() {
@@ -251,6 +252,18 @@ const linked_kernel& link(image::descriptor& image, const device_kind& device) {
   state.other_links = &all.other_links.emplace_back(device.family, std::string(device.architecture),
                                                     fresh, state.other_links);
   return fresh;
+}
+
+const linked_kernel& keep_fused(linked_kernel fused, image::contents image) {
+  registry& all = the_registry();
+  const std::lock_guard lock(all.mutex);
+  const cache::key digest = fused.digest;
+  const auto [place, is_new] = all.fused.try_emplace(digest, std::move(fused));
+  if (is_new) {
+    place->second.image = &all.extended.emplace_back(std::move(image));
+    place->second.number = all.numbers.try_emplace(digest, all.numbers.size()).first->second;
+  }
+  return place->second;
 }
 
 } // namespace falx::runtime

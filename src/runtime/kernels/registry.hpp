@@ -68,7 +68,14 @@ struct linked_kernel {
   std::uint32_t number;
   /// It, or a function that it calls, has other passes than these.
   bool has_other_passes = false;
+  /// Both are empty unless it is a fused kernel, which has no descriptor.
+  std::vector<jit::part> parts{};
+  std::vector<jit::equal_field> equal_fields{};
 };
+
+/// Numbers a fused kernel, and keeps it and its image as long as the process. One with the same
+/// digest that was kept before stands in for it.
+const linked_kernel& keep_fused(linked_kernel fused, image::contents image);
 
 /// Resolved at the first call, and a few loads from then on. Throws errc::build if no loaded image
 /// defines a function that it calls.

@@ -121,6 +121,10 @@ void observe_pointers(signature& result, context_impl& context, const device_imp
   }
 }
 
+std::uintptr_t home_of_pointer(context_impl& context, std::uintptr_t address) {
+  return address == 0 ? 0 : home_of(context, address).start;
+}
+
 abi::facts facts_of(const conditions& source, std::span<const std::uint32_t> offsets) {
   abi::facts facts{.shape = source.signature.shape,
                    .constants = source.fixed_fields,

@@ -68,6 +68,9 @@ std::vector<std::uint32_t> pointer_offsets(const image::contents& image);
 void observe_pointers(signature& result, context_impl& context, const device_impl* device,
                       const std::byte* closure, std::span<const std::uint32_t> offsets);
 
+/// The start of the one allocation that a captured pointer can be meant for, or 0.
+std::uintptr_t home_of_pointer(context_impl& context, std::uintptr_t address);
+
 abi::facts facts_of(const conditions& source, std::span<const std::uint32_t> offsets);
 
 /// The value of a field of at most 8 bytes.

@@ -60,6 +60,8 @@ void queue::wait_and_throw() const {
   throw_asynchronous();
 }
 
+void queue::khr_flush() const noexcept { impl_->flush(); }
+
 bool queue::ext_oneapi_empty() const { return impl_->idle(); }
 
 bool queue::in_order_has_commands() const {

@@ -4,6 +4,7 @@
 #include "runtime/kernels/journal.hpp"
 #include "runtime/queues/event_impl.hpp"
 #include "runtime/trace/span.hpp"
+#include "runtime/window/window.hpp"
 
 #include <sycl/queue.hpp>
 
@@ -69,7 +70,9 @@ ref<stream> queue_impl::make_stream(ur::queue native) const {
     if (timed) request.flags |= UR_QUEUE_FLAG_PROFILING_ENABLE;
     FALX_UR(*device_, urQueueCreate, context_->handle(), device_->handle(), &request, native.out());
   }
-  return make_ref<stream>(context_, device_, std::move(native), timed, errors_);
+  const auto made = make_ref<stream>(context_, device_, std::move(native), timed, errors_);
+  launch_window::open_on(*made);
+  return made;
 }
 
 stream& queue_impl::choose_stream(std::span<const fence> earlier) {
@@ -180,6 +183,12 @@ void queue_impl::wait() {
   if (failure) throw sycl::exception(*failure);
   for (stream* each : streams)
     if (each && each->exposed()) each->finish();
+}
+
+void queue_impl::flush() {
+  const std::lock_guard lock(mutex_);
+  for (const ref<stream>& each : streams_)
+    if (each) each->send_held();
 }
 
 bool queue_impl::idle() {

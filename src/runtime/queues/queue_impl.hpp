@@ -23,6 +23,8 @@ public:
 
   sycl::event submit(sycl::detail::group_function function);
   void wait();
+  /// Sends the launches that its streams hold back.
+  void flush();
   bool idle();
   /// Whether any has ever been submitted or recorded.
   bool has_commands() const { return has_commands_.load(std::memory_order_relaxed); }

@@ -4,6 +4,7 @@
 #include "runtime/scheduler/host_pool.hpp"
 #include "runtime/scheduler/timeline.hpp"
 #include "runtime/trace/span.hpp"
+#include "runtime/window/window.hpp"
 
 #include <algorithm>
 
@@ -29,7 +30,14 @@ position issue(stream& on, const command& next, std::span<const fence> earlier) 
     waits.push_back(events.emplace_back(where.on->event_after(where.number)).get());
   }
 
-  stream::turn turn(on);
+  const auto* const kernel = std::get_if<kernel_action>(&next.what);
+  launch_window* const window =
+      kernel && waits.empty() && !next.kept && !next.times && may_be_joined(*kernel)
+          ? launch_window::of(on)
+          : nullptr;
+  stream::turn turn(on, window != nullptr);
+  if (window && window->take(*kernel, turn)) return turn.commit({}, next.watched);
+
   events_wanted wanted = events_wanted::none;
   // Without the device's times, the moment of the call is the best there is.
   const bool device_times =
@@ -48,6 +56,7 @@ position issue(stream& on, const command& next, std::span<const fence> earlier) 
     throw;
   }
   if (next.kept) turn.keep(next.kept);
+  if (window) window->note_time();
   return turn.commit(std::move(made.last), next.watched);
 }
 

@@ -2,6 +2,7 @@
 
 #include "abi/launch.hpp"
 #include "runtime/printing/reports.hpp"
+#include "runtime/streams/courier.hpp"
 #include "runtime/usm/device_memory.hpp"
 #include "support/race_detector.hpp"
 
@@ -30,6 +31,22 @@ stream::~stream() {
   } catch (const sycl::exception&) {
     errors_->add_current();
   }
+  if (is_on_couriers_route_) courier::remove(*this);
+}
+
+void stream::send_held() {
+  if (!holds_) return;
+  turn own(*this, std::unique_lock(mutex_));
+  backlog_->send(own);
+}
+
+bool stream::try_to_send_held(bool only_if_overdue) {
+  if (!holds_) return true;
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) return false;
+  turn own(*this, std::move(lock));
+  if (!only_if_overdue || backlog_->is_overdue()) backlog_->send(own);
+  return true;
 }
 
 const stream::mark* stream::find_mark(ticket number) const {
@@ -41,7 +58,7 @@ const stream::mark& stream::mark_for(ticket number) {
   if (const mark* found = find_mark(number)) return *found;
   ur::event event;
   FALX_UR(*device_, urEnqueueEventsWait, handle(), 0, nullptr, event.out());
-  return marks_.emplace_back(last(), std::move(event));
+  return marks_.emplace_back(sent_, std::move(event));
 }
 
 bool stream::has_finished(const mark& which) const {
@@ -69,6 +86,7 @@ void stream::note_finished(ticket number) {
 
 bool stream::poll(ticket number) {
   if (known_finished(number)) return true;
+  send_held();
   std::vector<ref<shared_object>> released;
   const std::lock_guard lock(mutex_);
   const mark& next = mark_for(number);
@@ -82,6 +100,7 @@ bool stream::poll(ticket number) {
 
 void stream::wait(ticket number) {
   if (known_finished(number)) return;
+  send_held();
   ur::event event;
   if (number != last()) {
     const std::lock_guard lock(mutex_);
@@ -104,6 +123,7 @@ void stream::wait(ticket number) {
 
 void stream::finish() {
   const ticket number = last();
+  send_held();
   const ur_result_t result = urQueueFinish(handle());
   // What a failed kernel has printed explains the failure, so it is collected first.
   note_finished(number);
@@ -111,6 +131,7 @@ void stream::finish() {
 }
 
 ur::event stream::event_after(ticket number) {
+  send_held();
   const std::lock_guard lock(mutex_);
   ur_event_handle_t event = mark_for(number).event.get();
   FALX_UR(*device_, urQueueFlush, handle());
@@ -118,17 +139,41 @@ ur::event stream::event_after(ticket number) {
   return ur::event(event);
 }
 
-stream::turn::turn(stream& target) : stream_(target), lock_(target.mutex_) {
+stream::turn::turn(stream& target, bool may_join_backlog) : stream_(target), lock_(target.mutex_) {
+  if (target.holds_.load(std::memory_order_relaxed)) {
+    if (may_join_backlog) return;
+    target.backlog_->send(*this);
+  }
   // The program still holds the previous command's event: this is the last chance to mark its end.
   const ticket previous = target.last();
-  target.expects_watcher_ = target.watched_.load(std::memory_order_relaxed) == previous &&
-                            !target.known_finished(previous);
+  target.expects_watcher_ = is_watched(previous, previous) && !target.known_finished(previous);
   if (target.expects_watcher_) target.mark_for(previous);
 
-  if (target.marks_.empty() || target.marks_.size() % marks_between_polls != 0) return;
+  std::size_t& limit = target.marks_before_poll_;
+  limit = std::min(limit, target.marks_.size() + marks_between_polls);
+  if (target.marks_.size() < limit) return;
   const auto unfinished = std::ranges::partition_point(
       target.marks_, [&](const mark& each) { return target.has_finished(each); });
   if (unfinished != target.marks_.begin()) target.advance(std::prev(unfinished)->number, released_);
+  limit = target.marks_.size() + marks_between_polls;
+}
+
+bool stream::turn::is_watched(ticket first, ticket last) const {
+  for (ticket number = first; number <= last; ++number)
+    if (stream_.watched_[number % most_held].load(std::memory_order_relaxed) == number) return true;
+  return false;
+}
+
+void stream::turn::note_sent(ticket first, ticket last) {
+  stream_.sent_ = last;
+  if (is_watched(first, last)) stream_.mark_for(last);
+}
+
+bool stream::turn::set_holding(bool holds) {
+  if (holds == stream_.holds_.load(std::memory_order_relaxed)) return true;
+  if (holds && !std::exchange(stream_.is_on_couriers_route_, true)) courier::add(stream_);
+  stream_.holds_ = holds;
+  return !holds || courier::call();
 }
 
 void* stream::turn::scratch(std::size_t bytes) {
@@ -154,11 +199,13 @@ void stream::turn::abandon() noexcept { urQueueFinish(stream_.handle()); }
 position stream::turn::commit(ur::event event, bool watched) {
   const ticket number = stream_.last() + 1;
   // Without the event, what is kept only goes later.
-  if (!event && !stream_.kept_.empty() && stream_.kept_.back().number == number)
+  if (!event && !stream_.kept_.empty() && stream_.kept_.back().number == number &&
+      !stream_.holds_.load(std::memory_order_relaxed) && !stream_.find_mark(number))
     urEnqueueEventsWait(stream_.handle(), 0, nullptr, event.out());
   race_detector::publish();
   stream_.last_.store(number, std::memory_order_release);
-  stream_.watched_.store(watched ? number : 0, std::memory_order_relaxed);
+  stream_.watched_[number % most_held].store(watched ? number : 0, std::memory_order_relaxed);
+  if (!stream_.holds_.load(std::memory_order_relaxed)) stream_.sent_ = number;
   if (event) stream_.marks_.emplace_back(number, std::move(event));
   return {&stream_, number};
 }

@@ -54,18 +54,47 @@ public:
   ur::event event_after(ticket number);
   /// Nobody is going to wait for just this command.
   void unwatch(ticket number) {
-    watched_.compare_exchange_strong(number, 0, std::memory_order_relaxed);
+    watched_[number % most_held].compare_exchange_strong(number, 0, std::memory_order_relaxed);
   }
   /// Others may add to the native queue from now on, so no wait can be skipped.
-  void expose() { exposed_ = true; }
+  void expose() {
+    exposed_ = true;
+    send_held();
+  }
   bool exposed() const { return exposed_; }
   /// Waits for all on the UR queue.
   void finish();
 
+  class turn;
+
+  /// Launches that have their tickets, and have not yet gone to the UR queue. They go before any
+  /// other command does, and before anyone waits or asks. The stream's lock guards it.
+  class backlog {
+  public:
+    virtual ~backlog() = default;
+    /// A failure becomes an asynchronous error.
+    virtual void send(turn&) noexcept = 0;
+    /// The launch that they wait for should have come by now.
+    virtual bool is_overdue() const = 0;
+  };
+
+  /// A backlog spans fewer tickets than this.
+  static constexpr std::size_t most_held = 256;
+
+  /// Only before the first command.
+  void set_backlog(std::unique_ptr<backlog> own) { backlog_ = std::move(own); }
+  /// May be null.
+  backlog* own_backlog() const { return backlog_.get(); }
+  bool holds_launches() const { return holds_; }
+  void send_held();
+  /// False if it holds launches and another thread has its turn.
+  bool try_to_send_held(bool only_if_overdue);
+
   /// The right to enqueue one command, which may take several UR calls.
   class turn {
   public:
-    explicit turn(stream& target);
+    /// It first sends the backlog, unless the command may join that.
+    explicit turn(stream& target, bool may_join_backlog = false);
 
     stream& target() const { return stream_; }
     /// Whether the command should come with an event, since one is likely to be asked for.
@@ -81,6 +110,12 @@ public:
     }
     /// Holds the object until the command has finished.
     void keep(ref<shared_object> object);
+    /// Whether the program may wait for just one of these commands of the backlog.
+    bool is_watched(ticket first, ticket last) const;
+    /// The backlog's commands from `first` to `last` have gone to the UR queue.
+    void note_sent(ticket first, ticket last);
+    /// Says whether the backlog now holds launches. False if it may not go on holding them.
+    bool set_holding(bool holds);
     /// Ends the command. `event`, if any, ends with it.
     position commit(ur::event event, bool watched);
     /// Waits for whatever part of a failed command has reached the device, since no ticket covers
@@ -88,9 +123,14 @@ public:
     void abandon() noexcept;
 
   private:
+    friend stream;
+
+    turn(stream& target, std::unique_lock<std::mutex> lock)
+        : stream_(target), lock_(std::move(lock)) {}
+
     stream& stream_;
     std::vector<ref<shared_object>> released_; // destroyed after the lock has gone
-    std::lock_guard<std::mutex> lock_;
+    std::unique_lock<std::mutex> lock_;
   };
 
 private:
@@ -118,11 +158,18 @@ private:
 
   std::atomic<ticket> last_{0};
   std::atomic<ticket> finished_{0};
-  std::atomic<ticket> watched_{0};
+  /// Each holds a ticket at its place modulo the size, while the program has that command's event.
+  std::array<std::atomic<ticket>, most_held> watched_{};
+  std::atomic<bool> holds_{false};
   std::atomic<bool> may_report_{false};
   std::atomic<bool> exposed_{false};
 
   std::mutex mutex_;
+  /// The last command that has gone to the UR queue.
+  ticket sent_ = 0;
+  bool is_on_couriers_route_ = false;
+  /// When there are so many marks, the finished ones are dropped.
+  std::size_t marks_before_poll_ = 0;
   bool expects_watcher_ = false;
   bool went_backwards_ = false;
   std::deque<mark> marks_;
@@ -130,6 +177,7 @@ private:
   ref<shared_object> scratch_owner_;
   void* scratch_ = nullptr;
   std::size_t scratch_bytes_ = 0;
+  std::unique_ptr<backlog> backlog_;
 };
 
 inline bool position::known_finished() const { return !on || on->known_finished(number); }

@@ -13,4 +13,8 @@ void* allocate(context_impl& context, device_impl* device, sycl::usm::alloc kind
 /// Throws errc::invalid unless `pointer` is null or starts a live allocation of the context.
 void deallocate(context_impl& context, void* pointer);
 
+/// Set once launches are held back. An adapter keeps freed memory from reuse only for the work that
+/// it has been given, so sycl::free calls this first.
+inline std::atomic<void (*)()> before_free;
+
 } // namespace falx::runtime

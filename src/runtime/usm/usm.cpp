@@ -69,7 +69,11 @@ void* aligned_alloc_host(std::size_t alignment, std::size_t bytes, const context
                        owner, usm::alloc::host, properties);
 }
 
-void free(void* pointer, const context& owner) { deallocate(*impl_of(owner), pointer); }
+void free(void* pointer, const context& owner) {
+  if (const auto send_held = before_free.load()) send_held();
+  deallocate(*impl_of(owner), pointer);
+}
+
 void free(void* pointer, const queue& owner) { free(pointer, owner.get_context()); }
 
 usm::alloc get_pointer_type(const void* pointer, const context& owner) {

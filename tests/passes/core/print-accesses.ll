@@ -19,7 +19,7 @@ start:
   ; CHECK-NEXT: ; origin: local
   ; CHECK-NEXT: ; stride on axis 0: 4
   ; CHECK-NEXT: ; stride on axis 1: 64
-  ; CHECK-NEXT: ; bytes: ((4 * below(local_size0) + 64 * below(local_size1)) + 0..3) = 0..255
+  ; CHECK-NEXT: ; bytes: ((4 * local_id0 + 64 * local_id1) + 0..3) = 0..255
   %tile = call ptr @__falx_local_base()
   %cell = getelementptr [16 x float], ptr %tile, i64 %y, i64 %x
   store float 0.0, ptr %cell

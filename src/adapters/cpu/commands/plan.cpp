@@ -64,7 +64,7 @@ plan::plan(std::span<const std::span<const std::uint32_t>> predecessors)
       chain_starts_.push_back(steps_.size());
       for (std::uint32_t index = head; index != none; index = found.next[index]) {
         step_of_[index] = steps_.size();
-        steps_.push_back({.index = index});
+        steps_.push_back({.index = index, .is_followed = found.next[index] != none});
       }
     }
   }
@@ -90,10 +90,27 @@ void plan::run(seat& runner, ur_falx_interval_t* times) const {
   }
 }
 
+std::size_t plan::run_in_tiles(std::size_t first, seat& runner) const {
+  std::array<const launch_task*, 16> launches;
+  std::size_t count = 1;
+  while (count < launches.size() && steps_[first + count - 1].is_followed &&
+         joins(steps_[first + count - 1].action, steps_[first + count].action))
+    ++count;
+  if (count == 1) return 0;
+  for (std::size_t index = 0; index < count; ++index)
+    launches[index] = std::get_if<launch_task>(&steps_[first + index].action);
+  perform_in_tiles(std::span(launches).first(count), runner);
+  return count;
+}
+
 void plan::run_chains(std::size_t first, std::size_t last, seat& runner,
                       ur_falx_interval_t* times) const {
   std::uint64_t moment = times ? adapter::host_time() : 0;
   for (std::size_t at = chain_starts_[first]; at < chain_starts_[last]; ++at) {
+    if (const std::size_t joined = times ? 0 : run_in_tiles(at, runner)) {
+      at += joined - 1;
+      continue;
+    }
     perform(steps_[at].action, runner);
     if (!times) continue;
     const std::uint64_t start = std::exchange(moment, adapter::host_time());

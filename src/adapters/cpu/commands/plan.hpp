@@ -32,6 +32,8 @@ private:
   struct step {
     task action;
     std::uint32_t index = 0;
+    /// The next step is of the same chain.
+    bool is_followed = false;
     std::vector<payload_line> payload;
   };
 
@@ -43,6 +45,8 @@ private:
 
   struct level_run;
 
+  /// Runs the launches that join the step, and gives their number with it: 0 if there are none.
+  std::size_t run_in_tiles(std::size_t first, seat& runner) const;
   void run_chains(std::size_t first, std::size_t last, seat& runner,
                   ur_falx_interval_t* times) const;
 

@@ -42,13 +42,30 @@ template <class T> std::uint64_t volume(const T (&sizes)[3]) {
   return std::uint64_t{sizes[0]} * sizes[1] * sizes[2];
 }
 
+std::uint64_t units_of(const launch_task& launch) {
+  if (launch.code->grouped == abi::grouped_as_grid) return volume(launch.block.grid);
+  return volume(launch.code->grouped ? launch.block.group_count : launch.block.global_size);
+}
+
+std::uint64_t items_in_a_unit(const launch_task& launch) {
+  return launch.code->grouped ? volume(launch.block.local_size) : 1;
+}
+
+void run_tiles(const void* data, std::uint64_t first, std::uint64_t last, seat& runner) noexcept {
+  // With a few arrays of doubles, so many work-items stay within any core's second-level cache.
+  constexpr std::uint64_t tile_items = 4096;
+  const auto launches = *static_cast<const std::span<const launch_task* const>*>(data);
+  const std::uint64_t tile =
+      std::max<std::uint64_t>(tile_items / items_in_a_unit(*launches.front()), 1);
+  for (; first < last; first += tile)
+    for (const launch_task* each : launches)
+      run_kernel(each, first, std::min(first + tile, last), runner);
+}
+
 void run(const launch_task& launch, seat& runner) {
   const abi::cpu_kernel& code = *launch.code;
-  const std::uint64_t units =
-      code.grouped == abi::grouped_as_grid
-          ? volume(launch.block.grid)
-          : volume(code.grouped ? launch.block.group_count : launch.block.global_size);
-  const float items_per_unit = code.grouped ? volume(launch.block.local_size) : 1;
+  const std::uint64_t units = units_of(launch);
+  const auto items_per_unit = static_cast<float>(items_in_a_unit(launch));
   // Reading the clock would take longer than so few instructions.
   constexpr float few_instructions = 4096;
   if (code.item_cost != 0 && items_per_unit * units * code.item_cost < few_instructions) {
@@ -58,7 +75,10 @@ void run(const launch_task& launch, seat& runner) {
   // Whole vectors, unless that would leave threads without work.
   const std::uint64_t grain =
       code.grouped ? 1 : std::clamp<std::uint64_t>(units / runner.home.size(), 1, code.lanes);
-  runner.spread({run_kernel, &launch, units, grain}, *launch.history, items_per_unit);
+  const bool backwards =
+      code.grouped != abi::grouped_as_grid && (launch.block.flags & abi::runs_backwards) != 0;
+  runner.spread({run_kernel, &launch, units, grain, false, backwards}, *launch.history,
+                items_per_unit);
 }
 
 /// Calls `step(row, offset, count)` for the bytes `first` to `last` of rows of `width` bytes.
@@ -150,6 +170,26 @@ void move_payload(task& subject, std::byte* storage) {
     std::copy(payload->begin(), payload->end(), storage);
     *payload = {storage, payload->size()};
   }
+}
+
+bool joins(const task& earlier, const task& later) {
+  const auto* one = std::get_if<launch_task>(&earlier);
+  const auto* other = std::get_if<launch_task>(&later);
+  return one && other && (one->block.flags & abi::joins_the_next) != 0 &&
+         units_of(*one) == units_of(*other);
+}
+
+void perform_in_tiles(std::span<const launch_task* const> launches, seat& runner) noexcept {
+  const launch_task& first = *launches.front();
+  std::uint64_t grain = 1;
+  float ticks_per_item = 0;
+  for (const launch_task* each : launches) {
+    if (!each->code->grouped) grain = std::max<std::uint64_t>(grain, each->code->lanes);
+    ticks_per_item += each->history->ticks_per_item();
+  }
+  pace together(ticks_per_item);
+  runner.spread({run_tiles, &launches, units_of(first), grain}, together,
+                static_cast<float>(items_in_a_unit(first)));
 }
 
 void perform(const task& subject, seat& runner) noexcept {

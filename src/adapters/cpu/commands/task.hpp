@@ -38,4 +38,9 @@ void move_payload(task& subject, std::byte* storage);
 
 void perform(const task& subject, seat& runner) noexcept;
 
+/// Whether both are launches, and abi::joins_the_next holds of them.
+bool joins(const task& earlier, const task& later);
+/// Runs all of such launches on one tile of their range, and then on the next.
+void perform_in_tiles(std::span<const launch_task* const> launches, seat& runner) noexcept;
+
 } // namespace falx::cpu

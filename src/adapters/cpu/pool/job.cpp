@@ -55,8 +55,15 @@ std::optional<job::piece> job::take(std::size_t index) {
     const std::uint64_t left = share.last - first;
     const std::uint64_t grains = (std::max(left / fraction, least_) - 1) / task_.grain + 1;
     const std::uint64_t last = first + std::min(grains * task_.grain, left);
-    if (share.next.compare_exchange_weak(first, last, std::memory_order_relaxed))
-      return piece{first, last};
+    if (!share.next.compare_exchange_weak(first, last, std::memory_order_relaxed)) continue;
+    if (!task_.runs_backwards) return piece{first, last};
+    // The mirror image, in whole grains.
+    const auto mirrored = [&](std::uint64_t unit) {
+      const std::uint64_t grain = task_.grain;
+      const std::uint64_t beyond = (share.last + grain - 1) / grain - (unit + grain - 1) / grain;
+      return std::min(share.first + beyond * grain, share.last);
+    };
+    return piece{mirrored(last), mirrored(first)};
   }
   return std::nullopt;
 }

@@ -20,6 +20,8 @@ struct work {
   std::uint64_t grain = 1;
   /// A unit may spread work of its own, which may not.
   bool nests = false;
+  /// Each thread's share is taken from its end, which the work before has left in the caches.
+  bool runs_backwards = false;
 };
 
 /// The command on whose behalf something runs.
