@@ -10,7 +10,18 @@ namespace {
 
 thread_local const thread_pool* own_pool = nullptr;
 
+[[gnu::constructor]] void note_starting_cpus() { starting_cpus(); }
+
 } // namespace
+
+const cpu_set_t& starting_cpus() {
+  static const cpu_set_t allowed = [] {
+    cpu_set_t found{};
+    sched_getaffinity(0, sizeof found, &found);
+    return found;
+  }();
+  return allowed;
+}
 
 void thread_pool::add(std::function<void()> job) {
   const std::lock_guard lock(mutex_);
@@ -53,6 +64,7 @@ int thread_pool::call_worker() {
 void thread_pool::work() {
   own_pool = this;
   pthread_setname_np(pthread_self(), options_.name);
+  if (options_.roams) sched_setaffinity(0, sizeof(cpu_set_t), &starting_cpus());
   std::unique_lock lock(mutex_);
   for (;;) {
     worker_called_ = false;

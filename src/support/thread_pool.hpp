@@ -6,7 +6,12 @@
 #include <functional>
 #include <mutex>
 
+#include <sched.h>
+
 namespace falx {
+
+/// Those that the process was allowed when this library was loaded.
+const cpu_set_t& starting_cpus();
 
 /// Threads that start as they are needed and never end, so a pool must never be destroyed. Jobs
 /// start in order, and one that blocks holds no other up until all the threads are taken.
@@ -18,6 +23,9 @@ public:
     std::size_t most_threads;
     /// 0 gives the system's usual size.
     std::size_t stack_bytes = 0;
+    /// They run on starting_cpus(), and not where the program has pinned the thread that adds a
+    /// job.
+    bool roams = false;
   };
 
   explicit thread_pool(options wanted) : options_(wanted) {}

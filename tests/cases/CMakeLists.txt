@@ -18,3 +18,10 @@ falx_test(archive_test SYCL SOURCES archive/archive_test.cpp USES archived_kerne
 # These cases are about kernels in separate files.
 set_source_files_properties(file_local/left.cpp file_local/right.cpp archive/ramp.cpp
                             archive/squares.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(indirect_library SHARED indirect/library.cpp)
+falx_uses_sycl(indirect_library)
+set_property(TARGET indirect_library PROPERTY INTERFACE_LINK_LIBRARIES "")
+add_executable(indirect_program indirect/main.c)
+target_link_libraries(indirect_program PRIVATE indirect_library)
+falx_register_test(indirect_program indirect_program)

@@ -1,18 +1,21 @@
 // tuned_program LAUNCHES: launches one kernel so often and two others once, and checks the result.
+// With FALX_TEST_DRIFT, the range of that kernel grows a little every ten launches.
 #include <sycl/sycl.hpp>
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 
 int main(int, char** argv) try {
   constexpr std::size_t count = 1 << 17;
   const int launches = std::stoi(argv[1]);
   sycl::queue queue(sycl::property::queue::in_order{});
-  int* const data = sycl::malloc_shared<int>(count, queue);
-  queue.parallel_for<class fill>(count, [=](sycl::id<1> i) { data[i] = 1; });
+  const std::size_t drift = std::getenv("FALX_TEST_DRIFT") ? 64 : 0;
+  int* const data = sycl::malloc_shared<int>(2 * count, queue);
+  queue.parallel_for<class fill>(2 * count, [=](sycl::id<1> i) { data[i] = 1; });
   for (int launch = 0; launch < launches; ++launch)
-    queue.parallel_for<class step>(sycl::nd_range<1>(count, 64),
+    queue.parallel_for<class step>(sycl::nd_range<1>(count + launch / 10 * drift, 64),
                                    [=, divisor = launches](sycl::nd_item<1> item) {
                                      data[item.get_global_id(0)] += 2 * launches / divisor;
                                    });

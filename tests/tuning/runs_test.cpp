@@ -45,6 +45,11 @@ TEST_F(runs, time_other_plans_and_then_keep_the_choice) {
   EXPECT_FALSE(contains(settled, "timed ")) << settled;
 }
 
+TEST_F(runs, tune_a_kernel_whose_range_drifts_without_compiling_each_size) {
+  const std::string logs = run_until("tuned step: the choice is", "200", {"FALX_TEST_DRIFT=1"});
+  EXPECT_FALSE(contains(logs, "a range of 131136") || contains(logs, "a range of 131200")) << logs;
+}
+
 TEST_F(runs, time_nothing_if_tuning_is_off) {
   for (int count = 0; count < 3; ++count) {
     const std::string log = run_program("200", {"FALX_TUNE= Off", no_background});

@@ -54,7 +54,9 @@ bool is_of_listed_library(const handler& candidate) {
 int register_now(const handler& added) {
   using function = int (*)(void (*)(void*), void*, void*);
   static constinit std::atomic<function> next{nullptr};
-  if (!next) next = reinterpret_cast<function>(dlsym(RTLD_NEXT, "__cxa_atexit"));
+  // Where only another library links this one, the C library comes first, and nothing is postponed.
+  for (void* const scope : {RTLD_NEXT, RTLD_DEFAULT})
+    if (!next) next = reinterpret_cast<function>(dlsym(scope, "__cxa_atexit"));
   return next.load()(added.function, added.argument, added.library);
 }
 

@@ -36,10 +36,10 @@ thread_local bool is_compiling = false;
 thread_local bool is_in_background = false;
 
 std::size_t spare_cores() {
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof allowed, &allowed);
   const std::size_t ranks = rank_that_shares_the_node().value_or(local_rank{}).count.value_or(1);
-  return std::clamp<std::size_t>(CPU_COUNT(&allowed) / ranks, 2, most_background_threads + 1) - 1;
+  return std::clamp<std::size_t>(CPU_COUNT(&starting_cpus()) / ranks, 2,
+                                 most_background_threads + 1) -
+         1;
 }
 
 std::optional<sycl::exception> run_compile(const std::function<void()>& job) {
@@ -148,8 +148,8 @@ struct service {
   }
 
   std::atomic<std::size_t> threads;
-  thread_pool awaited{{"falx-compile", 64, compile_stack_bytes}};
-  thread_pool background{{"falx-improve", threads, compile_stack_bytes}};
+  thread_pool awaited{{"falx-compile", 64, compile_stack_bytes, true}};
+  thread_pool background{{"falx-improve", threads, compile_stack_bytes, true}};
 
   std::mutex mutex;
   std::condition_variable changed;

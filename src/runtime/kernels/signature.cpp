@@ -128,7 +128,7 @@ std::uintptr_t home_of_pointer(context_impl& context, std::uintptr_t address) {
 abi::facts facts_of(const conditions& source, std::span<const std::uint32_t> offsets) {
   abi::facts facts{.shape = source.signature.shape,
                    .constants = source.fixed_fields,
-                   .global_size = source.global_size};
+                   .global_size = source.global_size[0] != 0 ? source.global_size : range_size{}};
   for (std::size_t index = 0; index < offsets.size(); ++index) {
     const signature::pointer pointer = source.signature.pointers[index];
     if (pointer.aligned || pointer.region != 0)

@@ -41,11 +41,14 @@ struct signature {
 /// Axis 0 first.
 using range_size = std::array<std::uint64_t, 3>;
 
+/// As a condition: any size, and it is likely to be near that of the launches before.
+inline constexpr range_size drifting_size{0, 1, 0};
+
 /// All that a variant assumes of its launches.
 struct conditions {
   runtime::signature signature;
   std::vector<abi::constant_fact> fixed_fields{};
-  /// Zeros stand for any.
+  /// Zeros stand for any, and so does drifting_size.
   range_size global_size{};
 
   bool operator==(const conditions&) const = default;

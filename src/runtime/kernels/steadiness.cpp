@@ -10,6 +10,13 @@ constexpr std::uint64_t launches_worth_timing = 4;
 /// After so many, a value that changes is given up.
 constexpr unsigned most_phases = 24;
 
+/// Such a range follows the program's data, as a list of neighbours does, and will change again.
+bool has_drifted(const range_size& before, const range_size& now) {
+  return std::ranges::equal(before, now, [](std::uint64_t one, std::uint64_t other) {
+    return std::max(one, other) - std::min(one, other) <= one / 8;
+  });
+}
+
 } // namespace
 
 std::optional<conditions> steadiness::observe(const launch_values& launch, const conditions& base,
@@ -30,9 +37,10 @@ std::optional<conditions> steadiness::observe(const launch_values& launch, const
         fields_.push_back({field.offset, field.size, 0});
     size_[0] = wants_size;
   } else if (size_has_changed || std::ranges::any_of(fields_, has_changed)) {
-    if (!has_proved_steady_ || ++phases_ >= most_phases) {
+    const bool drifts = size_has_changed && has_drifted(size_, launch.size);
+    if (!has_proved_steady_ || drifts || size_ == drifting_size || ++phases_ >= most_phases) {
       std::erase_if(fields_, has_changed);
-      if (size_has_changed) size_ = {};
+      if (size_has_changed) size_ = drifts ? drifting_size : range_size{};
     }
   } else {
     launches_ += launch.count;
@@ -51,7 +59,7 @@ std::optional<conditions> steadiness::observe(const launch_values& launch, const
   if (size_[0] != 0) size_ = launch.size;
   launches_ = items_ = 0;
   has_proved_steady_ = false;
-  if (fields_.empty() && size_[0] == 0) close();
+  if (fields_.empty() && size_ == range_size{}) close();
   return std::nullopt;
 }
 

@@ -19,7 +19,8 @@ struct launch_values {
 /// Watches the launches of one variant. Any thread may call it.
 ///
 /// A value that changes soon is given up. One that changes after it has been found steady starts a
-/// new phase, as when a program goes on to its next problem size.
+/// new phase, as when a program goes on to its next problem size. A size that changes only a little
+/// is given up, with what changes beside it, but its launches can still be compared.
 class steadiness {
 public:
   /// False once nothing is left to watch.
@@ -38,7 +39,7 @@ private:
   std::mutex mutex_;
   bool has_begun_ = false;
   std::vector<abi::constant_fact> fields_;
-  /// Zeros once it is given up.
+  /// Zeros, or drifting_size, once it is given up.
   range_size size_{};
   // Since the first launch with these values.
   std::uint64_t launches_ = 0;

@@ -46,7 +46,7 @@ variant& add_steady_variant(const code_build& build, const variant& base, bool m
   auto fresh = std::make_unique<variant>(build.assumes(), &base);
   std::optional<jit::plan> plan;
   const conditions& assumed = build.assumes();
-  if (assumed.global_size[0] != 0 && assumed.signature.shape.local_alignment == 0 &&
+  if (assumed.global_size != range_size{} && assumed.signature.shape.local_alignment == 0 &&
       build.setup().tunes()) {
     tuning_record record = tuning_record::of(build);
     plan = record.contest.incumbent();

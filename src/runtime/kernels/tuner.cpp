@@ -91,7 +91,8 @@ void tuning_record::save(const code_build& guess) const {
 }
 
 tuner::tuner(variant& subject, code_build guess, tuning_record record)
-    : subject_(subject), guess_(std::move(guess)), record_(std::move(record)) {
+    : subject_(subject), guess_(std::move(guess)), record_(std::move(record)),
+      size_(guess_.assumes().global_size) {
   [[maybe_unused]] static const bool is_registered = (before_exit(write_all_down), true);
   const std::lock_guard lock(tuners().mutex);
   tuners().all.insert(this);
@@ -152,7 +153,7 @@ void tuner::begin(const loaded_code& incumbent) {
     record_.contest.begin(incumbent.plan, others);
     has_changed_ = true;
   }
-  if (const auto first = entrant_for(incumbent)) incumbent_ = *first;
+  if (may_run(incumbent)) incumbent_ = {&incumbent};
   review();
 }
 
@@ -265,14 +266,14 @@ void tuner::request_code() {
   }
 }
 
-std::optional<tuner::entrant> tuner::entrant_for(const loaded_code& code) const try {
+std::optional<abi::launch_block> tuner::block_for(const loaded_code& code) const try {
   const conditions& assumed = guess_.assumes();
   sycl::detail::kernel_launch launch{};
-  std::ranges::copy(assumed.global_size, launch.global_size);
+  std::ranges::copy(size_, launch.global_size);
   std::ranges::copy(assumed.signature.shape.local_size, launch.local_size);
   const geometry shape(*guess_.table().device, *guess_.kernel().image, launch,
                        assumed.signature.shape.local_bytes, 0);
-  return entrant{&code, shape.block_for(code)};
+  return shape.block_for(code);
 } catch (const sycl::exception&) {
   return std::nullopt;
 }
@@ -287,9 +288,9 @@ void tuner::admit(std::size_t index, std::unique_ptr<loaded_code> code) {
   const bool is_fit = code && !is_twin(incumbent_) && std::ranges::none_of(entrants_, is_twin) &&
                       private_bytes_of(*code, device) <=
                           private_bytes_of(*incumbent_.code, device) + most_added_private_bytes;
-  if (const auto fit = is_fit ? entrant_for(guess_.table().keep(std::move(code))) : std::nullopt) {
-    entrants_[index] = *fit;
-    if (record_.contest.leader() == index) subject_.best = fit->code;
+  if (is_fit && may_run(*code)) {
+    entrants_[index] = {&guess_.table().keep(std::move(code))};
+    if (record_.contest.leader() == index) subject_.best = entrants_[index].code;
   } else {
     record_.contest.challengers[index].is_out = true;
     has_changed_ = true;
@@ -351,6 +352,7 @@ void tuner::run(ur_queue_handle_t queue, const loaded_code& code, const abi::lau
                 const launcher& launch) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock || !is_open()) return launch(code, block);
+  size_ = std::to_array(block.global_size);
   if (++launches_ > record_.launches) {
     record_.launches = launches_;
     has_changed_ = true;
@@ -384,7 +386,10 @@ void tuner::run(ur_queue_handle_t queue, const loaded_code& code, const abi::lau
   burst& next = *std::ranges::find_if(
       rounds_.back().bursts, [](const burst& each) { return each.times.size() < each.length; });
   const entrant& chosen = next.index ? entrants_[*next.index] : incumbent_;
-  time(*chosen.code, chosen.block, next.times);
+  if (const auto its_block = block_for(*chosen.code))
+    return time(*chosen.code, *its_block, next.times);
+  launch(code, block);
+  next.times.emplace_back(); // With no time, it is out.
 }
 
 } // namespace falx::runtime

@@ -46,7 +46,6 @@ public:
 private:
   struct entrant {
     const loaded_code* code = nullptr;
-    abi::launch_block block{};
     bool is_in_a_round = false;
   };
 
@@ -75,7 +74,9 @@ private:
   void conclude();
   void request_code();
   void admit(std::size_t index, std::unique_ptr<loaded_code> code);
-  std::optional<entrant> entrant_for(const loaded_code& code) const;
+  /// For a launch of the latest size. None if the code cannot run that.
+  std::optional<abi::launch_block> block_for(const loaded_code& code) const;
+  bool may_run(const loaded_code& code) const { return size_[0] == 0 || block_for(code); }
   void plan_round();
   void await_round();
   void write_down();
@@ -91,6 +92,8 @@ private:
   /// A background job is to save it.
   bool unsaved_ = false;
   std::uint64_t launches_ = 0;
+  /// Of the latest launch. Where it drifts, axis 0 is zero until there has been one.
+  range_size size_;
   /// The first launches, which tell whether the kernel is worth it.
   std::vector<stopwatch> probe_;
   entrant incumbent_;

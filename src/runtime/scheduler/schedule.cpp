@@ -57,6 +57,7 @@ position issue(stream& on, const command& next, std::span<const fence> earlier) 
   }
   if (next.kept) turn.keep(next.kept);
   if (window) window->note_time();
+  if (std::holds_alternative<no_action>(next.what)) turn.note_barrier();
   return turn.commit(std::move(made.last), next.watched);
 }
 

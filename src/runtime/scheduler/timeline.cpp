@@ -1,5 +1,6 @@
 #include "runtime/scheduler/timeline.hpp"
 
+#include "runtime/kernels/compile_service.hpp"
 #include "runtime/platform/shutdown.hpp"
 #include "runtime/trace/span.hpp"
 #include "support/log.hpp"
@@ -41,14 +42,16 @@ public:
     collect_at_ = 2 * pending_.size() + least_batch;
   }
 
-  void finish() {
+  void collect(bool waits) {
     if (getpid() != process_) return;
     std::list<entry> rest;
     {
       const std::lock_guard lock(mutex_);
       rest.swap(pending_);
     }
-    for (const entry& each : rest) try_write(each, true);
+    std::erase_if(rest, [&](const entry& each) { return try_write(each, waits); });
+    const std::lock_guard lock(mutex_);
+    pending_.splice(pending_.begin(), rest);
   }
 
 private:
@@ -137,7 +140,9 @@ trace_label::trace_label(const action& what) : category("command"), name(name_of
 void trace_command(stream& on, const trace_label& what, ref<timing> times, fence end,
                    std::vector<trace_label> steps) {
   static timeline* const all = [] {
-    at_shutdown([] { all->finish(); });
+    // A driver that the program links itself has shut down before Falx does.
+    before_exit([] { all->collect(false); });
+    at_shutdown([] { all->collect(true); });
     return new timeline;
   }();
   const bool is_host_task = what.category == std::string_view("host_task");

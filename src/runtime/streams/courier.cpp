@@ -26,7 +26,7 @@ struct route {
   std::atomic<bool> is_closed = false;
   /// Since the last round.
   std::atomic<bool> was_called = false;
-  thread_pool thread{{"falx-courier", 1}};
+  thread_pool thread{{"falx-courier", 1, 0, true}};
 };
 
 route& the_route() {

@@ -146,8 +146,11 @@ stream::turn::turn(stream& target, bool may_join_backlog) : stream_(target), loc
   }
   // The program still holds the previous command's event: this is the last chance to mark its end.
   const ticket previous = target.last();
-  target.expects_watcher_ = is_watched(previous, previous) && !target.known_finished(previous);
-  if (target.expects_watcher_) target.mark_for(previous);
+  const bool is_awaited = is_watched(previous, previous) && !target.known_finished(previous);
+  if (is_awaited) target.mark_for(previous);
+  // A program that marks places with barriers has no use for the events of other commands.
+  target.expects_watcher_ = is_awaited && !target.was_barrier_;
+  target.was_barrier_ = false;
 
   std::size_t& limit = target.marks_before_poll_;
   limit = std::min(limit, target.marks_.size() + marks_between_polls);

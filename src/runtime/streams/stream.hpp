@@ -99,6 +99,8 @@ public:
     stream& target() const { return stream_; }
     /// Whether the command should come with an event, since one is likely to be asked for.
     bool expects_watcher() const { return stream_.expects_watcher_; }
+    /// The command has no work of its own.
+    void note_barrier() { stream_.was_barrier_ = true; }
     /// Device memory that starts with abi::scratch_header_bytes of zeros.
     void* scratch(std::size_t bytes);
     /// The command may print or fail.
@@ -171,6 +173,7 @@ private:
   /// When there are so many marks, the finished ones are dropped.
   std::size_t marks_before_poll_ = 0;
   bool expects_watcher_ = false;
+  bool was_barrier_ = false;
   bool went_backwards_ = false;
   std::deque<mark> marks_;
   std::deque<kept_object> kept_;
