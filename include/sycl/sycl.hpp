@@ -1,6 +1,7 @@
 // The whole of SYCL 2020.
 #pragma once
 
+#include <sycl/dpcpp/assert.hpp>
 #include <sycl/dpcpp/build.hpp>
 #include <sycl/version.hpp>
 

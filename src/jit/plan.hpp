@@ -23,17 +23,20 @@ enum class coarsening : std::uint8_t {
   items,
   /// A range kernel's work-items in neighbouring rows, which share the loads of a stencil.
   rows,
+  /// One, as without a scheme, but neighbouring work-groups of one sub-group each share a block.
+  packed,
 };
 
-inline constexpr std::array<std::string_view, 6> coarsening_names{"none",   "adjacent", "strided",
-                                                                  "groups", "items",    "rows"};
+inline constexpr std::array<std::string_view, 7> coarsening_names{
+    "none", "adjacent", "strided", "groups", "items", "rows", "packed"};
 inline constexpr unsigned greatest_coarsening_factor = 8;
 
 /// `plan{}` is the plain plan, which every kernel can follow. A target ignores the fields that mean
 /// nothing to it. Equal plans have equal bytes, so a key may hash those.
 struct plan {
   coarsening scheme = coarsening::none;
-  /// The work-items of one thread: a power of two, and 1 if there is no scheme.
+  /// The work-items of one thread, or the packed groups: a power of two, and 1 if there is no
+  /// scheme.
   std::uint8_t factor = 1;
   /// The work-items that a CPU runs at once, a power of two.
   std::uint8_t lanes = 1;

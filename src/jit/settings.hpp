@@ -21,9 +21,9 @@ inline demand parse_coarsening(std::string_view source, std::string_view text) {
   if (parts.size() == 2) name = std::find(name + 1, coarsening_names.end(), parts[0]);
   if (!factor || !std::has_single_bit(*factor) || *factor > greatest_coarsening_factor ||
       parts.size() > 2 || name == coarsening_names.end())
-    throw setting_error(
-        source, value,
-        "auto, off, or 2, 4 or 8, alone or after adjacent:, strided:, rows:, groups: or items:");
+    throw setting_error(source, value,
+                        "auto, off, or 2, 4 or 8, alone or after adjacent:, strided:, rows:, "
+                        "groups:, items: or packed:");
   return {coarsening(name - coarsening_names.begin()), static_cast<std::uint8_t>(*factor)};
 }
 

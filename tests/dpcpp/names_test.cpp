@@ -40,6 +40,22 @@ TEST_F(names, of_intels_compilers_say_that_they_are_falx) {
   }
 }
 
+TEST_F(names, of_intel_make_a_failed_assertion_abort) {
+  folder.write("a.cpp", "#include <sycl/sycl.hpp>\n"
+                        "#include <csignal>\n"
+                        "int main(int count, char**) try {\n"
+                        "  std::signal(SIGABRT, [](int) { std::_Exit(3); });\n"
+                        "  sycl::queue queue([](sycl::exception_list all) {\n"
+                        "    std::rethrow_exception(*all.begin());\n"
+                        "  });\n"
+                        "  queue.single_task([=] { assert(count == 7); }).wait_and_throw();\n"
+                        "} catch (const sycl::exception&) { return 2; }\n");
+  must({intel / "bin/icpx", "-fsycl", "a.cpp"});
+  EXPECT_CONTAINS(must({path("a.out")}, 3), "assertion `count == 7' failed");
+  must({falx(), "-fsycl", "a.cpp"});
+  must({path("a.out")}, 2);
+}
+
 TEST_F(names, serve_a_project_that_insists_on_them) {
   folder.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\n"
                                  "set(CMAKE_C_COMPILER icx)\n"

@@ -96,6 +96,14 @@ TEST_F(targets, each_pass_warns_once_and_a_source_that_tests_nothing_has_none) {
   EXPECT_CONTAINS(compile({"-c", "b.cpp", "-fsycl-targets=nvidai"}), "'nvidai', which is no known");
 }
 
+TEST_F(targets, a_pass_warns_in_colour_far_down_a_file) {
+  std::string text = "#include <sycl/detail/kernel_entry.hpp>\n";
+  for (int line = 0; line < 2000; ++line) text += "extern int earlier;\n";
+  folder.write("a.cpp", text + "#ifdef __SYCL_DEVICE_ONLY__\nchar late = 300;\n#endif\n");
+  EXPECT_CONTAINS(compile({"-c", "a.cpp", "-fsycl", "-fcaret-diagnostics", "-fcolor-diagnostics"}),
+                  "char late = 300;");
+}
+
 TEST_F(targets, inline_ptx_and_built_ins_reach_the_code) {
   write_kernel("#ifdef __NVPTX__\n"
                "  float x = __nvvm_rcp_approx_ftz_f(float(*out));\n"

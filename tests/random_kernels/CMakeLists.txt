@@ -38,7 +38,8 @@ set_tests_properties(drafts_of_random_code PROPERTIES
 
 # The CPU runs the IR that a GPU would get, under each kind of plan.
 set(plans "coarsen=adjacent:4 unroll=2 ungrouped" "coarsen=strided:2 group-band=2" "coarsen=groups:2 unroll=8"
-          "coarsen=items:2 group-band=3 swizzle" "coarsen=rows:2 ungrouped block=32,2 alternate")
+          "coarsen=items:2 group-band=3 swizzle" "coarsen=rows:2 ungrouped block=32,2 alternate"
+          "coarsen=packed:4")
 foreach(plan IN LISTS plans)
   string(REGEX MATCH "=([a-z]+):" found "${plan}")
   set(name random_kernels_in_${CMAKE_MATCH_1}_grids)

@@ -83,7 +83,13 @@ void pass_messages::HandleDiagnostic(message_level level, const clang::Diagnosti
   else if (level != message_level::Note)
     last_ = !is_quiet_ && is_news(message) ? fate::shown : fate::dropped;
   if (last_ == fate::kept) errors_.emplace_back(level, message);
-  if (last_ == fate::shown) host_.getDiagnosticClient().HandleDiagnostic(level, message);
+  if (last_ != fate::shown) return;
+  // To colour a line, Clang starts lexing at a place that the preprocessor noted under the file's
+  // number. The host's numbers mean other files here, so the printer must do without it.
+  const clang::DiagnosticOptions& options = host_.getDiagnosticOpts();
+  if (options.ShowColors && !options.VerifyDiagnostics && !std::exchange(has_shown_, true))
+    host_.getDiagnosticClient().BeginSourceFile(host_.getLangOpts(), nullptr);
+  host_.getDiagnosticClient().HandleDiagnostic(level, message);
 }
 
 void pass_messages::show_errors(clang::DiagnosticsEngine& engine, message_level as) {

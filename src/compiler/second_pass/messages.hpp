@@ -35,6 +35,7 @@ private:
   clang::CompilerInstance& host_;
   bool is_quiet_;
   bool is_showing_errors_ = false;
+  bool has_shown_ = false;
   /// A note shares it with the message before.
   fate last_ = fate::dropped;
   std::vector<clang::StoredDiagnostic> errors_;

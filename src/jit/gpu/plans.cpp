@@ -110,6 +110,10 @@ private:
   }
 
   void add_grouped_shapes() {
+    if (guess_.scheme != coarsening::packed)
+      if (const unsigned factor = coarsen::possible_factor(subject_, coarsening::packed, 4);
+          factor > 1)
+        add({.scheme = coarsening::packed, .factor = static_cast<std::uint8_t>(factor)});
     for (const coarsening scheme : {coarsening::items, coarsening::groups}) {
       // A smaller block for each group may pay even where groups are few.
       const unsigned most = coarsen::possible_factor(

@@ -1,8 +1,11 @@
-// Before:  sum += a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]      ; of bytes in two
-// words After:   sum = call i32 @llvm.nvvm.idp4a.s.s(%a, %b, sum)
+// For the bytes of a word a, and any four bytes b, which are first gathered into a word if need be:
+//
+// Before:  sum += a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
+// After:   sum = call i32 @llvm.nvvm.idp4a.s.s(%a, %b, sum)
 #include "jit/ptx/passes.hpp"
 
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -59,20 +62,49 @@ bool is_inner_sum(const llvm::Value* value) {
          step->user_back()->getParent() == step->getParent();
 }
 
-/// The two operands of one instruction.
-struct word_pair {
+/// Also a value that is merely known to fit in a byte.
+std::optional<extended_byte> as_small(llvm::Value* value, const llvm::DataLayout& layout) {
+  if (const auto part = as_byte(value)) return part;
+  if (llvm::ComputeMaxSignificantBits(value, layout) <= 8) return {{value, 0, true}};
+  if (llvm::computeKnownBits(value, layout).countMaxActiveBits() <= 8) return {{value, 0, false}};
+  return std::nullopt;
+}
+
+bool in_one_word(const extended_byte& one, const extended_byte& other) {
+  return one.whole == other.whole && one.index / 4 == other.index / 4;
+}
+
+struct byte_product {
+  llvm::Value* product = nullptr;
   extended_byte left;
   extended_byte right;
-  std::array<llvm::Value*, 4> products{};
-
-  bool takes(const extended_byte& first, const extended_byte& second) const {
-    const auto same_word = [](const extended_byte& one, const extended_byte& other) {
-      return one.whole == other.whole && one.index / 4 == other.index / 4 &&
-             one.is_signed == other.is_signed;
-    };
-    return same_word(left, first) && same_word(right, second) && !products[first.index % 4];
-  }
 };
+
+/// The products of one instruction. Their left bytes are those of one word, in order.
+using quartet = std::array<byte_product, 4>;
+
+/// Takes every whole quartet out of `open`. With `is_exact`, its right bytes are a word too.
+void take_quartets(std::vector<byte_product>& open, bool is_exact, std::vector<quartet>& found) {
+  llvm::SmallPtrSet<llvm::Value*, 16> taken;
+  for (const byte_product& first : open) {
+    if (first.left.index % 4 != 0 || taken.contains(first.product)) continue;
+    quartet four{};
+    for (const byte_product& each : open) {
+      const unsigned place = each.left.index % 4;
+      if (!four[place].product && in_one_word(each.left, first.left) &&
+          each.left.is_signed == first.left.is_signed &&
+          each.right.is_signed == first.right.is_signed && !taken.contains(each.product) &&
+          !llvm::is_contained(llvm::map_range(four, std::mem_fn(&byte_product::product)),
+                              each.product) &&
+          (!is_exact || (in_one_word(each.right, first.right) && each.right.index % 4 == place)))
+        four[place] = each;
+    }
+    if (!llvm::all_of(four, std::mem_fn(&byte_product::product))) continue;
+    for (const byte_product& each : four) taken.insert(each.product);
+    found.push_back(four);
+  }
+  std::erase_if(open, [&](const byte_product& each) { return taken.contains(each.product); });
+}
 
 llvm::Value* word_of(llvm::IRBuilder<>& code, const extended_byte& part) {
   const unsigned words = part.whole->getType()->getPrimitiveSizeInBits() / 32;
@@ -81,10 +113,38 @@ llvm::Value* word_of(llvm::IRBuilder<>& code, const extended_byte& part) {
       part.index / 4);
 }
 
+/// The right bytes as one word. Each digit of prmt's selector picks a byte of its two operands.
+llvm::Value* gather(llvm::IRBuilder<>& code, const quartet& four) {
+  llvm::Value* word = word_of(code, four[0].right);
+  std::array<unsigned, 4> digits{0, 1, 2, 3};
+  std::array<bool, 4> is_placed{};
+  const auto take = [&](const extended_byte& source, unsigned first_digit) {
+    for (unsigned place = 0; place < 4; ++place)
+      if (!is_placed[place] && in_one_word(four[place].right, source)) {
+        digits[place] = first_digit + four[place].right.index % 4;
+        is_placed[place] = true;
+      }
+  };
+  const auto permute_with = [&](llvm::Value* other) {
+    const unsigned selector = digits[0] | digits[1] << 4 | digits[2] << 8 | digits[3] << 12;
+    if (selector != 0x3210)
+      word =
+          code.CreateIntrinsic(llvm::Intrinsic::nvvm_prmt, {word, other, code.getInt32(selector)});
+    digits = {0, 1, 2, 3};
+  };
+  take(four[0].right, 0);
+  for (unsigned place = 1; place < 4; ++place) {
+    if (is_placed[place]) continue;
+    take(four[place].right, 4);
+    permute_with(word_of(code, four[place].right));
+  }
+  permute_with(word);
+  return word;
+}
+
 void rewrite_sum(llvm::Instruction& root) {
-  llvm::SmallSetVector<llvm::Value*, 16> taken;
   std::vector<llvm::Value*> terms;
-  std::vector<word_pair> pairs;
+  std::vector<byte_product> products;
   for (std::vector<llvm::Value*> open{root.getOperand(0), root.getOperand(1)}; !open.empty();) {
     llvm::Value* term = open.back();
     open.pop_back();
@@ -96,30 +156,28 @@ void rewrite_sum(llvm::Instruction& root) {
     llvm::Value* left = nullptr;
     llvm::Value* right = nullptr;
     if (!match(term, m_OneUse(m_Mul(m_Value(left), m_Value(right))))) continue;
-    const auto first = as_byte(left);
-    const auto second = as_byte(right);
-    if (!first || !second || first->index % 4 != second->index % 4) continue;
-    auto home = llvm::find_if(pairs, [&](const word_pair& each) {
-      return each.takes(*first, *second) || each.takes(*second, *first);
-    });
-    if (home == pairs.end()) home = pairs.insert(home, {*first, *second});
-    home->products[first->index % 4] = term;
+    const auto first = as_small(left, root.getDataLayout());
+    const auto second = as_small(right, root.getDataLayout());
+    if (first && second)
+      products.insert(products.end(), {{term, *first, *second}, {term, *second, *first}});
   }
-  std::erase_if(pairs,
-                [](const word_pair& each) { return llvm::is_contained(each.products, nullptr); });
-  if (pairs.empty()) return;
+  std::vector<quartet> quartets;
+  for (const bool is_exact : {true, false}) take_quartets(products, is_exact, quartets);
+  if (quartets.empty()) return;
 
   llvm::IRBuilder<> code(&root);
-  for (const word_pair& each : pairs) taken.insert_range(each.products);
+  llvm::SmallPtrSet<llvm::Value*, 16> taken;
+  for (const quartet& four : quartets)
+    for (const byte_product& each : four) taken.insert(each.product);
   llvm::Value* sum = code.getInt32(0);
   for (llvm::Value* term : terms)
     if (!taken.contains(term)) sum = code.CreateAdd(term, sum);
   namespace id = llvm::Intrinsic;
   constexpr id::ID forms[2][2] = {{id::nvvm_idp4a_u_u, id::nvvm_idp4a_u_s},
                                   {id::nvvm_idp4a_s_u, id::nvvm_idp4a_s_s}};
-  for (const word_pair& each : llvm::reverse(pairs))
-    sum = code.CreateIntrinsic(forms[each.left.is_signed][each.right.is_signed],
-                               {word_of(code, each.left), word_of(code, each.right), sum});
+  for (const quartet& four : llvm::reverse(quartets))
+    sum = code.CreateIntrinsic(forms[four[0].left.is_signed][four[0].right.is_signed],
+                               {word_of(code, four[0].left), gather(code, four), sum});
   root.replaceAllUsesWith(sum);
   llvm::RecursivelyDeleteTriviallyDeadInstructions(&root);
 }

@@ -41,7 +41,7 @@ void describe_details(std::ostream& out, const action& what) {
   if (!kernel) return;
 
   const image::contents& contents = *kernel->contents;
-  out << "\nrange";
+  out << "\nsymbol " << contents.id_name << "\nrange";
   for (int axis = contents.dimensions - 1; axis >= 0; --axis)
     out << ' ' << kernel->launch.global_size[axis];
   for (const image::field& field : contents.fields) {

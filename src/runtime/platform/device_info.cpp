@@ -262,11 +262,20 @@ FALX_INFO(image3d_max_width, detail::longest_image_side)
 FALX_INFO(image3d_max_depth, detail::longest_image_side)
 FALX_INFO(image_max_buffer_size, detail::longest_image_side)
 
+namespace {
+/// Programs keep these in an int, which DPC++'s answers always fit.
+auto group_counts_within_int(const device_impl& device) {
+  auto counts = device.limits().max_group_count;
+  for (auto& count : counts) count = std::min<std::size_t>(count, std::numeric_limits<int>::max());
+  return counts;
+}
+} // namespace
+
 namespace grid = ext::oneapi::experimental::info::device;
-FALX_INFO_IN(grid, max_work_groups<1>, from_axes<id<1>>(impl_->limits().max_group_count))
-FALX_INFO_IN(grid, max_work_groups<2>, from_axes<id<2>>(impl_->limits().max_group_count))
-FALX_INFO_IN(grid, max_work_groups<3>, from_axes<id<3>>(impl_->limits().max_group_count))
-FALX_INFO_IN(grid, max_global_work_groups, impl_->limits().max_group_count[0])
+FALX_INFO_IN(grid, max_work_groups<1>, from_axes<id<1>>(group_counts_within_int(*impl_)))
+FALX_INFO_IN(grid, max_work_groups<2>, from_axes<id<2>>(group_counts_within_int(*impl_)))
+FALX_INFO_IN(grid, max_work_groups<3>, from_axes<id<3>>(group_counts_within_int(*impl_)))
+FALX_INFO_IN(grid, max_global_work_groups, group_counts_within_int (*impl_)[0])
 
 namespace khr_info = khr::info::device;
 FALX_INFO_IN(khr_info, max_work_group_range<1>,

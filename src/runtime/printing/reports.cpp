@@ -4,6 +4,8 @@
 #include "runtime/printing/stream_output.hpp"
 #include "support/log.hpp"
 
+#include <sycl/dpcpp/assert.hpp>
+
 #include <bit>
 #include <chrono>
 #include <cstdio>
@@ -120,6 +122,8 @@ private:
   stream_output streams_;
 };
 
+std::atomic<bool> failures_abort = false;
+
 struct readers : context_attachment {
   explicit readers(context_impl&) {}
 
@@ -146,7 +150,16 @@ std::optional<sycl::exception> drain_reports(context_impl& context) {
   const std::lock_guard lock(state.mutex);
   for (reader& each : state.all) each.drain(failures);
   if (failures.empty()) return {};
+  if (failures_abort) {
+    std::fprintf(stderr, "%s\n", join(failures, "\n").c_str());
+    std::abort();
+  }
   return sycl::exception(errc::kernel, join(failures, "\n"));
 }
 
 } // namespace falx::runtime
+
+bool sycl::detail::abort_on_failed_kernels() noexcept {
+  falx::runtime::failures_abort = true;
+  return true;
+}

@@ -18,10 +18,11 @@ namespace {
 constexpr unsigned greatest_body = 1500;
 
 /// Where the model never coarsens, the size of the local accessors is no fact.
-bool is_eligible(const kernel& subject) {
+bool is_eligible(const kernel& subject, coarsening scheme) {
   const abi::shape_facts& shape = subject.facts.shape;
   return subject.model.gpu->greatest_coarsening > 1 && shape.narrow && !shape.folded_grid &&
-         !subject.traits.reports && subject.body->getInstructionCount() <= greatest_body &&
+         !subject.traits.reports &&
+         (scheme == coarsening::packed || subject.body->getInstructionCount() <= greatest_body) &&
          !may_wait_for_others(subject);
 }
 
@@ -31,6 +32,11 @@ bool can_launch(const kernel& subject, coarsening scheme, unsigned factor) {
   const std::uint32_t accessors = subject.facts.shape.local_bytes;
   switch (scheme) {
   case coarsening::none: return false;
+  case coarsening::packed:
+    if (size[0] != subject.traits.sub_group_size || group_size(subject) != size[0] ||
+        factor * size[0] > subject.model.gpu->range_block)
+      return false;
+    [[fallthrough]];
   case coarsening::groups:
     return has_groups &&
            factor * local_bytes(subject) <= subject.model.gpu->local_bytes_per_block &&
@@ -60,17 +66,22 @@ unsigned local_bytes(const kernel& subject) {
 unsigned possible_factor(const kernel& subject, coarsening scheme, unsigned most) {
   unsigned factor = std::bit_floor(std::clamp(most, 1U, greatest_coarsening_factor));
   while (factor > 1 && !can_launch(subject, scheme, factor)) factor /= 2;
-  return factor > 1 && is_eligible(subject) ? factor : 1;
+  return factor > 1 && is_eligible(subject, scheme) ? factor : 1;
 }
 
 void apply(kernel& subject) {
   const coarsening scheme = std::exchange(subject.plan.scheme, coarsening::none);
   const unsigned factor = possible_factor(subject, scheme, std::exchange(subject.plan.factor, 1));
   if (factor == 1) return;
-  draft chosen(subject, scheme, factor);
-  if (!chosen.copies().can_interleave()) return;
-  forget_analyses(subject);
-  chosen.commit();
+  if (scheme == coarsening::packed) {
+    forget_analyses(subject);
+    pack_groups(subject, factor);
+  } else {
+    draft chosen(subject, scheme, factor);
+    if (!chosen.copies().can_interleave()) return;
+    forget_analyses(subject);
+    chosen.commit();
+  }
   subject.plan.scheme = scheme;
   subject.plan.factor = factor;
   log::note(log::topic::jit, subject.image.display_name,

@@ -20,6 +20,9 @@ void apply(kernel&);
 /// A draft may still find that the copies cannot be interleaved.
 unsigned possible_factor(const kernel&, coarsening scheme, unsigned most);
 
+/// What `apply` does for coarsening::packed, which copies nothing.
+void pack_groups(kernel&, unsigned factor);
+
 /// The bytes from one group's local memory to the next one's, in a block.
 std::uint32_t local_stride(std::uint32_t bytes);
 

@@ -54,7 +54,8 @@ plan demanded_plan(kernel& subject, const demand& asked) {
   for (const coarsening scheme : asked.scheme != coarsening::none ? llvm::ArrayRef(asked.scheme)
                                                                   : llvm::ArrayRef(by_preference)) {
     const unsigned factor = possible_factor(subject, scheme, asked.factor);
-    if (factor > 1 && draft(subject, scheme, factor).copies().can_interleave())
+    if (factor > 1 &&
+        (scheme == coarsening::packed || draft(subject, scheme, factor).copies().can_interleave()))
       return plan_for(scheme, factor);
   }
   return {};
@@ -64,6 +65,12 @@ plan demanded_plan(kernel& subject, const demand& asked) {
 
 plan guess(kernel& subject) {
   if (subject.request.demand.factor != 0) return demanded_plan(subject, subject.request.demand);
+  // A group that is narrower than the hardware would leave lanes idle.
+  constexpr unsigned warp = 32;
+  if (const unsigned size = group_size(subject); size != 0 && size < warp)
+    if (const unsigned factor = possible_factor(subject, coarsening::packed, 2 * warp / size);
+        factor > 1)
+      return plan_for(coarsening::packed, factor);
   for (const coarsening scheme : by_preference) {
     unsigned factor = possible_factor(subject, scheme, subject.hints.max_coarsening);
     if (factor == 1) continue;
