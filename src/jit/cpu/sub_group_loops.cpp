@@ -1,0 +1,39 @@
+// Reductions through local memory often leave out the barrier before their first step, which the
+// lanes of a vector do not need. Work-items that run one at a time do.
+//
+// Before:  tile[i] = x;                          After:  tile[i] = x; sub_group_barrier();
+//          for (...) {                                   for (...) {
+//            tile[i] += tile[i + step];                    tile[i] += tile[i + step];
+//            sub_group_barrier(); }                        sub_group_barrier(); }
+#include "jit/core/analyses.hpp"
+#include "jit/core/builtins.hpp"
+#include "jit/core/checks.hpp"
+#include "jit/cpu/passes.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace falx::jit::cpu {
+
+void enter_sub_group_loops_together(kernel& subject) {
+  const auto barriers = calls_to(*subject.body, builtin::sub_group_barrier);
+  if (subject.plan.lanes != 1 || is_checked(subject) || barriers.empty()) return;
+  run(subject, "function(loop(loop-rotate))");
+  const auto& later =
+      analyses_of(subject).getResult<llvm::PostDominatorTreeAnalysis>(*subject.body);
+  llvm::SmallSetVector<llvm::BasicBlock*, 4> entries;
+  for (const llvm::CallInst* barrier : calls_to(*subject.body, builtin::sub_group_barrier))
+    // Whoever enters the loop comes to the barrier, so the whole sub-group enters it.
+    if (const llvm::Loop* loop = loops_of(subject).getLoopFor(barrier->getParent());
+        loop && loop->getLoopPreheader() &&
+        later.dominates(barrier->getParent(), loop->getHeader()))
+      entries.insert(loop->getLoopPreheader());
+  for (llvm::BasicBlock* entry : entries) {
+    llvm::IRBuilder<> code(entry->getTerminator());
+    call(code, builtin::sub_group_barrier);
+  }
+}
+
+} // namespace falx::jit::cpu
