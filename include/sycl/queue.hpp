@@ -2,6 +2,7 @@
 
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
+#include <sycl/device_selector.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/info/queue.hpp>
 #include <sycl/queue_properties.hpp>
@@ -34,6 +35,8 @@ public:
                  const property_list& properties = {})
       : queue(make(&owner, target, detail::sink_of(on_error), properties)) {}
 
+  /// SYCL 1.2.1's selectors convert to a queue, as they do under DPC++.
+  queue(const device_selector& selector) : queue(device(selector)) {}
   template <class Selector, class = detail::if_selector<Selector>>
   explicit queue(const Selector& selector, const property_list& properties = {})
       : queue(device(selector), properties) {}

@@ -58,11 +58,12 @@ bool is_moot(std::string_view flag) {
                        "-ftarget-export-symbols", "-fno-target-export-symbols", "-fno-system-debug",
                        "-ftz", "-no-ftz", "-ipo", "-no-ipo", "-shared-intel", "-static-intel",
                        "-Rno-debug-disables-optimization", "-lsycl", "-lsycl-preview"}) ||
-         starts_with_any(flag, {"-fsycl", "-fno-sycl", "-sycl-std=", "--offload-arch=",
-                                "--offload-compression-level=", "--acpp-targets=",
-                                "--cuda-gpu-arch=", "-ftarget-register-alloc-mode=",
-                                "-foffload-fp32-prec-", "-fno-offload-fp32-prec-", "-Wsycl-",
-                                "-Wno-sycl-", "-Wno-error=sycl-", "-qopt-report", "-qmkl"});
+         starts_with_any(flag,
+                         {"-fsycl", "-fno-sycl", "-sycl-std=", "--offload-arch=",
+                          "--offload-compression-level=", "--acpp-targets=", "--cuda-gpu-arch=",
+                          "-ftarget-register-alloc-mode=", "-foffload-fp32-prec-",
+                          "-fno-offload-fp32-prec-", "-Wsycl-", "-Wno-sycl-", "-Wno-error=sycl-",
+                          "-qopt-report", "-qmkl", "-mllvm=-loopopt"});
 }
 
 std::vector<std::string> translate(const std::string& flag) {
@@ -95,6 +96,8 @@ std::vector<std::string> translate_dpcpp_flags(const std::vector<std::string>& a
     };
     std::vector<std::string> words;
     if (flag == "-Xs" || flag.starts_with("-Xsycl-target-"))
+      value();
+    else if (flag == "-mllvm" && at + 1 != arguments.end() && at[1].starts_with("-loopopt"))
       value();
     else if (flag == "-fp-model")
       words = floating_point_model(value());

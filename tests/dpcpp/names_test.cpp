@@ -24,11 +24,15 @@ TEST_F(names, come_with_fsycl_alone) {
       "  }\n"
       "}\n"
       "static_assert(number_of(sycl::aspect::gpu) == 1);\n"
+      "void choose(sycl::queue& queue) { queue = sycl::cpu_selector{}; }\n"
       "#ifdef __SYCL_DEVICE_ONLY__\n"
       "const __attribute__((opencl_constant)) char format[] = \"%d\";\n"
+      "using constant_text = const char* [[clang::opencl_constant]];\n"
       "int print() { return sycl::ext::oneapi::experimental::printf(format, 1); }\n"
       "#endif\n");
-  EXPECT_EQ(must({falx(), "-fsycl", "-Wall", "-fsyntax-only", "a.cpp"}), "");
+  EXPECT_EQ(must({falx(), "-fsycl", "-Wall", "-mllvm=-loopopt=0", "-mllvm", "-loopopt=0",
+                  "-fsyntax-only", "a.cpp"}),
+            "");
   EXPECT_CONTAINS(must({falx(), "-fsyntax-only", "a.cpp"}, 1), "__SYCL_COMPILER_VERSION");
 }
 

@@ -7,7 +7,6 @@
 #include <sycl/group_scans.hpp>
 
 // In __attribute__((...)). Falx's pointers reach all memory.
-#define opencl_constant
 #define opencl_global
 #define opencl_local
 #define opencl_private

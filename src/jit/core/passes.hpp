@@ -102,6 +102,7 @@ void lower_index_space(kernel&);
 
 /// Removes the barriers of a group of one, and those that directly follow another.
 void drop_idle_barriers(kernel&);
+void enter_sub_group_loops_together(kernel&);
 
 /// Drops what types say of overlap, if the kernel synchronises and the target may remove barriers.
 void forget_types(kernel&);

@@ -19,6 +19,7 @@ constexpr std::string_view settling =
     "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic";
 constexpr std::string_view specialising =
     "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
+    "enter-sub-group-loops-together,"
     "allocate-local-memory,align-local-accessors,ungroup,choose-sizes,lower-index-space,"
     "drop-idle-barriers,lower-queries,apply-closure-facts,keep-poison-accesses,separate-memory,"
     "simplify,report-null-accesses,align-private-memory,"
@@ -97,6 +98,8 @@ std::vector<pass> shared_passes() {
       {"lower-atomic-calls", "Turns the atomic built-ins into LLVM's atomics", lower_atomic_calls,
        instructions},
       {"add-checks", "Checks accesses and barriers, for FALX_CHECK", add_checks},
+      {"enter-sub-group-loops-together", "Puts a barrier before a loop of sub-group barriers",
+       enter_sub_group_loops_together},
       {"allocate-local-memory", "Lays out a group's variables", allocate_local_memory,
        instructions},
       {"align-local-accessors", "Aligns their start beyond what targets give",

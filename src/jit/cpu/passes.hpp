@@ -23,7 +23,6 @@ void prepare_for_vectors(kernel&);
 void fit_lanes(kernel&);
 
 /// Lets the other work-items of a group run while one may be waiting for them.
-void enter_sub_group_loops_together(kernel&);
 void yield_in_waiting_loops(kernel&);
 
 /// Keeps the stages' code in proportion to the kernel's, where barriers can be skipped.

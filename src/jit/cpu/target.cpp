@@ -33,7 +33,6 @@ std::string grid_planning() {
 }
 
 constexpr std::string_view lowering =
-    "enter-sub-group-loops-together,"
     "yield-in-waiting-loops,part-overlapping-regions,mark-streams,make-work-item,cut-stages,"
     "vectorise-stages,make-loops,lower-single-thread-atomics,expand-reciprocal-roots,fence-streams,"
     "run-under-checker,outline-stages,dump<loops.ll>,verify,optimise-loops,narrow-masked-accesses,"
@@ -66,9 +65,6 @@ public:
          prepare_for_vectors},
         {"fit-lanes", "Changes the plan's lanes to those that the kernel allows", fit_lanes,
          no_code},
-        {"enter-sub-group-loops-together",
-         "Gives scalar code a barrier that vector code has no need of",
-         enter_sub_group_loops_together},
         {"yield-in-waiting-loops", "Lets a group's other work-items run while one spins",
          yield_in_waiting_loops},
         {"part-overlapping-regions", "Adds a barrier before code that many stages would each copy",

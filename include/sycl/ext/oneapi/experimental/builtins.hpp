@@ -28,5 +28,11 @@ template <class... Arguments> int printf(const char* format, Arguments... argume
 #pragma clang diagnostic pop
 }
 
+template <class... Arguments>
+int printf(const __attribute__((opencl_constant)) char* format, Arguments... arguments) noexcept {
+  return experimental::printf(reinterpret_cast<const char*>(reinterpret_cast<std::size_t>(format)),
+                              arguments...);
+}
+
 } // namespace ext::oneapi::experimental
 } // namespace sycl

@@ -1,5 +1,6 @@
-// Reductions through local memory often leave out the barrier before their first step, which the
-// lanes of a vector do not need. Work-items that run one at a time do.
+// Reductions through local memory often leave out the barrier before their first step, since lanes
+// in lockstep seem not to need it. But a CPU may run them one at a time, a GPU's may part, and LLVM
+// may move the load above the store.
 //
 // Before:  tile[i] = x;                          After:  tile[i] = x; sub_group_barrier();
 //          for (...) {                                   for (...) {
@@ -8,18 +9,17 @@
 #include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/checks.hpp"
-#include "jit/cpu/passes.hpp"
+#include "jit/core/passes.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/IRBuilder.h>
 
-namespace falx::jit::cpu {
+namespace falx::jit {
 
 void enter_sub_group_loops_together(kernel& subject) {
-  const auto barriers = calls_to(*subject.body, builtin::sub_group_barrier);
-  if (subject.plan.lanes != 1 || is_checked(subject) || barriers.empty()) return;
+  if (is_checked(subject) || calls_to(*subject.body, builtin::sub_group_barrier).empty()) return;
   run(subject, "function(loop(loop-rotate))");
   const auto& later =
       analyses_of(subject).getResult<llvm::PostDominatorTreeAnalysis>(*subject.body);
@@ -36,4 +36,4 @@ void enter_sub_group_loops_together(kernel& subject) {
   }
 }
 
-} // namespace falx::jit::cpu
+} // namespace falx::jit
