@@ -27,6 +27,8 @@ public:
                       detail::function_of(selector))) {}
 
   backend get_backend() const noexcept;
+  /// SYCL 1.2.1 had a host device.
+  bool is_host() const noexcept { return false; }
   bool is_cpu() const;
   bool is_gpu() const;
   bool is_accelerator() const;

@@ -38,6 +38,14 @@ public:
 
   constexpr operator detail::scalar_index<Dimensions>() const noexcept { return this->values_[0]; }
 
+  /// As under DPC++. One dimension needs none, and it would be ambiguous there.
+  template <int D = Dimensions, detail::only_if<D != 1> = 0>
+  constexpr explicit operator range<Dimensions>() const noexcept {
+    range<Dimensions> extent;
+    for (int d = 0; d < Dimensions; ++d) extent[d] = this->values_[d];
+    return extent;
+  }
+
   // A one-dimensional id converts both to and from a number, which would make these ambiguous. In
   // them it acts as the number.
 #define FALX_AS_NUMBER(op, condition)                                                              \

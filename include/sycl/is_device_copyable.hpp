@@ -11,7 +11,8 @@
 namespace sycl {
 
 /// Whether a copy of the bytes of a `T` is a copy of the object. Programs may specialise it.
-template <class T> struct is_device_copyable : std::is_trivially_copyable<T> {};
+/// Code that was written for DPC++ gives conditions in the second parameter.
+template <class T, class = void> struct is_device_copyable : std::is_trivially_copyable<T> {};
 
 template <class T> inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 

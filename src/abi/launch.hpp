@@ -44,6 +44,9 @@ enum launch_flag : std::uint32_t {
   /// In a command buffer, the next kernel has the same sizes, and each of its work-groups, or its
   /// work-items if it has none, needs only the same one of this kernel and of those that it joins.
   joins_the_next = 1U << 6,
+  /// It has a loop of sub-group barriers. Such reductions often let idle lanes read past the end
+  /// of local memory, so a GPU's launch gets some to spare.
+  may_read_past_local_memory = 1U << 7,
 };
 
 /// Axis 0 varies fastest: it is SYCL's last dimension. Unused axes have size 1.

@@ -69,6 +69,32 @@ TEST_P(group_memory, a_large_group_on_a_gpu_gets_a_whole_kibibyte) {
   for (int i = 0; i < groups; ++i) ASSERT_EQ(out[i], i + 255) << i;
 }
 
+// As Kokkos writes it: no barrier comes before the first step. The
+// wait on a flag keeps a CPU from running the work-items in lanes.
+TEST_P(group_memory, a_careless_tree_of_sub_group_barriers_gives_the_sum) {
+  constexpr unsigned size = 64;
+  int* const words = shared<int>(2);
+  words[0] = 1;
+  queue
+      .submit([&](sycl::handler& group) {
+        const sycl::local_accessor<double> sums(size, group);
+        group.parallel_for(sycl::nd_range<1>(size, size), [=](sycl::nd_item<1> item) {
+          while (*static_cast<volatile int*>(words) == 0) {
+          }
+          const sycl::sub_group lanes = item.get_sub_group();
+          double* const own = &sums[item.get_local_id(0)];
+          *own = 1;
+          for (unsigned step = 1; step < lanes.get_local_linear_range(); step *= 2) {
+            if (lanes.get_local_linear_id() % (2 * step) == 0) *own += own[step];
+            sycl::group_barrier(lanes);
+          }
+          if (item.get_local_id(0) == 0) words[1] = *own == lanes.get_local_linear_range();
+        });
+      })
+      .wait();
+  EXPECT_EQ(words[1], 1);
+}
+
 TEST_P(group_memory, a_blocked_load_and_a_striped_store_transpose) {
   int* const data = shared<int>(64 * 3 + 64);
   std::iota(data, data + 64 * 3, 0);

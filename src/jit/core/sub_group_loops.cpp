@@ -6,6 +6,7 @@
 //          for (...) {                                   for (...) {
 //            tile[i] += tile[i + step];                    tile[i] += tile[i + step];
 //            sub_group_barrier(); }                        sub_group_barrier(); }
+#include "abi/launch.hpp"
 #include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/checks.hpp"
@@ -30,6 +31,7 @@ void enter_sub_group_loops_together(kernel& subject) {
         loop && loop->getLoopPreheader() &&
         later.dominates(barrier->getParent(), loop->getHeader()))
       entries.insert(loop->getLoopPreheader());
+  if (!entries.empty()) subject.traits.launch_flags |= abi::may_read_past_local_memory;
   for (llvm::BasicBlock* entry : entries) {
     llvm::IRBuilder<> code(entry->getTerminator());
     call(code, builtin::sub_group_barrier);

@@ -207,7 +207,13 @@ abi::launch_block geometry::block_for(const loaded_code& code) const {
   } else {
     cover_range(block, code);
   }
-  if (!splits_ranges_) place_grid(block, code);
+  if (splits_ranges_) return block;
+  place_grid(block, code);
+  constexpr std::uint32_t spare = 1024;
+  if ((traits.launch_flags & abi::may_read_past_local_memory) != 0 && block.local_bytes != 0 &&
+      block.local_bytes + spare + traits.groups_per_block * traits.static_local_bytes <=
+          limits_.local_memory_bytes)
+    block.local_bytes += spare;
   return block;
 }
 

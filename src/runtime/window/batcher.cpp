@@ -16,8 +16,8 @@ constexpr std::size_t usual_batch = 32;
 constexpr std::size_t longest_batch = 128;
 /// A larger launch takes the device longer than it takes the host.
 constexpr std::uint64_t most_batched_items = 1 << 21;
-/// Making a graph costs about what it saves in so many replays.
-constexpr std::size_t sightings_before_a_graph = 3;
+/// Making a graph holds up the driver's other calls, which a short loop would not win back.
+constexpr std::size_t sightings_before_a_graph = 12;
 constexpr std::size_t most_sequences = 256;
 constexpr int most_credit = 16;
 
