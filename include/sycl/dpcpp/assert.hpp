@@ -9,8 +9,7 @@ namespace sycl::detail {
 /// For the whole process, from now on. Returns true.
 FALX_API bool abort_on_failed_kernels() noexcept;
 
-#if defined(SYCL_IMPLEMENTATION_INTEL) && defined(__FALX_DPCPP_BUILD__) &&                         \
-    !defined(__SYCL_DEVICE_ONLY__)
+#if defined(SYCL_IMPLEMENTATION_INTEL) && defined(__FALX_DPCPP_BUILD__)
 inline const bool failed_kernels_abort = abort_on_failed_kernels();
 #endif
 

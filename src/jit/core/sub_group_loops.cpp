@@ -15,6 +15,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 
 namespace falx::jit {
@@ -24,16 +25,28 @@ void enter_sub_group_loops_together(kernel& subject) {
   run(subject, "function(loop(loop-rotate))");
   const auto& later =
       analyses_of(subject).getResult<llvm::PostDominatorTreeAnalysis>(*subject.body);
-  llvm::SmallSetVector<llvm::BasicBlock*, 4> entries;
-  for (const llvm::CallInst* barrier : calls_to(*subject.body, builtin::sub_group_barrier))
-    // Whoever enters the loop comes to the barrier, so the whole sub-group enters it.
-    if (const llvm::Loop* loop = loops_of(subject).getLoopFor(barrier->getParent());
-        loop && loop->getLoopPreheader() &&
-        later.dominates(barrier->getParent(), loop->getHeader()))
-      entries.insert(loop->getLoopPreheader());
-  if (!entries.empty()) subject.traits.launch_flags |= abi::may_read_past_local_memory;
-  for (llvm::BasicBlock* entry : entries) {
-    llvm::IRBuilder<> code(entry->getTerminator());
+  llvm::SmallSetVector<llvm::Instruction*, 4> places;
+  for (llvm::CallInst* barrier : calls_to(*subject.body, builtin::sub_group_barrier)) {
+    llvm::BasicBlock* const own = barrier->getParent();
+    const llvm::Loop* loop = loops_of(subject).getLoopFor(own);
+    if (!loop || !loop->getLoopPreheader()) continue;
+    // Whoever comes to such a block comes to the barrier, so the whole sub-group does.
+    llvm::BasicBlock* top = own;
+    while (top != loop->getHeader()) {
+      llvm::BasicBlock* above = dominators_of(subject)[top]->getIDom()->getBlock();
+      if (!later.dominates(own, above)) break;
+      top = above;
+    }
+    // A loop that tests first has no such block before it, so each iteration gets the barrier.
+    if (top == loop->getHeader())
+      places.insert(loop->getLoopPreheader()->getTerminator());
+    else if (loops_of(subject).getLoopFor(top) == loop && top->getSinglePredecessor() &&
+             loop->isLoopExiting(top->getSinglePredecessor()))
+      places.insert(&*top->getFirstInsertionPt());
+  }
+  if (!places.empty()) subject.traits.launch_flags |= abi::may_read_past_local_memory;
+  for (llvm::Instruction* place : places) {
+    llvm::IRBuilder<> code(place);
     call(code, builtin::sub_group_barrier);
   }
 }
