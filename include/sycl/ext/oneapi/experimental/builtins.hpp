@@ -28,8 +28,9 @@ template <class... Arguments> int printf(const char* format, Arguments... argume
 #pragma clang diagnostic pop
 }
 
-template <class... Arguments>
-int printf(const __attribute__((opencl_constant)) char* format, Arguments... arguments) noexcept {
+/// For a format in the opencl_constant address space.
+template <class Char, class... Arguments, sycl::detail::only_if<sizeof(Char) == 1> = 0>
+int printf(const Char* format, Arguments... arguments) noexcept {
   return experimental::printf(reinterpret_cast<const char*>(reinterpret_cast<std::size_t>(format)),
                               arguments...);
 }
