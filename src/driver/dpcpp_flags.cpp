@@ -95,9 +95,8 @@ std::vector<std::string> translate_dpcpp_flags(const std::vector<std::string>& a
       return *at;
     };
     std::vector<std::string> words;
-    if (flag == "-Xs" || flag.starts_with("-Xsycl-target-"))
-      value();
-    else if (flag == "-mllvm" && at + 1 != arguments.end() && at[1].starts_with("-loopopt"))
+    if (flag == "-Xs" || flag.starts_with("-Xsycl-target-") ||
+        (flag == "-mllvm" && at + 1 != arguments.end() && at[1].starts_with("-loopopt")))
       value();
     else if (flag == "-fp-model")
       words = floating_point_model(value());

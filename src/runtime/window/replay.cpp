@@ -2,6 +2,7 @@
 
 #include "runtime/commands/enqueue.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace falx::runtime {

@@ -2,6 +2,7 @@
 
 #include "runtime/kernels/tuner.hpp"
 #include "runtime/trace/span.hpp"
+#include "support/race_detector.hpp"
 
 namespace falx::runtime {
 namespace {

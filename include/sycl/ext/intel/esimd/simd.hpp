@@ -49,6 +49,7 @@ public:
   explicit simd_view(T* first) : first_(first) {}
   simd_view(const simd_view&) = default;
 
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): the elements are read first
   simd_view& operator=(const simd_view& other) { return *this = other.read(); }
   simd_view& operator=(const simd<T, N>& values) {
     for (int i = 0; i < N; ++i) (*this)[i] = values[i];
