@@ -92,6 +92,36 @@ template <class T> struct complex_functions {
 
 TEST_P(library, has_each_function_of_complex) { expect_as_on_host<complex_functions>(queue); }
 
+TEST_P(library, inverts_complex_functions_far_from_the_origin) {
+  using number = std::complex<float>;
+  constexpr float endless = std::numeric_limits<float>::infinity();
+  const auto inverses = [](number z) {
+    return std::array{asin(z), acos(z), atan(z), asinh(z), acosh(z), atanh(z)};
+  };
+  auto* const found = shared<std::array<number, 6>>(1);
+  const auto is_near = [](float one, float other) {
+    return one == other || std::abs(one - other) <= 1e-5F * std::abs(other) + 1e-37F;
+  };
+  for (const float re : {0.F, -1.5F, 1e20F, -3e38F, endless, -endless})
+    for (const float im : {-0.F, 1.5F, -1e20F, 3e38F, endless, -endless}) {
+      queue.single_task([=] { *found = inverses({re, im}); }).wait();
+      for (int which = 0; const number expected : inverses({re, im})) {
+        const number got = (*found)[which++];
+        EXPECT_TRUE(is_near(got.real(), expected.real()) && is_near(got.imag(), expected.imag()))
+            << "function " << which << " of " << number(re, im) << ": " << got << expected;
+      }
+    }
+}
+
+TEST_P(library, divides_with_a_remainder) {
+  expect_as_on_host(queue, [top = -99] {
+    results<int> all;
+    all.add(__LINE__, std::div(top, 4).quot, std::div(top, 4).rem);
+    all.add(__LINE__, std::ldiv(top, 7).quot, std::ldiv(top, 7).rem, std::lldiv(top, -5).rem);
+    return all;
+  });
+}
+
 TEST_P(library, has_the_functions_for_bytes_and_strings) {
   expect_as_on_host(queue, [two = 2] {
     results<int> all;

@@ -88,6 +88,18 @@ llvm::Value* substitute(llvm::CallInst& call, llvm::StringRef name) {
   }
   if (call.getType()->isIntegerTy() && (name == "abs" || name == "labs" || name == "llabs"))
     return code.CreateBinaryIntrinsic(intrinsic::abs, arguments[0], code.getFalse());
+  if (arguments.size() == 2 && arguments[0]->getType()->isIntegerTy() &&
+      (call.getType()->isIntegerTy(64) || call.getType()->isStructTy()) &&
+      (name == "div" || name == "ldiv" || name == "lldiv")) {
+    llvm::Value* quotient = code.CreateSDiv(arguments[0], arguments[1]);
+    llvm::Value* rest = code.CreateSRem(arguments[0], arguments[1]);
+    // Two ints come back in one register.
+    if (llvm::Type* both = call.getType(); both->isIntegerTy(64))
+      return code.CreateOr(code.CreateZExt(quotient, both),
+                           code.CreateShl(code.CreateZExt(rest, both), 32));
+    llvm::Value* pair = code.CreateInsertValue(llvm::PoisonValue::get(call.getType()), quotient, 0);
+    return code.CreateInsertValue(pair, rest, 1);
+  }
   if (call.getType()->isFloatingPointTy())
     for (const auto& [maths, id] : exact_maths)
       if (is_version_of(name, maths))

@@ -121,8 +121,15 @@ template <class T> complex<T> hyperbolic_tangent(complex<T> z) {
   return {grown * cosh(z.re) / bottom, sine * cosine / bottom};
 }
 
+/// So far from the origin that 1 is lost beside it, and its square may overflow.
+template <class T> bool is_far(complex<T> z) { return z.larger_part() > T{0x1p53}; }
+
+/// The size of the imaginary part of a far number's arc sine.
+template <class T> T far_height(complex<T> z) { return logarithm(z).re + log(T{2}); }
+
 // Products of square roots keep the inverse functions accurate near their branch points.
 template <class T> complex<T> arc_sine(complex<T> z) {
+  if (is_far(z)) return {atan2(z.re, fabs(z.im)), copysign(far_height(z), z.im)};
   const complex<T> below = root<T>({1 - z.re, -z.im});
   const complex<T> above = root<T>({1 + z.re, z.im});
   return {atan2(z.re, below.re * above.re - below.im * above.im),
@@ -130,6 +137,7 @@ template <class T> complex<T> arc_sine(complex<T> z) {
 }
 
 template <class T> complex<T> arc_cosine(complex<T> z) {
+  if (is_far(z)) return {atan2(fabs(z.im), z.re), -copysign(far_height(z), z.im)};
   const complex<T> below = root<T>({1 - z.re, -z.im});
   const complex<T> above = root<T>({1 + z.re, z.im});
   return {2 * atan2(below.re, above.re), asinh(above.re * below.im - above.im * below.re)};
@@ -141,6 +149,9 @@ template <class T> complex<T> area_cosine(complex<T> z) {
 }
 
 template <class T> complex<T> area_tangent(complex<T> z) {
+  if (is_far(z))
+    return {copysign(divide<T>({1, 0}, z).re, z.re),
+            isnan(z.im) ? z.im : copysign(atan2(T{1}, T{0}), z.im)};
   const T re = fabs(z.re);
   const T distance = hypot(1 - re, z.im);
   return {copysign(log1p(4 * (re / distance) / distance) / 4, z.re),
