@@ -94,7 +94,8 @@ protected:
 };
 
 INSTANTIATE_TEST_SUITE_P(pool, teams,
-                         testing::Values(std::pair{1, 1}, std::pair{2, 1}, std::pair{7, 2}));
+                         testing::Values(std::pair{1, 1}, std::pair{2, 1}, std::pair{7, 2},
+                                         std::pair{37, 3}));
 
 TEST_P(teams, run_each_item_once) {
   launcher queue(crew);
@@ -311,16 +312,20 @@ TEST(record_ring, reuses_its_memory_and_keeps_records_in_order) {
 }
 
 TEST(job, cuts_ranges_near_the_limit_without_overflow) {
-  job shared;
-  shared.open({nullptr, nullptr, UINT64_MAX, 16}, {}, 3, 1);
-  std::uint64_t next = 0;
-  for (std::size_t part = 0; part < 3; ++part)
-    while (const auto piece = shared.take(part)) {
-      ASSERT_EQ(piece->first, next);
-      ASSERT_EQ(piece->first % 16, 0);
-      next = piece->last;
-    }
-  EXPECT_EQ(next, UINT64_MAX);
+  job shared(3);
+  // So many rounds take the cursors round their whole range.
+  for (int round = 0; round < 100; ++round) {
+    shared.open({nullptr, nullptr, UINT64_MAX, 16}, {}, 3, 1);
+    std::uint64_t next = 0;
+    for (std::size_t part = 0; part < 3; ++part)
+      while (const auto piece = shared.take(part)) {
+        ASSERT_EQ(piece->first, next);
+        ASSERT_EQ(piece->first % 16, 0);
+        next = piece->last;
+      }
+    EXPECT_EQ(next, UINT64_MAX);
+    shared.close();
+  }
 }
 
 } // namespace

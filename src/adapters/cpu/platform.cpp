@@ -29,9 +29,8 @@ namespace falx::adapter {
 const ur_backend_t backend_id = UR_BACKEND_NATIVE_CPU;
 
 std::unique_ptr<backend> open_backend() {
-  constexpr std::uint64_t most_threads = 4096;
   cpu::topology machine =
-      cpu::discover_topology(settings::number("FALX_CPU_THREADS", 1, most_threads),
+      cpu::discover_topology(settings::number("FALX_CPU_THREADS", 1, cpu::job::most_seats),
                              cpu::read_cgroup_limits(), nullptr, rank_that_shares_the_node());
   log_line(UR_LOGGER_LEVEL_INFO, concat("the CPU device has ", machine.units.size(), " threads"));
   cpu::lasting_folder();

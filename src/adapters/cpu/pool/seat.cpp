@@ -79,6 +79,7 @@ void seat::share(const work& what, pace& history, float items_per_unit) {
   job& shared = jobs_[depth_++];
   home.step_away(*this);
   shared.open(what, current, parts, least);
+  if (depth_ == 1) home.note_host(*this, true);
   const bool short_handed = home.announce(parts - 1);
 
   unattended_ticks_ = home.guest_seat_taken() ? 0 : unattended_ticks_ + total_ticks;
@@ -94,6 +95,7 @@ void seat::share(const work& what, pace& history, float items_per_unit) {
   else if (!known)
     history.record(now() - start, items_per_unit * what.units / parts);
   shared.close();
+  if (depth_ == 1) home.note_host(*this, false);
   wait_for_helpers(shared);
   --depth_;
 }
@@ -113,13 +115,17 @@ std::uint64_t seat::work_on(job& shared, std::size_t start, Between between) {
   };
   // With a part for each seat, a part belongs to its seat's NUMA node. Whoever begins one stays
   // until it is empty, so the owner need only adopt those for which no thread has turned up.
-  const auto near = [&](std::size_t part) {
-    return parts != home.size() || home.at(part).node == node;
+  const auto finish_each = [&](auto next, std::size_t first, std::size_t last) {
+    while ((first = (shared.*next)(first, last)) < last) finish_part(first++);
   };
-  for (std::size_t step = 0; step < parts; ++step)
-    if (const std::size_t part = (start + step) % parts; near(part)) finish_part(part);
-  for (std::size_t part = 0; owns && part < parts; ++part)
-    if (!near(part) && shared.untouched(part)) finish_part(part);
+  const span near = parts == home.size() ? node : span{0, parts};
+  finish_part(start);
+  finish_each(&job::next_unfinished, start + 1, near.last);
+  finish_each(&job::next_unfinished, near.first, start);
+  if (owns) {
+    finish_each(&job::next_unbegun, near.last, parts);
+    finish_each(&job::next_unbegun, 0, near.first);
+  }
   return done;
 }
 
@@ -141,17 +147,31 @@ bool seat::help(std::uint32_t& seen, const purpose* limit) {
   const std::uint32_t latest = home.announcements();
   if (std::exchange(seen, latest) == latest) return false;
   bool helped = false;
-  for (std::size_t step = 1; step < home.size(); ++step)
-    for (job& shared : home.at((index + step) % home.size()).jobs_) {
-      if (!shared.enter()) continue;
-      const purpose reason = shared.reason();
-      if (!limit || (reason.owner == limit->owner && reason.ticket <= limit->ticket)) {
-        join(shared);
-        helped = true;
+  const auto help_hosts = [&](std::size_t host, std::size_t last) {
+    for (; (host = home.next_host(host)) < last; ++host)
+      for (job& shared : home.at(host).jobs_) {
+        if (!is_wanted_by(shared) || !shared.enter(index)) continue;
+        const purpose reason = shared.reason();
+        if (!limit || (reason.owner == limit->owner && reason.ticket <= limit->ticket)) {
+          join(shared);
+          helped = true;
+        }
+        shared.leave(index);
       }
-      shared.leave();
-    }
+  };
+  help_hosts(index + 1, home.size());
+  help_hosts(0, index);
   return helped;
+}
+
+bool seat::is_wanted_by(const job& shared) const {
+  const std::size_t parts = shared.open_parts();
+  if (parts == 0 || parts == home.size()) return parts != 0;
+  // The first seats get a start, so that a small job's few parts are not fought over by all.
+  constexpr unsigned pauses_for_a_start = 32;
+  for (unsigned pause = 0; index > 2 * parts && pause < pauses_for_a_start; ++pause)
+    processor::pause();
+  return shared.arrivals() < parts;
 }
 
 void seat::join(job& shared) {

@@ -30,8 +30,16 @@ public:
   /// Work that takes less than this is finished before another thread could join it.
   static constexpr ticks worth_sharing = 3 * microsecond;
 
-  seat(team& owner, std::size_t position, unsigned numa_node, std::vector<unsigned> allowed_cpus)
-      : home(owner), index(position), node(numa_node), cpus(std::move(allowed_cpus)) {}
+  /// Seats that are neighbours in a team.
+  struct span {
+    std::size_t first;
+    std::size_t last;
+  };
+
+  seat(team& owner, std::size_t team_size, std::size_t position, span on_its_node,
+       std::vector<unsigned> allowed_cpus)
+      : home(owner), index(position), node(on_its_node), cpus(std::move(allowed_cpus)),
+        jobs_{job(team_size), job(team_size)} {}
 
   /// Runs all of `what`, with as many other threads as its history makes worthwhile.
   void spread(const work& what, pace& history, float items_per_unit = 1);
@@ -44,7 +52,8 @@ public:
 
   team& home;
   const std::size_t index;
-  const unsigned node;
+  /// Those on its NUMA node.
+  const span node;
   /// Where its worker may run, ascending.
   const std::vector<unsigned> cpus;
   alignas(cache_line) purpose current;
@@ -56,6 +65,7 @@ private:
   void share(const work& what, pace& history, float items_per_unit);
   /// Returns the number of units that it ran.
   template <class Between> std::uint64_t work_on(job& shared, std::size_t start, Between between);
+  bool is_wanted_by(const job& shared) const;
   void join(job& shared);
   void wait_for_helpers(job& shared);
 

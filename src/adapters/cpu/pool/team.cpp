@@ -6,6 +6,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -47,6 +48,7 @@ void team::reset_all_after_fork() {
     survivor->resting_ = survivor->size() - 1;
     survivor->guest_seat_taken_ = false;
     survivor->posted_ = 0;
+    for (auto& bits : survivor->hosts_) bits = 0;
     std::construct_at(&survivor->posts_mutex_);
     survivor->first_post_ = survivor->last_post_ = nullptr;
   }
@@ -59,10 +61,17 @@ team::team(std::vector<compute_unit> units)
   std::map<unsigned, std::set<unsigned>> node_cpus;
   for (const compute_unit& unit : units_)
     node_cpus[unit.in(domain::numa_node)].insert(unit.cpus.begin(), unit.cpus.end());
-  for (const compute_unit& unit : units_) {
-    const unsigned node = unit.in(domain::numa_node);
-    places_.emplace_back(
-        new place{{*this, places_.size(), node, {node_cpus[node].begin(), node_cpus[node].end()}}});
+  seat::span neighbours{};
+  for (std::size_t index = 0; index < units_.size(); ++index) {
+    const unsigned node = units_[index].in(domain::numa_node);
+    if (index == neighbours.last) neighbours.first = index;
+    while (neighbours.last < units_.size() && units_[neighbours.last].in(domain::numa_node) == node)
+      ++neighbours.last;
+    places_.emplace_back(new place{{*this,
+                                    units_.size(),
+                                    index,
+                                    neighbours,
+                                    {node_cpus[node].begin(), node_cpus[node].end()}}});
   }
   const auto nearest = std::find_if(places_.begin(), places_.end(),
                                     [](const auto& own) { return runs_on(own->chair); });
@@ -138,12 +147,31 @@ bool team::wake_any() {
   return false;
 }
 
+void team::note_host(const seat& host, bool is_one) {
+  const std::uint64_t bit = std::uint64_t{1} << host.index % 64;
+  if (is_one)
+    hosts_[host.index / 64] |= bit;
+  else
+    hosts_[host.index / 64] &= ~bit;
+}
+
+std::size_t team::next_host(std::size_t first) const {
+  for (; first < size(); first = (first | 63) + 1)
+    if (const std::uint64_t later = hosts_[first / 64].load() >> first % 64; later != 0)
+      return first + std::countr_zero(later);
+  return size();
+}
+
 bool team::announce(std::size_t helpers) {
   ++announcements_;
   const bool wants_all = helpers == size() - 1;
   const std::size_t resting = resting_.load();
   if (wants_all && resting == 0) return true;
-  const std::size_t missing = wants_all ? resting : helpers - count_attentive(helpers);
+  // Each worker's state has a line of its own, so a few stand for all that are awake.
+  constexpr std::size_t sample = 8;
+  std::size_t ready = wants_all ? 0 : count_attentive(std::min(helpers, sample));
+  if (ready == sample) ready = size() - 1 - std::min(resting, size() - 1);
+  const std::size_t missing = wants_all ? resting : helpers - std::min(ready, helpers);
   if (missing != 0 && resting != 0) {
     wake_ups_owed_ = std::min(missing, resting);
     pass_on_wake_ups();

@@ -51,6 +51,11 @@ public:
   void step_away(seat& runner);
   void step_back(seat& runner);
 
+  /// A host is a seat that has a job open. It says so before it announces that.
+  void note_host(const seat& host, bool is_one);
+  /// The first from `first` on, or size().
+  std::size_t next_host(std::size_t first) const;
+
   /// Tells the workers of a job that wants that many helpers. True if they are too few.
   bool announce(std::size_t helpers);
   std::uint32_t announcements() const { return announcements_.load(); }
@@ -89,6 +94,8 @@ private:
   std::size_t guest_index_ = 0;
 
   alignas(cache_line) std::atomic<std::uint32_t> announcements_{0};
+  /// A bit for each seat. Those of all but the largest teams share the line of the announcements.
+  std::array<std::atomic<std::uint64_t>, job::most_seats / 64> hosts_{};
   /// Workers other than the stand-in that are asleep or unborn.
   alignas(cache_line) std::atomic<std::size_t> resting_{0};
   std::atomic<std::ptrdiff_t> wake_ups_owed_{0};
