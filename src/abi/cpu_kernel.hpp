@@ -8,10 +8,14 @@ namespace falx::abi {
 /// Runs the units `first` to `last`, exclusive, counted with axis 0 fastest. A unit is a work-group
 /// if the kernel is `grouped`, and else a work-item of `global_size`. Any split is correct.
 /// `workspace` belongs to the calling thread, is aligned to max_alignment, holds workspace_bytes()
-/// and need not be initialised. The local accessors' part of it starts a page. `closure` is aligned
-/// as any type of its size can need, up to a page.
+/// and need not be initialised. The local accessors' part of it starts a page, and workspace_margin
+/// bytes on each side are the thread's too. `closure` is aligned as any type of its size can need,
+/// up to a page.
 using cpu_entry = void(const launch_block* launch, const void* closure, std::uint64_t first,
                        std::uint64_t last, void* workspace);
+
+/// Vector code reads, and writes back, what lies around the local memory that it is to touch.
+inline constexpr std::uint64_t workspace_margin = 4096;
 
 /// A value of cpu_kernel::grouped: the units are the blocks of the launch's `grid`, as on a GPU.
 inline constexpr std::uint32_t grouped_as_grid = 2;

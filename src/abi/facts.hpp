@@ -61,7 +61,7 @@ struct facts {
   shape_facts shape;
   std::vector<constant_fact> constants;
   std::vector<pointer_fact> pointers;
-  /// Of a range or nd_range kernel that runs as a grid. Zeros where the code serves any.
+  /// Of a range or nd_range kernel. Zeros where the code serves any.
   std::array<std::uint64_t, 3> global_size{};
 
   bool operator==(const facts&) const = default;

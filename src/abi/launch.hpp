@@ -47,6 +47,11 @@ enum launch_flag : std::uint32_t {
   /// It has a loop of sub-group barriers. Such reductions often let idle lanes read past the end
   /// of local memory, so a GPU's launch gets some to spare.
   may_read_past_local_memory = 1U << 7,
+  /// A CPU's work-item has a loop, so even a small launch may take long.
+  may_run_long = 1U << 8,
+  /// A CPU runs its nd_range as a range, so a tile may end within a work-group and it joins
+  /// nothing.
+  has_lost_its_groups = 1U << 9,
 };
 
 /// Axis 0 varies fastest: it is SYCL's last dimension. Unused axes have size 1.

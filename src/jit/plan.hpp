@@ -46,18 +46,32 @@ struct plan {
   std::uint16_t unrolling = 0;
   /// The most registers for one thread of a GPU, or 0 for no limit.
   std::uint16_t register_limit = 0;
-  /// The block of a range kernel's grid, or zeros to leave that to each launch.
+  /// The block of a range kernel's grid, or zeros to leave that to each launch. A CPU covers a
+  /// range of several dimensions in tiles of so many columns and rows.
   std::array<std::uint16_t, 3> block{};
-  /// A GPU starts its groups column by column, in bands of so many rows. 0 is row by row.
+  /// Groups start column by column, in bands of so many rows. 0 is row by row.
   std::uint16_t group_band = 0;
   /// An nd_range kernel whose work-items never work together runs as a range kernel does.
   bool ungrouped = false;
   /// Groups start in the opposite order to those of the launch before, whose last data are in L2.
   bool alternates = false;
-  /// The lanes of a sub-group that update one integer make one atomic update.
+  /// The lanes of a sub-group that update one integer make one atomic update. On a CPU, each thread
+  /// updates a copy of its own.
   bool combines_atomics = false;
   /// Each row of local memory has its words in another order, so that a column spans all banks.
   bool swizzles = false;
+  /// A CPU prefetches the arrays that a large launch or a loop passes over.
+  bool prefetches = false;
+  /// Its stores to an array that it does not read bypass the caches.
+  bool streams = false;
+  /// It loads and stores what lies together in a work-item's own row or record as a block.
+  bool transposes = false;
+  /// It gathers with a load for each lane, and not with the instruction for that.
+  bool loads_by_lane = false;
+  /// A whole group takes a few iterations of a loop that walks down columns, and then the next few.
+  bool items_innermost = false;
+  /// A lane whose work-item has left a long loop takes another, while the other lanes go on.
+  bool refills = false;
 
   bool operator==(const plan&) const = default;
 };
@@ -65,12 +79,18 @@ struct plan {
 static_assert(std::has_unique_object_representations_v<plan>);
 
 /// The parts of a plan that are on or off, by name.
-inline constexpr std::array<std::pair<std::string_view, bool plan::*>, 5> plan_switches{
+inline constexpr std::array<std::pair<std::string_view, bool plan::*>, 11> plan_switches{
     {{"lanes-span-rows", &plan::lanes_span_rows},
      {"ungrouped", &plan::ungrouped},
      {"alternate", &plan::alternates},
      {"combine-atomics", &plan::combines_atomics},
-     {"swizzle", &plan::swizzles}}};
+     {"swizzle", &plan::swizzles},
+     {"prefetch", &plan::prefetches},
+     {"stream", &plan::streams},
+     {"transpose", &plan::transposes},
+     {"load-by-lane", &plan::loads_by_lane},
+     {"items-innermost", &plan::items_innermost},
+     {"refill", &plan::refills}}};
 
 /// `base`, with what `first` changes in it, and what `second` changes that does not clash.
 inline plan merge(const plan& base, plan first, const plan& second) {
@@ -82,9 +102,8 @@ inline plan merge(const plan& base, plan first, const plan& second) {
   take(&plan::unrolling);
   take(&plan::register_limit);
   take(&plan::group_band);
-  take(&plan::alternates);
-  take(&plan::combines_atomics);
-  take(&plan::swizzles);
+  for (const auto& [name, part] : plan_switches)
+    if (part != &plan::ungrouped && part != &plan::lanes_span_rows) take(part);
   return first;
 }
 

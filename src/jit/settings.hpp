@@ -33,10 +33,12 @@ inline plan parse_plan(std::string_view source, std::string_view text) {
   const std::string value = to_lower(text);
   for (const std::string_view word : split(value, ' ')) {
     const auto refuse = [&] {
+      std::vector<std::string> names;
+      for (const auto& [name, part] : plan_switches) names.emplace_back(name);
       throw setting_error(source, word,
-                          "plain, or some of coarsen=SCHEME:N, unroll=N, registers=N, block=X,Y,Z, "
-                          "group-band=N, lanes=N, lanes-span-rows, ungrouped, alternate, "
-                          "combine-atomics and swizzle");
+                          concat("plain, or some of coarsen=SCHEME:N, unroll=N, registers=N, "
+                                 "block=X,Y,Z, group-band=N, lanes=N, ",
+                                 join(names, ", ")));
     };
     const auto number = [&](std::string_view digits, std::uint64_t most) {
       const std::uint64_t found = parse_unsigned(digits).value_or(0);

@@ -10,7 +10,7 @@ set_target_properties(random_kernels_harness PROPERTIES
 function(generate_kernels name level)
   set(file "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
   add_custom_command(OUTPUT "${file}" VERBATIM
-    DEPENDS generate.py kernel.py memory_kernel.py regular_kernel.py expressions.py
+    DEPENDS generate.py kernel.py memory_kernel.py pattern_kernel.py regular_kernel.py expressions.py
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" "${file}" ${ARGN})
   set_source_files_properties("${file}" PROPERTIES COMPILE_OPTIONS "-w;-ffp-contract=off;${level}")
   set(kernels ${kernels} "${file}" PARENT_SCOPE)
@@ -46,4 +46,14 @@ foreach(plan IN LISTS plans)
   falx_register_test(${name} random_kernels)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT FALX_CPU_GRID=1 "FALX_PLAN=${plan}"
                ONEAPI_DEVICE_SELECTOR=native_cpu:*)
+endforeach()
+
+set(kernels "")
+generate_kernels(kernels_of_patterns -O0 pattern:0-59)
+falx_test(random_patterns SYCL SOURCES ${kernels} USES random_kernels_harness)
+set_property(TEST random_patterns APPEND PROPERTY ENVIRONMENT ONEAPI_DEVICE_SELECTOR=native_cpu:*)
+foreach(program random_kernels random_patterns)
+  falx_register_test(${program}_under_plans ${program})
+  set_property(TEST ${program}_under_plans APPEND PROPERTY ENVIRONMENT FALX_TEST_PLANS=1
+               FALX_COMPILE_THREADS=0 ONEAPI_DEVICE_SELECTOR=native_cpu:*)
 endforeach()

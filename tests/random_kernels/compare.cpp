@@ -1,11 +1,13 @@
 // Runs each generated kernel on each device and compares all its outputs with the host's.
 #include "harness/every_device.hpp"
+#include "harness/process.hpp"
 #include "random_kernels/harness.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <optional>
 #include <random>
 
 namespace falx::test::random_kernels {
@@ -39,6 +41,10 @@ struct outputs {
   std::array<u32, most_items> field;
 };
 
+using lone_array = std::array<u32, row_length * most_items>;
+/// Those of `memory::sums`, `peaks` and `rows`.
+using lone_arrays = std::array<lone_array*, 3>;
+
 /// What no kernel reads before it has written it, but for the links.
 struct scratch {
   std::array<u32*, 3> links;
@@ -58,7 +64,8 @@ void fill(inputs& in, std::mt19937& source) {
 }
 
 memory view(const inputs& in, outputs& out, scratch& spare, u32* field, long shift,
-            std::size_t count) {
+            std::size_t count, const lone_arrays& lone) {
+  for (lone_array* each : lone) std::memset(each->data(), 0, sizeof *each);
   spare.links = {field, field - shift, out.words.data()};
   return {&in.words[reach],
           &in.bytes[reach],
@@ -82,7 +89,10 @@ memory view(const inputs& in, outputs& out, scratch& spare, u32* field, long shi
           shift,
           spare.links.data(),
           spare.pointers.data(),
-          spare.tiles.data()};
+          spare.tiles.data(),
+          lone[0]->data(),
+          lone[1]->data(),
+          lone[2]->data()};
 }
 
 template <class Array>
@@ -111,6 +121,20 @@ std::string differences(const outputs& got, const outputs& right, std::size_t co
   return found;
 }
 
+/// A random plan for a CPU, which follows from the kernel's name and from FALX_TEST_PLANS.
+std::string plan_for(const random_kernel& kernel) {
+  const std::string name = std::string(kernel.name) + std::getenv("FALX_TEST_PLANS");
+  std::seed_seq seed(name.begin(), name.end());
+  std::mt19937 source(seed);
+  std::string plan = "lanes=" + std::to_string(std::array{1, 4, 8, 8, 8, 16, 16, 32}[source() % 8]);
+  for (const char* word : {"transpose", "combine-atomics"})
+    if (source() % 8 != 0) plan += std::string(" ") + word;
+  for (const char* word : {"lanes-span-rows", "prefetch", "load-by-lane", "items-innermost",
+                           "refill", "block=24,2", "group-band=2", "ungrouped"})
+    if (source() % 3 == 0) plan += std::string(" ") + word;
+  return plan;
+}
+
 FALX_DEVICE_SUITE(random_kernels);
 
 TEST_P(random_kernels, give_the_results_of_the_host) {
@@ -120,6 +144,10 @@ TEST_P(random_kernels, give_the_results_of_the_host) {
   // A pointer that lies before one of these may well point into another.
   std::array<u32*, 7> fields{};
   for (u32*& field : fields) field = shared<u32>(most_items);
+  std::array<lone_arrays, 2> lone{};
+  for (lone_arrays& side : lone)
+    for (lone_array*& each : side) each = shared<lone_array>();
+  const bool has_own_plans = std::getenv("FALX_TEST_PLANS") != nullptr;
   std::mt19937 source(GetParam() + 1);
   fill(in, source);
   const auto sub_groups = device.get_info<sycl::info::device::sub_group_sizes>();
@@ -136,11 +164,18 @@ TEST_P(random_kernels, give_the_results_of_the_host) {
     u32* const field = fields[compared % fields.size()];
     const long shift = std::array{1, 130, 200}[compared % 3];
     std::fill_n(field, most_items, 0);
-    run_on_host(kernel, view(in, out[0], spare, out[0].field.data(), shift, count));
-    EXPECT_NO_THROW(kernel.on_device(queue, view(in, out[1], spare, field, shift, count)))
-        << kernel.name;
+    run_on_host(kernel, view(in, out[0], spare, out[0].field.data(), shift, count, lone[0]));
+    const std::string plan = has_own_plans ? plan_for(kernel) : "";
+    std::optional<scoped_variable> forced;
+    if (has_own_plans) forced.emplace("FALX_PLAN", plan);
+    EXPECT_NO_THROW(kernel.on_device(queue, view(in, out[1], spare, field, shift, count, lone[1])))
+        << kernel.name << ' ' << plan;
     std::copy_n(field, most_items, out[1].field.begin());
-    EXPECT_EQ(differences(out[1], out[0], count), "") << kernel.name;
+    EXPECT_EQ(differences(out[1], out[0], count) + difference("sums", *lone[1][0], *lone[0][0]) +
+                  difference("peaks", *lone[1][1], *lone[0][1]) +
+                  difference("rows", *lone[1][2], *lone[0][2]),
+              "")
+        << kernel.name << ' ' << plan;
     ++compared;
   }
   EXPECT_GT(compared, 0);

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from kernel import Kernel
 from memory_kernel import MemoryKernel
+from pattern_kernel import PatternKernel
 from regular_kernel import RegularKernel
 
-KINDS = {each.kind: each for each in (Kernel, MemoryKernel, RegularKernel)}
+KINDS = {each.kind: each for each in (Kernel, MemoryKernel, PatternKernel, RegularKernel)}
 
 
 def kernels_of(names: Iterable[str]) -> Iterator[Kernel]:

@@ -26,6 +26,7 @@ struct record {
 /// No generated index into an input is further than this from 0.
 inline constexpr long reach = 1 << 16;
 inline constexpr std::size_t most_items = 4096;
+inline constexpr std::size_t row_length = 16;
 
 template <std::size_t Alignment> struct alignas(Alignment) block {
   u32 words[3];
@@ -64,6 +65,11 @@ struct memory {
   u32* const* links; ///< `field`, `shifted` and `words`.
   u32** pointers;    ///< Two for each work-item to set.
   u32* tiles;        ///< Each work-group uses a part as it does local memory.
+
+  // Each of these is an allocation of its own.
+  u32* sums;  ///< Only ever added to.
+  u32* peaks; ///< Only ever raised.
+  u32* rows;  ///< `row_length` words for each work-item.
 };
 
 struct place : memory {

@@ -1,6 +1,7 @@
 // The reference: work-items as coroutines, which pass control on at each barrier.
 #include "random_kernels/harness.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include <ucontext.h>
@@ -45,12 +46,13 @@ void run_group() {
     each.context.uc_link = &scheduler;
     makecontext(&each.context, start, 0);
   }
-  while (coroutines[0].state != waiting::ended)
+  const auto has_ended = [](const coroutine& each) { return each.state == waiting::ended; };
+  while (!std::ranges::all_of(coroutines, has_ended))
     for (std::size_t first = 0; first < coroutines.size(); first += coroutines[first].item.lanes) {
       do {
         for (u32 lane = 0; lane < coroutines[first].item.lanes; ++lane) {
           running = &coroutines[first + lane];
-          swapcontext(&scheduler, &running->context);
+          if (!has_ended(*running)) swapcontext(&scheduler, &running->context);
         }
       } while (coroutines[first].state == waiting::for_sub_group);
     }

@@ -27,7 +27,9 @@ def build(prefix: Path, folder: Path, kind: str, first: int, count: int) -> Path
 def passes(program: Path, way: str) -> bool:
     settings = {"FALX_CACHE": "0", "FALX_LOG": "jit", "ONEAPI_DEVICE_SELECTOR": "native_cpu:*",
                 "FALX_CPU_LANES": way if way.isdigit() else "",
-                "FALX_CPU_ARCH": "" if way.isdigit() or way == "host" else way}
+                "FALX_CPU_ARCH": "" if way.isdigit() or way in ("host", "plans") else way}
+    if way == "plans":
+        settings |= {"FALX_TEST_PLANS": "1", "FALX_COMPILE_THREADS": "0"}
     result = subprocess.run([program], env=os.environ | settings, text=True, check=False,
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if result.returncode != 0:
@@ -46,7 +48,8 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--batch", type=int, default=250, help="kernels in one program")
     parser.add_argument("--ways", nargs="+", default=["host", "x86-64-v3", "1"],
-                        help="run once for each: host, a CPU's name, or a number of lanes")
+                        help="run once for each: host, a CPU's name, a number of lanes, or "
+                             "plans, which gives each kernel a random one")
     options = parser.parse_args()
 
     failures = 0

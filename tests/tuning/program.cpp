@@ -1,5 +1,6 @@
 // tuned_program LAUNCHES: launches one kernel so often and two others once, and checks the result.
-// With FALX_TEST_DRIFT, the range of that kernel grows a little every ten launches.
+// With FALX_TEST_DRIFT, the range of that kernel grows a little every ten launches. With
+// FALX_TEST_LARGE, it is long enough for a CPU to time.
 #include <sycl/sycl.hpp>
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 #include <string>
 
 int main(int, char** argv) try {
-  constexpr std::size_t count = 1 << 17;
+  const std::size_t count = std::getenv("FALX_TEST_LARGE") ? 1 << 22 : 1 << 17;
   const int launches = std::stoi(argv[1]);
   sycl::queue queue(sycl::property::queue::in_order{});
   const std::size_t drift = std::getenv("FALX_TEST_DRIFT") ? 64 : 0;
@@ -20,7 +21,7 @@ int main(int, char** argv) try {
                                      data[item.get_global_id(0)] += 2 * launches / divisor;
                                    });
   queue.parallel_for<class last>(count, [=](sycl::id<1> i) { data[i] -= 2 * launches; }).wait();
-  std::puts(std::count(data, data + count, 1) == count ? "right" : "wrong");
+  std::puts(std::count(data, data + count, 1) == std::ptrdiff_t(count) ? "right" : "wrong");
   sycl::free(data, queue);
 } catch (const std::exception& failure) {
   std::puts(failure.what());

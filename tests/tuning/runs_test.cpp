@@ -1,5 +1,5 @@
-// What one run of a program leaves for the next. The CPU stands in for a GPU, and no test depends
-// on which plan is faster there.
+// What one run of a program leaves for the next. The CPU mostly stands in for a GPU, and no test
+// depends on which plan is faster there.
 #include "harness/process.hpp"
 
 #include <gtest/gtest.h>
@@ -43,6 +43,13 @@ TEST_F(runs, time_other_plans_and_then_keep_the_choice) {
   const std::string settled = run_program("200", {no_background});
   EXPECT_TRUE(contains(settled, "a range of 131072x1x1")) << settled;
   EXPECT_FALSE(contains(settled, "timed ")) << settled;
+}
+
+TEST_F(runs, time_a_cpus_own_plans_too) {
+  const std::string logs =
+      run_until("tuned step: the choice is", "200",
+                {"FALX_CPU_GRID=0", "FALX_CPU_THREADS=1", "FALX_TEST_LARGE=1"});
+  EXPECT_TRUE(contains(logs, "timed step: lanes=")) << logs;
 }
 
 TEST_F(runs, tune_a_kernel_whose_range_drifts_without_compiling_each_size) {

@@ -44,6 +44,44 @@ TEST_F(vector_code, neighbours_are_one_access_and_a_uniform_load_is_scalar) {
   expect_code({"store <", "load <", "load float"}, {"gather", "scatter"});
 }
 
+TEST_F(vector_code, a_butterfly_in_local_memory_is_a_permutation) {
+  int* out = shared<int>(128);
+  const int* distance = shared<int>();
+  queue.submit([&](sycl::handler& handler) {
+    const sycl::local_accessor<int> slots(128, handler);
+    handler.parallel_for(sycl::nd_range<1>(128, 128), [=](sycl::nd_item<1> item) {
+      const int self = item.get_local_id(0);
+      slots[self ^ (*distance + 3)] = self;
+      sycl::group_barrier(item.get_group());
+      out[self] = slots[self];
+    });
+  });
+  expect_code({".perm"}, {});
+  for (int self = 0; self < 128; ++self) EXPECT_EQ(out[self], self ^ 3);
+}
+
+TEST_F(vector_code, a_record_that_an_index_picks_is_loaded_whole) {
+  float* out = shared<float>(64);
+  const int* picks = shared<int>(64);
+  const sycl::float4* records = shared<sycl::float4>();
+  const scoped_variable lanes("FALX_CPU_LANES", "8");
+  queue.parallel_for(64, [=](sycl::id<1> i) {
+    const sycl::float4 own = records[picks[i]];
+    out[i] = own.x() * own.y() - own.z() * own.w();
+  });
+  expect_code({"load <4 x i32>"}, {"gather"});
+}
+
+TEST_F(vector_code, a_clamped_index_is_one_access_away_from_the_edge) {
+  double* out = shared<double>(100);
+  double* in = shared<double>(100);
+  for (int index = 0; index < 100; ++index) in[index] = index;
+  const scoped_variable lanes("FALX_CPU_LANES", "8");
+  queue.parallel_for(100, [=](sycl::id<1> i) { out[i] = in[sycl::clamp(int(i) - 2, 0, 90)]; });
+  expect_code({"load <8 x double>", "gather"}, {});
+  for (int index = 0; index < 100; ++index) EXPECT_EQ(out[index], std::clamp(index - 2, 0, 90));
+}
+
 TEST_F(vector_code, a_private_array_with_a_uniform_index_needs_no_gather) {
   int* out = shared<int>(64);
   const int* order = shared<int>(50);

@@ -15,6 +15,61 @@ namespace {
 
 class vector_results : public on_cpu {};
 
+TEST_F(vector_results, maths_gives_the_same_bits_whether_or_not_lanes_share_its_argument) {
+  constexpr std::size_t rows = 512;
+  float* out = shared<float>(rows * 4);
+  std::vector<float> first;
+  for (const char* plan : {"lanes=4", "lanes=16 lanes-span-rows"}) {
+    const scoped_variable forced("FALX_PLAN", plan);
+    sycl::queue(sycl::context(queue.get_device()), queue.get_device())
+        .parallel_for(sycl::nd_range<2>({rows, 4}, {4, 4}),
+                      [=](sycl::nd_item<2> item) {
+                        out[item.get_global_linear_id()] =
+                            sycl::tan(0.37F * float(item.get_global_id(0)));
+                      })
+        .wait();
+    if (first.empty()) first.assign(out, out + rows * 4);
+  }
+  EXPECT_TRUE(std::ranges::equal(first, std::span(out, rows * 4)));
+}
+
+TEST_F(vector_results, each_kind_of_update_reaches_its_array_from_a_threads_own_copy) {
+  using counter = sycl::atomic_ref<long, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+  constexpr long count = 100'000;
+  const auto expect = [&](long start, auto update, auto on_host) {
+    long* const array = shared<long>(count);
+    std::fill_n(array, count, start);
+    std::vector<long> right(count, start);
+    // Most updates are near the array's start, and the captured pointer is not aligned.
+    const auto place = [](long item) { return 1 + (item % 10 == 0 ? item / 2 : item % 7); };
+    queue
+        .parallel_for(count,
+                      [=, bytes = reinterpret_cast<char*>(array) + 3](sycl::id<1> item) {
+                        update(counter(*reinterpret_cast<long*>(bytes + 8 * place(item) - 3)),
+                               long(item) - 500);
+                      })
+        .wait();
+    for (long item = 0; item < count; ++item)
+      right[place(item)] = on_host(right[place(item)], item - 500);
+    EXPECT_TRUE(std::ranges::equal(right, std::span(array, count)));
+  };
+  expect(9, [](counter to, long value) { to.fetch_sub(value); }, std::minus());
+  expect(-1, [](counter to, long value) { to.fetch_and(value); }, std::bit_and());
+  expect(6, [](counter to, long value) { to.fetch_or(value); }, std::bit_or());
+  expect(6, [](counter to, long value) { to.fetch_xor(value); }, std::bit_xor());
+  expect(4000, [](counter to, long value) { to.fetch_min(value); }, std::ranges::min);
+  expect(-400, [](counter to, long value) { to.fetch_max(value); }, std::ranges::max);
+}
+
+// C++ leaves it undefined, but image code counts on what the host's code does.
+TEST_F(vector_results, a_float_that_is_too_large_for_a_byte_wraps) {
+  auto* out = shared<unsigned char>(64);
+  float* in = shared<float>(64);
+  for (int index = 0; index < 64; ++index) in[index] = 240.5F + float(index);
+  queue.parallel_for(64, [=](sycl::id<1> i) { out[i] = static_cast<unsigned char>(in[i]); }).wait();
+  for (int index = 0; index < 64; ++index) EXPECT_EQ(out[index], (240 + index) % 256);
+}
+
 TEST_F(vector_results, ranges_of_irregular_sizes) {
   int* visits = shared<int>(4000);
   for (const sycl::range<3> extent :

@@ -1,7 +1,6 @@
 #include "jit/core/barrier_regions.hpp"
 
 #include "jit/core/builtins.hpp"
-#include "jit/spmd/divergence.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -40,6 +39,14 @@ Instruction* as_input(Value* value) {
 
 } // namespace
 
+block_set blocks_before(ArrayRef<const BasicBlock*> goals) {
+  block_set found;
+  for (SmallVector<const BasicBlock*> work(goals); !work.empty();)
+    if (const BasicBlock* block = work.pop_back_val(); found.insert(block).second)
+      append_range(work, predecessors(block));
+  return found;
+}
+
 barrier_regions::barrier_regions(Function& function, function_ref<bool(const Value&)> varies)
     : regions_(1) {
   for (Instruction& instruction : instructions(function))
@@ -65,15 +72,23 @@ barrier_regions::barrier_regions(Function& function, function_ref<bool(const Val
     collect_blocks(next, next.barrier ? next.barrier->getParent()->getSingleSuccessor()
                                       : &function.getEntryBlock());
 
+  SmallVector<const BasicBlock*> meetings;
+  for (const region& next : drop_begin(regions_)) meetings.push_back(next.barrier->getParent());
   std::optional<divergence> shapes;
-  if (flow.regular())
-    shapes.emplace(flow, 1, [&](const Value& value, const divergence&) {
+  const auto all_meet = [&](const block_set* scope) {
+    const auto seed = [&](const Value& value, const divergence&) {
       return varies(value) ? std::optional(shape::varying()) : std::nullopt;
-    });
-  in_step_ = shapes && all_of(drop_begin(regions_), [&](const region& next) {
-               return builtin_of(*next.barrier) == builtin::barrier &&
-                      !shapes->is_partial(next.barrier->getParent());
+    };
+    shapes.emplace(flow, 1, seed, scope);
+    return none_of(meetings, [&](const BasicBlock* block) { return shapes->is_partial(block); });
+  };
+  in_step_ = flow.regular() && all_of(meetings, [](const BasicBlock* block) {
+               return builtin_of(block->front()) == builtin::barrier;
              });
+  if (in_step_ && !all_meet(nullptr)) {
+    const block_set scope = blocks_before(meetings);
+    in_step_ = thins_out_ = all_meet(&scope);
+  }
   const auto is_uniform = [&](const Value* value) {
     return in_step_ && shapes->of(value).is_uniform();
   };

@@ -1,17 +1,12 @@
 // The stretches of a kernel between barriers, and the values that pass from one to the next.
 #pragma once
 
+#include "jit/spmd/divergence.hpp"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SetVector.h>
 
 #include <vector>
-
-namespace llvm {
-class BasicBlock;
-class Function;
-class Instruction;
-class Value;
-} // namespace llvm
 
 namespace falx::jit::spmd {
 
@@ -46,9 +41,11 @@ public:
   /// The index of the region that follows a barrier's block, or 0 for any other block.
   unsigned region_after(const llvm::BasicBlock* block) const { return after_.lookup(block); }
 
-  /// Every barrier is for the work-group and is proven to be reached by all of it or by none. If
-  /// not, no value is shared.
+  /// Every barrier is for the work-group, and is proven to be reached by all of its work-items that
+  /// have not ended, or by none. If not, no value is shared.
   bool in_step() const { return in_step_; }
+  /// It is in step, but some work-items may end while others wait at a barrier.
+  bool thins_out() const { return thins_out_; }
 
   passage passage_of(const llvm::Instruction* input) const { return passages_.at(input).kind; }
 
@@ -68,6 +65,10 @@ private:
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> after_;
   llvm::DenseMap<const llvm::Instruction*, choice> passages_;
   bool in_step_ = true;
+  bool thins_out_ = false;
 };
+
+/// The blocks from which one of `goals` can be reached.
+block_set blocks_before(llvm::ArrayRef<const llvm::BasicBlock*> goals);
 
 } // namespace falx::jit::spmd

@@ -118,7 +118,8 @@ void print_barrier_regions(kernel& subject) {
            which == builtin::sub_group_lane;
   });
   constexpr std::array passages{"recomputed", "shared", "saved"};
-  print_line(subject, found.in_step() ? "in step" : "not in step");
+  print_line(subject, found.in_step() ? "in step" : "not in step",
+             found.thins_out() ? ", but some end early" : "");
   for (const auto [index, region] : llvm::enumerate(found.regions())) {
     print_line(subject, "region ", index);
     for (const llvm::Instruction* input : region.inputs)

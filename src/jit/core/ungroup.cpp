@@ -37,9 +37,9 @@ bool may_wait_for_others(const kernel& subject) {
 
 bool can_ungroup(const kernel& subject) {
   const abi::shape_facts& shape = subject.facts.shape;
-  return subject.model.gpu && subject.kind == image::kind::nd_range && shape.local_size[0] != 0 &&
-         shape.narrow && !shape.folded_grid && !subject.traits.reports &&
-         !subject.request.checked && !may_wait_for_others(subject) &&
+  return subject.kind == image::kind::nd_range && shape.local_size[0] != 0 && shape.narrow &&
+         !shape.folded_grid && !subject.traits.reports && !subject.request.checked &&
+         !may_wait_for_others(subject) &&
          llvm::none_of(llvm::instructions(*subject.body), needs_its_group);
 }
 

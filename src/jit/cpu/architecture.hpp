@@ -35,6 +35,10 @@ std::string vector_maths_symbol(std::string_view name, unsigned arguments, unsig
 /// Of a float or a vector of them, if the model `estimates_roots`.
 llvm::Value* estimate_reciprocal_root(llvm::IRBuilderBase&, llvm::Value*);
 
+/// A register of 32-bit integers, in the order that the low bits of `places` give, if the model
+/// `permutes_words`.
+llvm::Value* permute_words(llvm::IRBuilderBase&, llvm::Value* words, llvm::Value* places);
+
 /// Orders the stores that bypassed the caches before all later ones.
 void fence_streamed_stores(llvm::IRBuilderBase&);
 

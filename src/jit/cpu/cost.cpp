@@ -2,7 +2,9 @@
 
 #include "jit/core/builtins.hpp"
 #include "jit/core/maths.hpp"
+#include "jit/core/origins.hpp"
 #include "jit/cpu/stages.hpp"
+#include "jit/cpu/vector/address_paths.hpp"
 #include "jit/spmd/divergence.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -45,8 +47,9 @@ double scalar_cost(const Instruction& instruction, const cpu_model& model) {
 
 class estimator {
 public:
-  estimator(const spmd::control_flow& flow, const item_layout& layout, const cpu_model& model)
-      : flow_(flow), layout_(layout), model_(model) {}
+  estimator(const spmd::control_flow& flow, const item_layout& layout, const cpu_model& model,
+            const DenseSet<const Instruction*>& in_pieces)
+      : flow_(flow), layout_(layout), model_(model), in_pieces_(in_pieces) {}
 
   cost run() {
     shapes_.emplace(flow_, layout_.lanes, [&](const Value& value, const spmd::divergence&) {
@@ -93,11 +96,21 @@ private:
     if (!address.is_varying() && address.stride >= -size &&
         address.stride <= model_.widest_step * size)
       return 0;
-    if (!isa<LoadInst>(instruction)) return model_.looped_lane;
+    if (is_permuted(instruction, size)) return model_.transposed_lane;
     // Lanes that each walk along a row of their own may all need the same set of the cache.
     const bool may_thrash =
         layout_.lanes > model_.cache_ways && flow_.loops().getLoopFor(instruction.getParent());
+    if (in_pieces_.contains(&instruction)) return model_.transposed_lane * (may_thrash ? 1.5 : 1);
+    if (!isa<LoadInst>(instruction)) return model_.looped_lane;
     return model_.gathered_lane + (may_thrash ? 1 : 0);
+  }
+
+  bool is_permuted(const Instruction& access, std::int64_t size) const {
+    const auto is_local = [](const origin& from) { return from.where == origin::place::local; };
+    return model_.permutes_words && size >= 4 && 8 * size * layout_.lanes >= model_.vector_bits &&
+           layout_.row_length() >= model_.shortest_permuted_row &&
+           all_of(origins_of(getLoadStorePointerOperand(&access), flow_.function()), is_local) &&
+           reorders_lanes(access, *shapes_);
   }
 
   unsigned chain_registers(const Loop& loop) const {
@@ -116,6 +129,13 @@ private:
           if (loop.isLoopInvariant(operand)) live.insert(operand);
       }
     unsigned count = 1;
+    if (shapes_->is_divergent(&loop)) {
+      // What the lanes that have left took with them, and the masks of those and of the others.
+      SmallVector<BasicBlock*> exits;
+      loop.getUniqueExitBlocks(exits);
+      for (const BasicBlock* exit : exits) live.insert_range(make_pointer_range(exit->phis()));
+      if (!model_.has_masks) count += 2;
+    }
     for (const Value* value : live) count += registers(*value);
     return chained ? count : 0;
   }
@@ -124,13 +144,15 @@ private:
   std::optional<spmd::divergence> shapes_;
   const item_layout& layout_;
   const cpu_model& model_;
+  const DenseSet<const Instruction*>& in_pieces_;
   cost total_;
 };
 
 } // namespace
 
-cost estimate(const spmd::control_flow& body, const item_layout& layout, const cpu_model& model) {
-  return estimator(body, layout, model).run();
+cost estimate(const spmd::control_flow& body, const item_layout& layout, const cpu_model& model,
+              const DenseSet<const Instruction*>& in_pieces) {
+  return estimator(body, layout, model, in_pieces).run();
 }
 
 } // namespace falx::jit::cpu

@@ -5,6 +5,8 @@
 #include "jit/model/cpu.hpp"
 #include "jit/spmd/control_flow.hpp"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace falx::jit::cpu {
 
 /// Costs are in scalar instructions for each work-item. Loops are guessed to run eight times.
@@ -18,7 +20,8 @@ struct cost {
   unsigned chain_registers = 0;
 };
 
-/// The flow must be canonical and regular.
-cost estimate(const spmd::control_flow& body, const item_layout&, const cpu_model&);
+/// The flow must be canonical and regular. `in_pieces` are the accesses that will be transposed.
+cost estimate(const spmd::control_flow& body, const item_layout&, const cpu_model&,
+              const llvm::DenseSet<const llvm::Instruction*>& in_pieces);
 
 } // namespace falx::jit::cpu

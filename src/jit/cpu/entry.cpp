@@ -8,6 +8,8 @@
 #include "abi/cpu_kernel.hpp"
 #include "jit/cpu/idle_vectors.hpp"
 #include "jit/cpu/passes.hpp"
+#include "jit/cpu/refill.hpp"
+#include "jit/cpu/vector/vectorise.hpp"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -78,15 +80,20 @@ public:
   }
 
   void run() {
-    if (layout_.grouped)
-      run_groups(entry_.getArg(2), entry_.getArg(3));
-    else
-      run_range(entry_.getArg(2), entry_.getArg(3));
+    if (layout_.grouped) prepare_groups();
+    if (kernel_.stages[0].refills) at(parameter::exchange) = make_row_cursor(builder_);
+    return_unless(builder_.CreateICmpULT(entry_.getArg(2), entry_.getArg(3)));
+    run_tiles(entry_.getArg(2), entry_.getArg(3));
     builder_.CreateRetVoid();
     for (CallInst* site : calls_) {
       InlineFunctionInfo info;
       InlineFunction(*site, info, false, nullptr, false);
     }
+    builder_.SetInsertPoint(entry_.getEntryBlock().getTerminator());
+    for (Instruction& step : entry_.getEntryBlock())
+      if (is_marked(step, hint::remembered))
+        builder_.CreateStore(Constant::getNullValue(cast<AllocaInst>(step).getAllocatedType()),
+                             &step);
   }
 
 private:
@@ -97,6 +104,10 @@ private:
   Value* number(std::uint64_t value) { return builder_.getInt64(value); }
   Value* plus(Value* value, std::uint64_t step) {
     return builder_.CreateAdd(value, number(step), "", true, true);
+  }
+
+  Value* extreme(Intrinsic::ID which, Value* one, Value* other) {
+    return builder_.CreateBinaryIntrinsic(which, one, other);
   }
 
   /// Runs `body`, which gives the next index, at least once and while the index is below `end`.
@@ -139,8 +150,43 @@ private:
     at(on_axis(first, layout_.dimensions - 1)) = index;
   }
 
+  void run_units(Value* first, Value* last) {
+    if (layout_.grouped)
+      run_groups(first, last);
+    else
+      run_range(first, last);
+  }
+
+  /// Runs what each row of each tile has of the units.
+  void run_tiles(Value* first, Value* last) {
+    const auto [columns, rows] = layout_.tile;
+    if (columns == 0) return run_units(first, last);
+    const auto least = std::bind_front(&entry_builder::extreme, this, Intrinsic::umin);
+    Value* width = layout_.grouped ? launch_.group_count(0) : launch_.global_size(0);
+    Value* top = builder_.CreateSub(first, builder_.CreateURem(first, width));
+    repeat("band", top, last, [&](Value* band) {
+      Value* band_end = builder_.CreateAdd(band, builder_.CreateMul(width, number(rows)));
+      repeat("tile", number(0), width, [&](Value* left) {
+        Value* right = least(plus(left, columns), width);
+        repeat("line", band, least(band_end, last), [&](Value* line) {
+          Value* begin = extreme(Intrinsic::umax, builder_.CreateAdd(line, left), first);
+          Value* end = least(builder_.CreateAdd(line, right), last);
+          BasicBlock* some = new_block("some");
+          BasicBlock* next = new_block("next");
+          builder_.CreateCondBr(builder_.CreateICmpULT(begin, end), some, next);
+          builder_.SetInsertPoint(some);
+          run_units(begin, end);
+          builder_.CreateBr(next);
+          builder_.SetInsertPoint(next);
+          return builder_.CreateAdd(line, width);
+        });
+        return right;
+      });
+      return band_end;
+    });
+  }
+
   void run_range(Value* first, Value* last) {
-    return_unless(builder_.CreateICmpULT(first, last));
     if (layout_.dimensions == 1) return run_row(kernel_.stages[0], first, last, number(0));
     repeat("row", first, last, [&](Value* index) {
       split_index(parameter::x, index, [&](unsigned axis) { return launch_.global_size(axis); });
@@ -153,7 +199,7 @@ private:
     });
   }
 
-  void run_groups(Value* first, Value* last) {
+  void prepare_groups() {
     for (const parameter which : {parameter::shared_in, parameter::shared_out}) {
       AllocaInst* values =
           builder_.CreateAlloca(ArrayType::get(builder_.getInt8Ty(), kernel_.shared_bytes));
@@ -163,7 +209,9 @@ private:
     states_ = builder_.CreatePtrAdd(at(parameter::workspace), launch_.local_bytes());
     at(parameter::exchange) = builder_.CreatePtrAdd(
         states_, builder_.CreateMul(launch_.group_items(), number(kernel_.state_bytes)));
-    return_unless(builder_.CreateICmpULT(first, last));
+  }
+
+  void run_groups(Value* first, Value* last) {
     repeat("group", first, last, [&](Value* index) {
       split_index(parameter::group_x, index,
                   [&](unsigned axis) { return launch_.group_count(axis); });
@@ -244,6 +292,11 @@ private:
 
   /// Vectors start at multiples of their size, so the first and the last may be partial.
   void run_row(const stage& what, Value* begin, Value* end, Value* row) {
+    if (what.refills) {
+      start_row(builder_, at(parameter::exchange), begin, end);
+      run_vector(*what.full, number(0), row, nullptr);
+      return;
+    }
     const std::uint64_t low_bits = layout_.lanes - 1;
     const auto run_full = [&](Value* x) { return run_vector(*what.full, x, row, nullptr); };
     const auto run_masked = [&](Value* x) {

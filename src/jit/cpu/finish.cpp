@@ -1,7 +1,9 @@
 // Before:  masked.store(<16 x i32> %v, %p, <1, 1, 1, 1, 0, ...>)
 //          atomicrmw add %q, 1 syncscope("singlethread")
+//          store (select %m, %v, (load %r)), %r
 // After:   store <4 x i32> (the start of %v), %p
 //          store (load %q) + 1, %q
+//          store volatile (select %m, %v, (load %r)), %r
 #include "jit/cpu/passes.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -46,6 +48,18 @@ void lower_single_thread_atomics(kernel& subject) {
     else if (auto* store = dyn_cast<StoreInst>(&access))
       store->setAtomic(AtomicOrdering::NotAtomic);
   }
+}
+
+void keep_blends_plain(kernel& subject) {
+  if (subject.plan.lanes == 1) return;
+  for (Function& function : subject.module)
+    for (Instruction& step : instructions(function)) {
+      auto* store = dyn_cast<StoreInst>(&step);
+      if (!store || !store->getValueOperand()->getType()->isVectorTy()) continue;
+      const Value* value = store->getValueOperand();
+      if (isa<SelectInst>(isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value))
+        store->setVolatile(true);
+    }
 }
 
 void narrow_masked_accesses(kernel& subject) {

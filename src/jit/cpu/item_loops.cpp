@@ -2,7 +2,9 @@
 
 #include "jit/core/analyses.hpp"
 #include "jit/cpu/entry.hpp"
-#include "jit/cpu/passes.hpp"
+#include "jit/cpu/lanes.hpp"
+#include "jit/cpu/plans.hpp"
+#include "jit/cpu/refill.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 #include "support/log.hpp"
 
@@ -34,17 +36,22 @@ void erase_all_but_body(kernel& subject) {
   for (Function* function : others) function->eraseFromParent();
 }
 
-void add_vector_forms(stage& subject, const item_layout& layout, const cpu_model& model,
-                      bool is_draft) {
+void add_vector_forms(stage& part, const kernel& subject) {
+  const item_layout layout(subject, subject.plan);
+  const cpu_model& model = *subject.model.cpu;
   const auto shape_of = [&](const Argument& given) {
     return shape_across_lanes(parameter_of(given), layout);
   };
-  const bool always_full = layout.vectors_are_full();
+  const bool has_long_rows = layout.row_length() >= model.shortest_permuted_row;
+  const auto form = [&](bool masked) {
+    return &vectorise(*part.scalar, {subject.plan, model, !subject.is_draft,
+                                     has_long_rows && !subject.is_draft, shape_of, masked});
+  };
+  const bool always_full = layout.vectors_are_full() || part.refills;
   if (always_full ||
-      (!is_draft && subject.scalar->getInstructionCount() <= largest_stage_in_two_forms))
-    subject.full = &vectorise(*subject.scalar, {layout.lanes, model, shape_of, false});
-  if (!always_full)
-    subject.masked = &vectorise(*subject.scalar, {layout.lanes, model, shape_of, true});
+      (!subject.is_draft && part.scalar->getInstructionCount() <= largest_stage_in_two_forms))
+    part.full = form(false);
+  if (!always_full) part.masked = form(true);
 }
 
 } // namespace
@@ -53,9 +60,16 @@ void item_loops::make_work_item(kernel& subject) {
   item_ = &cpu::make_work_item(*subject.body, {subject, subject.plan});
 }
 
+void item_loops::refill_lanes(kernel& subject) {
+  if (!item_) throw error("make-work-item must run before refill-lanes");
+  if (subject.plan.refills)
+    subject.plan.refills = refill_in_long_loop(*item_, {subject, subject.plan});
+}
+
 void item_loops::cut_stages(kernel& subject) {
   if (!item_) throw error("make-work-item must run before cut-stages");
   staged_ = cut_into_stages(*item_, {subject, subject.plan});
+  staged_.stages[0].refills = subject.plan.refills;
   if (subject.plan.lanes == 1)
     for (stage& each : staged_.stages) each.full = each.scalar;
 }
@@ -65,14 +79,13 @@ void item_loops::vectorise_stages(kernel& subject) {
   if (subject.plan.lanes == 1) return;
   if (staged_.stages.size() > 1) run(subject, "function(fix-irreducible)");
   try {
-    for (stage& each : staged_.stages)
-      add_vector_forms(each, {subject, subject.plan}, *subject.model.cpu, subject.is_draft);
+    for (stage& each : staged_.stages) add_vector_forms(each, subject);
     log::note(log::topic::jit, subject.image.display_name, " runs ", subject.plan.lanes,
               " work-items at once");
   } catch (const obstacle& reason) {
     note_obstacle(subject, reason);
     erase_all_but_body(subject);
-    subject.plan = {};
+    subject.plan = in_one_lane(subject.plan);
     subject.other_plans.clear();
     subject.is_draft = false;
     make_work_item(subject);

@@ -11,6 +11,8 @@ class item_loops {
 public:
   /// Adds a copy of the body that takes its place in the launch as arguments.
   void make_work_item(kernel&);
+  /// Makes that go on to the next work-item of its row, if the plan says so.
+  void refill_lanes(kernel&);
   /// Cuts that at its barriers.
   void cut_stages(kernel&);
   /// Adds each stage's forms for a vector. If one has none, the plan falls back to one lane.

@@ -1,10 +1,10 @@
-// The choice of how many work-items run at once.
-#include "abi/launch.hpp"
+#include "jit/cpu/lanes.hpp"
+
 #include "jit/core/analyses.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/maths.hpp"
 #include "jit/cpu/cost.hpp"
-#include "jit/cpu/passes.hpp"
+#include "jit/cpu/loop_order.hpp"
 #include "jit/cpu/private_memory.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 #include "jit/cpu/waiting_loops.hpp"
@@ -23,7 +23,8 @@ namespace {
 constexpr unsigned fewest_lanes = 4;
 /// A mask is one integer.
 constexpr unsigned most_lanes = 64;
-constexpr std::size_t most_plans = 4;
+/// One lane is worth a trial unless the costs make it so many times slower.
+constexpr double hopeless = 3;
 /// Lanes that part in so many ways seldom run together, and their masks take long to compile.
 constexpr unsigned most_ways_to_join = 128;
 
@@ -96,11 +97,12 @@ std::vector<plan> rank_by_cost(kernel& subject) {
   const std::uint64_t row = usual.grouped ? width : subject.hints.longest_row;
   const std::uint64_t items = row * height * depth;
 
-  const cost one = estimate(flow, usual, model);
+  const DenseSet<const Instruction*> in_pieces = row_accesses(subject);
+  const cost one = estimate(flow, usual, model, in_pieces);
   std::multimap<double, plan> times{{one.scalar, plan{}}};
   const auto consider = [&](unsigned lanes, bool span_rows) {
     const plan candidate = with_lanes(lanes, span_rows);
-    const cost found = estimate(flow, {subject, candidate}, model);
+    const cost found = estimate(flow, {subject, candidate}, model, in_pieces);
     const std::uint64_t covered = span_rows ? items : row;
     const double idle = covered == 0 ? 1 : double(alignTo(covered, lanes)) / covered;
     times.emplace((found.serial + (found.vector - found.serial) * idle) *
@@ -114,19 +116,28 @@ std::vector<plan> rank_by_cost(kernel& subject) {
   }
   if (usual.grouped && items > row && row < native)
     consider(std::clamp<unsigned>(PowerOf2Ceil(items), fewest_lanes, native), true);
-  const auto plans = make_second_range(times);
-  return {plans.begin(), plans.end()};
-}
+  const auto [best_time, best] = *times.begin();
+  const plan vector = best.lanes != 1 ? best : std::next(times.begin())->second;
+  const std::uint64_t covered = vector.lanes_span_rows ? items : row;
 
-/// Vector code calls another maths library than scalar code does, and LLVM takes other liberties.
-bool lanes_may_change_bits(const Function& body) {
-  return any_of(instructions(body), [](const Instruction& each) {
-    return maths_name(each) || (isa<FPMathOperator>(each) && each.getFastMathFlags().any());
-  });
+  // The costs know little of caches and of how often lanes part, so a timer is to judge these.
+  std::vector<plan> ranked{best};
+  const auto offer = [&](unsigned lanes, bool span_rows) {
+    const plan other = with_lanes(lanes, span_rows);
+    if (!is_contained(ranked, other)) ranked.push_back(other);
+  };
+  const auto offer_lanes = [&](unsigned lanes) {
+    if (lanes >= native / 2 && lanes >= fewest_lanes && lanes <= most_lanes &&
+        (covered == 0 || lanes <= covered))
+      offer(lanes, vector.lanes_span_rows);
+  };
+  offer(vector.lanes, vector.lanes_span_rows);
+  if (one.scalar < hopeless * best_time) offer(1, false);
+  if (vector.lanes > native || one.serial != 0) offer_lanes(vector.lanes / 2);
+  offer_lanes(2 * vector.lanes);
+  if (walks_columns(subject) || vector.lanes == native) offer_lanes(4 * vector.lanes);
+  return ranked;
 }
-
-/// Through it, a work-item may count on others having run before it.
-bool depends_on_order(const Instruction& each) { return each.isAtomic() || each.isVolatile(); }
 
 std::vector<plan> rank_vector_plans(kernel& subject) {
   const unsigned forced = subject.request.demand.lanes;
@@ -145,12 +156,11 @@ std::vector<plan> rank_vector_plans(kernel& subject) {
 
   const bool is_scalar = ranked.front().lanes == 1;
   if (is_scalar) note_obstacle(subject, obstacle("one work-item at a time is likely to be faster"));
-  const bool keeps_kind = lanes_may_change_bits(*subject.body);
+  const bool keeps_kind = lanes_may_change_bits(subject);
   erase_if(ranked, [&](const plan& other) {
     return (keeps_kind && (other.lanes == 1) != is_scalar) ||
            (other.lanes != 1 && !variables_fit(subject, other));
   });
-  ranked.resize(std::min(ranked.size(), most_plans));
   return ranked;
 }
 
@@ -161,7 +171,13 @@ void note_obstacle(const kernel& subject, const std::exception& reason) {
             reason.what());
 }
 
-std::vector<plan> rank_plans(kernel& subject) try {
+bool lanes_may_change_bits(const kernel& subject) {
+  return any_of(instructions(*subject.body), [](const Instruction& each) {
+    return maths_name(each) || (isa<FPMathOperator>(each) && each.getFastMathFlags().any());
+  });
+}
+
+std::vector<plan> rank_lanes(kernel& subject) try {
   if (subject.kind == image::kind::single_task) return {plan{}};
   return rank_vector_plans(subject);
 } catch (const obstacle& reason) {
@@ -169,30 +185,15 @@ std::vector<plan> rank_plans(kernel& subject) try {
   return {plan{}};
 }
 
-void fit_lanes(kernel& subject) {
-  const bool rounds_freely = subject.traits.relaxed_arithmetic;
-  subject.traits.relaxed_arithmetic |= lanes_may_change_bits(*subject.body);
-  if (subject.request.options.runs_grid) {
-    subject.plan.lanes = 1;
-    subject.plan.lanes_span_rows = false;
-    return;
-  }
-  if (subject.kind != image::kind::single_task && !subject.request.checked &&
-      !subject.traits.reports && none_of(instructions(*subject.body), depends_on_order))
-    subject.traits.launch_flags |= abi::can_run_backwards;
-  const plan wanted = std::exchange(subject.plan, {});
-  if (wanted.lanes == 1 || subject.kind == image::kind::single_task) return;
-  try {
-    require_vectors(subject);
-    const plan fitted = nearest_to(subject, wanted);
-    require_room(subject, fitted);
-    subject.plan = fitted;
-    const drafting allowed = rounds_freely ? drafting::never : subject.request.drafting;
-    subject.is_draft = allowed == drafting::always ||
-                       (allowed == drafting::unless_it_loops && loops_of(subject).empty());
-  } catch (const obstacle& reason) {
-    note_obstacle(subject, reason);
-  }
+plan nearest_lanes(kernel& subject, const plan& wanted) try {
+  if (wanted.lanes == 1 || subject.kind == image::kind::single_task) return {};
+  require_vectors(subject);
+  const plan fitted = nearest_to(subject, wanted);
+  require_room(subject, fitted);
+  return fitted;
+} catch (const obstacle& reason) {
+  note_obstacle(subject, reason);
+  return {};
 }
 
 } // namespace falx::jit::cpu

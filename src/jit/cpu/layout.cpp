@@ -26,7 +26,16 @@ item_layout::item_layout(const kernel& subject, const plan& chosen)
                                                        : subject.image.dimensions),
       local_size(subject.facts.shape.local_size), sub_group_size(subject.traits.sub_group_size),
       static_local_bytes(static_bytes_of(subject.traits)), closure_size(subject.image.closure_size),
-      lanes(chosen.lanes), flat(chosen.lanes_span_rows) {}
+      lanes(chosen.lanes), flat(chosen.lanes_span_rows) {
+  if (runs_grid || dimensions == 1) return;
+  if (grouped && chosen.group_band != 0) tile = {1, chosen.group_band};
+  if (!grouped) tile = {chosen.block[0], chosen.block[1]};
+}
+
+unsigned item_layout::row_length() const {
+  const auto [x, y, z] = local_size;
+  return flat ? x * y * z : x;
+}
 
 bool item_layout::is_aligned() const {
   return flat || dimensions == 1 || (local_size[0] != 0 && local_size[0] % lanes == 0);
@@ -34,8 +43,7 @@ bool item_layout::is_aligned() const {
 
 bool item_layout::vectors_are_full() const {
   if (lanes == 1) return true;
-  const auto [x, y, z] = local_size;
-  return grouped && x != 0 && (flat ? x * y * z : x) % lanes == 0;
+  return grouped && row_length() != 0 && row_length() % lanes == 0;
 }
 
 } // namespace falx::jit::cpu

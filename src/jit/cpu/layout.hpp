@@ -28,7 +28,11 @@ struct item_layout {
   unsigned lanes;
   /// Vectors follow the linear local id and may span rows. Otherwise each lies along axis 0.
   bool flat;
+  /// The columns and rows of units that are run before the next ones. Zeros to go row by row.
+  std::array<std::uint32_t, 2> tile{};
 
+  /// The work-items of a group that vectors cover one after another, or 0 if that is not known.
+  unsigned row_length() const;
   /// Whether each vector's first linear local id is a multiple of `lanes`.
   bool is_aligned() const;
   /// Whether every vector has all its lanes.

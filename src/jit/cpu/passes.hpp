@@ -3,24 +3,19 @@
 
 #include "jit/core/target.hpp"
 
-#include <exception>
-
 namespace falx::jit::cpu {
-
-/// For target::rank_plans. All the plans give the same bits.
-std::vector<plan> rank_plans(kernel&);
-
-/// Logs why the kernel stays scalar.
-void note_obstacle(const kernel&, const std::exception& reason);
 
 /// Refuses a kernel whose private variables pass the limit.
 void limit_private_memory(kernel&);
 
+/// Makes one constant of each private array that only ever holds constants.
+void share_constant_tables(kernel&);
+
 /// Rewrites the body, with the same meaning, in the terms that the vectoriser handles best.
 void prepare_for_vectors(kernel&);
 
-/// Changes the plan's lanes to the nearest that the kernel can run in.
-void fit_lanes(kernel&);
+/// Runs both sides of a short branch that parts lanes, and merges stores that both sides make.
+void flatten_short_branches(kernel&);
 
 /// Lets the other work-items of a group run while one may be waiting for them.
 void yield_in_waiting_loops(kernel&);
@@ -28,8 +23,10 @@ void yield_in_waiting_loops(kernel&);
 /// Keeps the stages' code in proportion to the kernel's, where barriers can be skipped.
 void part_overlapping_regions(kernel&);
 
-/// Adds prefetches to vector code, and marks the stores that are to bypass the caches.
+/// Adds prefetches, and marks the stores that are to bypass the caches, as the plan says.
 void mark_streams(kernel&);
+/// What a launch writes at least, to the largest array that could bypass them.
+std::uint64_t streamable_bytes(kernel&);
 
 // The passes of item_loops.hpp come here. After them the body is the kernel's entry.
 
@@ -53,6 +50,14 @@ void optimise_loops(kernel&);
 /// Makes a shorter plain access of a masked one whose mask has turned out to be a constant prefix.
 /// A CPU forwards only a plain store to a later load.
 void narrow_masked_accesses(kernel&);
+
+/// Stops LLVM's back end from making a masked store of a load, a blend and a store. A masked store
+/// cannot pass its value to a later load, and takes some CPUs many times as long.
+void keep_blends_plain(kernel&);
+
+/// Splits masks by registers, and lets them pass between blocks as whole vectors, if they have no
+/// registers of their own.
+void widen_masks(kernel&);
 
 /// Makes a large frame touch the stack as it grows, so that it cannot step over a guard.
 void probe_stack(kernel&);

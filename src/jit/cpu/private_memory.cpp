@@ -60,7 +60,7 @@ void interleave(const SetVector<Value*>& pointers, unsigned lanes, Align element
     for (User* user : pointer->users())
       if (isa<LoadInst, StoreInst>(user)) {
         setLoadStoreAlignment(user, element);
-        mark(*cast<Instruction>(user), access_hint::lane_slot);
+        mark(*cast<Instruction>(user), hint::lane_slot);
       }
   for (Value* pointer : pointers) {
     auto* address = dyn_cast<GetElementPtrInst>(pointer);

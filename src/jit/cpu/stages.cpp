@@ -4,6 +4,8 @@
 //            store %v, %q                  define @stage1
 //                                            store (load %state[%lane]), %q
 //
+// Where some work-items may end while the rest stay in step, each keeps whether it has ended.
+//
 // Where the group is not proven to stay in step, each work-item also keeps the label at which it
 // waits. A stage then skips those that wait elsewhere, and the lowest label runs next. Sub-group
 // barriers have the lowest labels, so a group's barrier opens only when nothing else can run.
@@ -56,7 +58,7 @@ public:
         takes_turns_(any_of(drop_begin(regions_.regions()),
                             [](const spmd::region& each) { return is_yield(*each.barrier); })),
         builder_(item.getContext()) {
-    if (regions_.in_step())
+    if (regions_.in_step() && !regions_.thins_out())
       drop_barrier_checks(item);
     else
       waiting_.offset = state.add(4, Align(4));
@@ -138,7 +140,7 @@ private:
   Value* restore(const slot& at, Type* type) {
     Value* from = address(at, type, parameter::shared_in);
     LoadInst* load = builder_.CreateAlignedLoad(type, from, alignment_of(type));
-    mark(*load, access_hint::lane_slot);
+    mark(*load, hint::lane_slot);
     return add_lanes(load, at, 1);
   }
 
@@ -146,11 +148,15 @@ private:
     Type* type = value->getType();
     mark(*builder_.CreateAlignedStore(add_lanes(value, at, -1),
                                       address(at, type, parameter::shared_out), alignment_of(type)),
-         access_hint::lane_slot);
+         hint::lane_slot);
   }
 
   void leave(Value* label) {
-    if (regions_.in_step()) {
+    if (regions_.thins_out()) {
+      const bool ends = label == builder_.getInt32(finished);
+      if (ends || result_.stages.empty()) save(waiting_, label);
+      if (!ends) builder_.CreateStore(label, get(parameter::shared_out));
+    } else if (regions_.in_step()) {
       builder_.CreateStore(label, get(parameter::shared_out));
     } else {
       save(waiting_, label);
@@ -202,8 +208,18 @@ private:
 
   void enter(Function& function, unsigned index) {
     builder_.SetInsertPoint(new_block(function, "start"));
-    if (regions_.in_step() || index == 0) return;
+    if ((regions_.in_step() && !regions_.thins_out()) || index == 0) return;
     Value* label = restore(waiting_, builder_.getInt32Ty());
+    if (regions_.thins_out()) {
+      BasicBlock* resume = new_block(function, "resume");
+      BasicBlock* ended = new_block(function, "ended");
+      ReturnInst::Create(item_.getContext(), ended);
+      mark(*builder_.CreateCondBr(builder_.CreateICmpNE(label, builder_.getInt32(finished)), resume,
+                                  ended),
+           hint::mostly_taken);
+      builder_.SetInsertPoint(resume);
+      return;
+    }
     Value* own = builder_.getInt32(label_of(index));
     Value* resumes = builder_.CreateICmpEQ(label, own);
     if (const Instruction& barrier = *regions_.regions()[index].barrier;

@@ -25,6 +25,8 @@ struct stage {
   std::vector<std::uint32_t> next;
   /// It says when the rest of a row is idle: see idle_vectors.hpp.
   bool ends_rows = false;
+  /// One vector runs a whole row: see refill.hpp.
+  bool refills = false;
 };
 
 struct staged_kernel {

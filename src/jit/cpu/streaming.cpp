@@ -33,10 +33,16 @@ bool may_share_lines(const access& other, const Instruction& store) {
              other.instruction->getMetadata(LLVMContext::MD_noalias));
 }
 
-bool can_stream(kernel& subject, const access& store, std::uint64_t items) {
+bool passes_over_array(kernel& subject, const access& each) {
+  return isa<LoadInst, StoreInst>(each.instruction) && each.is_in({origin::place::captured}) &&
+         (subject.hints.least_mebi_items != 0 ||
+          loops_of(subject).getLoopFor(each.instruction->getParent()));
+}
+
+bool can_stream(kernel& subject, const access& store) {
   // A release would not order it.
-  return items * subject.module.getDataLayout().getTypeStoreSize(store.type) >=
-             subject.model.cpu->least_streamed_bytes &&
+  return store.writes && passes_over_array(subject, store) &&
+         !loops_of(subject).getLoopFor(store.instruction->getParent()) &&
          none_of(instructions(*subject.body), std::mem_fn(&Instruction::isAtomic)) &&
          none_of(accesses_of(subject).all(),
                  [&](const access& other) { return may_share_lines(other, *store.instruction); });
@@ -71,20 +77,26 @@ void prefetch(Instruction& access, Value* distance) {
 
 } // namespace
 
+std::uint64_t streamable_bytes(kernel& subject) {
+  std::uint64_t widest = 0;
+  for (const access& each : accesses_of(subject).all())
+    if (can_stream(subject, each))
+      widest = std::max<std::uint64_t>(widest,
+                                       subject.module.getDataLayout().getTypeStoreSize(each.type));
+  return widest * subject.hints.least_mebi_items << 20;
+}
+
 void mark_streams(kernel& subject) {
-  if (subject.plan.lanes == 1) return;
-  const std::uint64_t items = std::uint64_t{subject.hints.least_mebi_items} << 20;
+  if (!subject.plan.prefetches && !subject.plan.streams) return;
   Value* const bytes_ahead = ConstantInt::get(Type::getInt64Ty(subject.module.getContext()),
                                               subject.model.cpu->prefetch_bytes_ahead);
   DenseSet<std::pair<const Loop*, std::uint32_t>> prefetched;
   for (const access& each : accesses_of(subject).all()) {
     const Loop* loop = loops_of(subject).getLoopFor(each.instruction->getParent());
-    if (!isa<LoadInst, StoreInst>(each.instruction) || (!loop && items == 0) ||
-        !each.is_in({origin::place::captured}))
-      continue;
-    if (each.writes && !loop && can_stream(subject, each, items)) {
-      mark(*each.instruction, access_hint::streamed);
-    } else if (prefetched.insert({loop, each.origins[0].offset}).second) {
+    if (subject.plan.streams && can_stream(subject, each)) {
+      mark(*each.instruction, hint::streamed);
+    } else if (subject.plan.prefetches && passes_over_array(subject, each) &&
+               prefetched.insert({loop, each.origins[0].offset}).second) {
       if (Value* distance = loop ? distance_in_loop(subject, each, *loop) : bytes_ahead)
         prefetch(*each.instruction, distance);
     }

@@ -5,8 +5,11 @@
 #include "jit/core/llvm_passes.hpp"
 #include "jit/cpu/architecture.hpp"
 #include "jit/cpu/item_loops.hpp"
+#include "jit/cpu/loop_order.hpp"
 #include "jit/cpu/maths.hpp"
 #include "jit/cpu/passes.hpp"
+#include "jit/cpu/plans.hpp"
+#include "jit/cpu/tallies.hpp"
 #include "jit/elf/link.hpp"
 #include "jit/gpu/passes.hpp"
 #include "support/error.hpp"
@@ -24,7 +27,8 @@ constexpr unsigned default_sub_group_size = 32;
 /// The user cannot see the groups of a looped kernel.
 constexpr unsigned looped_sub_group_size = 16;
 
-constexpr std::string_view planning = "prepare-for-vectors,choose-plan,fit-lanes";
+constexpr std::string_view planning =
+    "share-constant-tables,prepare-for-vectors,choose-plan,fit-lanes";
 
 /// What a GPU would run comes here in place of `planning`, one work-item at a time.
 std::string grid_planning() {
@@ -33,10 +37,12 @@ std::string grid_planning() {
 }
 
 constexpr std::string_view lowering =
-    "yield-in-waiting-loops,part-overlapping-regions,mark-streams,make-work-item,cut-stages,"
-    "vectorise-stages,make-loops,lower-single-thread-atomics,expand-reciprocal-roots,fence-streams,"
+    "flatten-short-branches,unroll-row-walks,put-items-innermost,mark-streams,keep-tallies,yield-"
+    "in-waiting-loops,"
+    "part-overlapping-regions,make-work-item,refill-lanes,cut-stages,vectorise-stages,make-loops,"
+    "merge-tallies,lower-single-thread-atomics,expand-reciprocal-roots,fence-streams,"
     "run-under-checker,outline-stages,dump<loops.ll>,verify,optimise-loops,narrow-masked-accesses,"
-    "probe-stack,bind-library-maths,split-long-blocks";
+    "keep-blends-plain,widen-masks,probe-stack,bind-library-maths,split-long-blocks";
 
 llvm::TargetOptions code_options() {
   llvm::TargetOptions options;
@@ -61,10 +67,19 @@ public:
     return gpu::passes({
         {"limit-private-memory", "Refuses private variables that a CPU's thread cannot hold",
          limit_private_memory, no_code},
+        {"share-constant-tables", "Makes one constant of a private array of constants",
+         share_constant_tables},
         {"prepare-for-vectors", "Splits a work-item's own vectors, block copies and switches",
          prepare_for_vectors},
-        {"fit-lanes", "Changes the plan's lanes to those that the kernel allows", fit_lanes,
-         no_code},
+        {"fit-lanes", "Changes the plan to the nearest that the kernel allows", fit_lanes, no_code},
+        {"flatten-short-branches", "Runs both sides of a short branch that parts lanes",
+         flatten_short_branches},
+        {"unroll-row-walks", "Unrolls loops in which each work-item walks a row of its own",
+         unroll_row_walks},
+        {"put-items-innermost", "Lets a whole group take a few iterations of a loop down columns",
+         put_items_innermost},
+        {"keep-tallies", "Sends atomic updates to a thread's own copy of their array",
+         std::bind_front(&tallies::keep, &tallies_)},
         {"yield-in-waiting-loops", "Lets a group's other work-items run while one spins",
          yield_in_waiting_loops},
         {"part-overlapping-regions", "Adds a barrier before code that many stages would each copy",
@@ -73,12 +88,17 @@ public:
          mark_streams, instructions},
         {"make-work-item", "Copies the body as a function of its place in the launch",
          of_loops(&item_loops::make_work_item)},
+        {"refill-lanes", "Gives a lane another work-item when its own has left a long loop",
+         of_loops(&item_loops::refill_lanes)},
         {"cut-stages", "Cuts a work-item at its barriers, and places its private variables",
          of_loops(&item_loops::cut_stages)},
         {"vectorise-stages", "Makes each stage run the plan's lanes at once",
          of_loops(&item_loops::vectorise_stages)},
         {"make-loops", "Makes the entry, which loops over groups, stages and vectors",
          of_loops(&item_loops::make_loops)},
+        {"merge-tallies",
+         "Makes the entry clear its copies first, and add them to their arrays last",
+         std::bind_front(&tallies::merge, &tallies_)},
         {"lower-single-thread-atomics", "Makes plain accesses of atomics that no other thread sees",
          lower_single_thread_atomics, instructions},
         {"expand-reciprocal-roots", "Computes rsqrt inline", expand_reciprocal_roots, instructions},
@@ -91,6 +111,9 @@ public:
         {"optimise-loops", "Runs as much of LLVM's optimiser as suits the plan", optimise_loops},
         {"narrow-masked-accesses", "Makes a plain access of one whose mask is a constant prefix",
          narrow_masked_accesses, instructions},
+        {"keep-blends-plain", "Stops the back end from making masked stores of blends",
+         keep_blends_plain, instructions},
+        {"widen-masks", "Lets masks pass between blocks as whole vectors", widen_masks},
         {"probe-stack", "Makes a large frame touch the stack as it grows", probe_stack, no_code},
         {"bind-library-maths", "Makes the maths that is left call the C library",
          bind_library_maths},
@@ -136,6 +159,7 @@ private:
   std::unique_ptr<llvm::TargetMachine> machine_;
   bool runs_grid_;
   item_loops loops_;
+  tallies tallies_;
 };
 
 } // namespace

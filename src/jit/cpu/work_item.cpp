@@ -7,6 +7,7 @@
 
 #include "abi/launch.hpp"
 #include "jit/core/builtins.hpp"
+#include "jit/cpu/vector/vectorise.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -34,14 +35,22 @@ Function& declare_item(Module& module) {
                            GlobalValue::ExternalLinkage, "item", module);
 }
 
-bool is_thread_private(const Value* address) {
+bool is_local_memory(const Value* object) {
+  const std::optional<builtin> which = builtin_of(*object);
+  return which == builtin::local_base || which == builtin::static_local_base;
+}
+
+/// The only variables that are not constant stand for a thread's tallies.
+bool is_thread_private(const Value* object) {
+  const auto* variable = dyn_cast<GlobalVariable>(object);
+  return isa<AllocaInst>(object) || is_local_memory(object) ||
+         (variable && !variable->isConstant());
+}
+
+bool all_objects_of(const Instruction& access, bool (*holds)(const Value*)) {
   SmallVector<const Value*> objects;
-  getUnderlyingObjects(address, objects, nullptr, 0);
-  return all_of(objects, [](const Value* object) {
-    const std::optional<builtin> which = builtin_of(*object);
-    return isa<AllocaInst>(object) || which == builtin::local_base ||
-           which == builtin::static_local_base;
-  });
+  getUnderlyingObjects(access.getOperand(isa<StoreInst>(access) ? 1 : 0), objects, nullptr, 0);
+  return all_of(objects, holds);
 }
 
 // One thread runs a whole work-group. An atomic in global memory stays one whatever its scope,
@@ -49,9 +58,8 @@ bool is_thread_private(const Value* address) {
 void narrow_scopes(Function& item) {
   for (Instruction& access : instructions(item)) {
     if (!access.isAtomic()) continue;
-    const bool alone = isa<FenceInst>(access)
-                           ? scope_of(access) <= scope::work_group
-                           : is_thread_private(access.getOperand(isa<StoreInst>(access) ? 1 : 0));
+    const bool alone = isa<FenceInst>(access) ? scope_of(access) <= scope::work_group
+                                              : all_objects_of(access, is_thread_private);
     setAtomicSyncScopeID(&access, alone ? SyncScope::SingleThread : SyncScope::System);
   }
 }
@@ -119,11 +127,20 @@ private:
       if (site.hasRetAttr(Attribute::Range)) given->addAttr(site.getRetAttr(Attribute::Range));
       return given;
     }
+    // The vectoriser sees through shifts and masks, and not through divisions by small numbers.
     Value* rest = get(parameter::linear);
-    for (unsigned below = 0; below < axis; ++below)
-      rest = builder_.CreateUDiv(rest, launch_.local_size(below));
-    if (axis + 1 == layout_.dimensions) return rest;
-    return builder_.CreateURem(rest, launch_.local_size(axis));
+    for (unsigned below = 0; below < axis; ++below) {
+      const std::uint32_t size = layout_.local_size[below];
+      if (!isPowerOf2_32(size))
+        rest = builder_.CreateUDiv(rest, launch_.local_size(below));
+      else if (size != 1)
+        rest = builder_.CreateLShr(rest, Log2_32(size));
+    }
+    const auto is_flat = [&](unsigned above) { return layout_.local_size[above] == 1; };
+    if (all_of(seq(axis + 1, layout_.dimensions), is_flat)) return rest;
+    const std::uint32_t size = layout_.local_size[axis];
+    return isPowerOf2_32(size) ? builder_.CreateAnd(rest, size - 1)
+                               : builder_.CreateURem(rest, launch_.local_size(axis));
   }
 
   Value* sub_group_lane() {
@@ -245,6 +262,10 @@ Function& make_work_item(Function& body, const item_layout& layout) {
     argument(item, which)->addAttr(Attribute::ReadOnly);
 
   narrow_scopes(item);
+  for (Instruction& access : instructions(item))
+    if (layout.lanes > 1 && isa<LoadInst, StoreInst>(access) &&
+        all_objects_of(access, is_local_memory))
+      mark(access, hint::local);
   builtin_lowering(item, layout).run();
   return item;
 }

@@ -12,8 +12,10 @@ enum class parameter : unsigned {
   launch,
   closure,
   workspace,
-  state,      ///< The vector's part of the workspace: see state_layout.
-  exchange,   ///< Eight bytes for each work-item of the group, where sub-groups are not lanes.
+  state, ///< The vector's part of the workspace: see state_layout.
+  /// Eight bytes for each work-item of the group, where sub-groups are not lanes. Where lanes are
+  /// refilled, the row's cursor.
+  exchange,
   shared_in,  ///< The group's uniform values, as the last region left them.
   shared_out, ///< The same, for the next region.
   group_x,    ///< This and the rest are 64-bit integers.

@@ -95,6 +95,12 @@ Value* estimate_reciprocal_root(IRBuilderBase& builder, Value* x) {
   return parts.size() == 1 ? parts[0] : concatenateVectors(builder, parts);
 }
 
+Value* permute_words(IRBuilderBase& builder, Value* words, Value* places) {
+  const bool is_wide = words->getType()->getPrimitiveSizeInBits() == 512;
+  return builder.CreateIntrinsic(
+      is_wide ? Intrinsic::x86_avx512_permvar_si_512 : Intrinsic::x86_avx2_permd, {words, places});
+}
+
 void fence_streamed_stores(IRBuilderBase& builder) {
   builder.CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
 }

@@ -20,6 +20,8 @@ struct cpu_model {
   /// Loads and stores of four bytes or more can be masked.
   bool masks_words = false;
   bool has_gathers = false;
+  /// One instruction puts a register's words in an order that is only known at run time.
+  bool permutes_words = false;
   /// It estimates reciprocal square roots so well that one step of Newton's method is enough.
   bool estimates_roots = false;
 
@@ -31,6 +33,7 @@ struct cpu_model {
   /// A shuffle or a ballot in scalar code, which passes through memory.
   double exchange = 30;
   double gathered_lane = 3;
+  double transposed_lane = 1;
   double atomic_lane = 2;
   double looped_lane = 5;
   /// Lanes beyond one register gain what the other costs do not see.
@@ -47,6 +50,12 @@ struct cpu_model {
   /// What a vector's private variables may take.
   std::uint64_t most_private_bytes = 1 << 20;
 
+  /// A row of a group must be so long to repay working out how its lanes' addresses lie.
+  unsigned shortest_permuted_row = 64;
+  /// What a thread's own copies of the targets of atomics may take.
+  std::uint64_t most_tally_bytes = 128 << 10;
+
+  unsigned page_bytes = 4096;
   unsigned cache_line_bytes = 64;
   unsigned cache_ways = 8;
   /// An output so large has left the caches before anything reads it.
@@ -58,12 +67,14 @@ struct cpu_model {
 };
 
 inline constexpr cpu_model x86_model;
-inline constexpr cpu_model avx2_model{.vector_bits = 256, .masks_words = true, .has_gathers = true};
+inline constexpr cpu_model avx2_model{
+    .vector_bits = 256, .masks_words = true, .has_gathers = true, .permutes_words = true};
 inline constexpr cpu_model avx512_model{.vector_bits = 512,
                                         .vector_registers = 32,
                                         .has_masks = true,
                                         .masks_words = true,
                                         .has_gathers = true,
+                                        .permutes_words = true,
                                         .estimates_roots = true};
 
 } // namespace falx::jit

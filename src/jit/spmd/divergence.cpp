@@ -8,7 +8,8 @@ namespace falx::jit::spmd {
 
 using namespace llvm;
 
-divergence::divergence(const control_flow& flow, unsigned lanes, seeds seed) : flow_(flow) {
+divergence::divergence(const control_flow& flow, unsigned lanes, seeds seed, const block_set* scope)
+    : flow_(flow), scope_(scope) {
   for (const Argument& argument : flow.function().args())
     shapes_[&argument] = seed(argument, *this).value_or(shape::uniform());
 
@@ -80,7 +81,7 @@ void divergence::follow_split(const BasicBlock& origin) {
   };
   for (const BasicBlock* successor : successors(&origin)) {
     const unsigned position = flow_.destination(&origin, successor);
-    reach(position, position);
+    if (is_in_scope(successor)) reach(position, position);
   }
 
   while (ahead.size() > 1) {
@@ -90,7 +91,7 @@ void divergence::follow_split(const BasicBlock& origin) {
     if (block) {
       partial_.insert(block);
       for (const BasicBlock* successor : successors(block))
-        reach(flow_.destination(block, successor), label);
+        if (is_in_scope(successor)) reach(flow_.destination(block, successor), label);
     } else if (loop->contains(&origin)) {
       // Some go round again while others have left.
       loops_.insert(loop);
@@ -98,6 +99,7 @@ void divergence::follow_split(const BasicBlock& origin) {
       SmallVector<BasicBlock*> exits;
       loop->getUniqueExitBlocks(exits);
       for (const BasicBlock* exit : exits) {
+        if (!is_in_scope(exit)) continue;
         joins_.insert(exit);
         ahead[flow_.position(exit)] = flow_.position(exit);
       }

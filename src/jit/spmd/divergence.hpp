@@ -11,6 +11,8 @@
 
 namespace falx::jit::spmd {
 
+using block_set = llvm::DenseSet<const llvm::BasicBlock*>;
+
 class divergence {
 public:
   /// Gives the shape of an argument or instruction that the rules cannot know: an id, say. It may
@@ -19,8 +21,9 @@ public:
 
   /// Without a seed, arguments are uniform and allocas vary. A plain load from a uniform address is
   /// uniform, as it is in a kernel without data races. `flow` must be regular. `lanes` matters only
-  /// to strides.
-  divergence(const control_flow& flow, unsigned lanes, seeds);
+  /// to strides. With `scope`, a work-item that leaves those blocks no longer counts, and what is
+  /// said of other blocks means nothing. No way may lead back into them.
+  divergence(const control_flow& flow, unsigned lanes, seeds, const block_set* scope = nullptr);
 
   shape of(const llvm::Value*) const;
   /// As its user sees the value. That differs only where the flow is not canonical.
@@ -41,8 +44,13 @@ private:
   shape compute(const llvm::Instruction&, unsigned lanes, seeds) const;
   bool update(const llvm::BasicBlock&, unsigned lanes, seeds);
   void follow_split(const llvm::BasicBlock&);
+  bool is_in_scope(const llvm::BasicBlock* block) const {
+    return !scope_ || scope_->contains(block);
+  }
 
   const control_flow& flow_;
+  /// Only while it is being made.
+  const block_set* scope_;
   llvm::DenseMap<const llvm::Value*, shape> shapes_;
   llvm::DenseSet<const llvm::BasicBlock*> splits_;
   llvm::DenseSet<const llvm::BasicBlock*> joins_;

@@ -67,14 +67,22 @@ variant& first_variant(variant_table& table, const signature& seen, const launch
                         : add_variant(build, std::move(code));
 }
 
+size_interest interest_in_size(const variant_table& table, const abi::shape_facts& shape,
+                               const abi::kernel_traits& traits) {
+  if (!table.fixes_sizes || !shape.narrow || shape.folded_grid) return size_interest::none;
+  // A CPU's compiles take their time from its kernels.
+  return table.device->model().gpu || (traits.launch_flags & abi::may_run_long) != 0
+             ? size_interest::always
+             : size_interest::if_large;
+}
+
 variant& watch(variant_table& table, variant& base, const launch_sample& launch) {
   if (!base.watch.is_open()) return base;
   // A stand-in comes from the same source, and so wants much the same fields.
   const abi::kernel_traits& traits = base.best.load()->traits;
-  const abi::shape_facts& shape = base.assumes.signature.shape;
   auto steady =
       base.watch.observe(launch, base.assumes, *launch.kernel.image, traits.steering_fields,
-                         table.fixes_sizes && shape.narrow && !shape.folded_grid);
+                         interest_in_size(table, base.assumes.signature.shape, traits));
   if (!steady) return base;
   const race_detector::unwatched uninstrumented;
   try {

@@ -21,7 +21,7 @@ bool has_drifted(const range_size& before, const range_size& now) {
 
 std::optional<conditions> steadiness::observe(const launch_values& launch, const conditions& base,
                                               const image::contents& image,
-                                              std::uint64_t wanted_fields, bool wants_size) {
+                                              std::uint64_t wanted_fields, size_interest interest) {
   // A launch that is missed only delays the compile.
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock) return std::nullopt;
@@ -35,7 +35,7 @@ std::optional<conditions> steadiness::observe(const launch_values& launch, const
       if (const image::field& field = image.fields[index];
           (wanted_fields >> index & 1) != 0 && field.size <= 8)
         fields_.push_back({field.offset, field.size, 0});
-    size_[0] = wants_size;
+    size_[0] = interest != size_interest::none;
   } else if (size_has_changed || std::ranges::any_of(fields_, has_changed)) {
     const bool drifts = size_has_changed && has_drifted(size_, launch.size);
     if (!has_proved_steady_ || drifts || size_ == drifting_size || ++phases_ >= most_phases) {
@@ -45,7 +45,8 @@ std::optional<conditions> steadiness::observe(const launch_values& launch, const
   } else {
     launches_ += launch.count;
     items_ += launch.items * launch.count;
-    if (items_ < items_worth_a_compile && !(wants_size && launches_ >= launches_worth_timing))
+    if (items_ < items_worth_a_compile &&
+        !(interest == size_interest::always && launches_ >= launches_worth_timing))
       return std::nullopt;
     has_proved_steady_ = true;
     conditions steady = base;

@@ -16,6 +16,15 @@ struct launch_values {
   std::uint64_t count = 1;
 };
 
+/// Whether code for one size of range is wanted.
+enum class size_interest {
+  none,
+  /// Once there have been enough work-items to repay a compile.
+  if_large,
+  /// A few launches are enough however small they are, since a timer will tell what they are worth.
+  always,
+};
+
 /// Watches the launches of one variant. Any thread may call it.
 ///
 /// A value that changes soon is given up. One that changes after it has been found steady starts a
@@ -28,11 +37,10 @@ public:
   void close() { is_open_.store(false, std::memory_order_relaxed); }
 
   /// `base` with what has just proved steady, if anything has. `wanted_fields` has a bit for each
-  /// of the image's fields that the code would gain from. With `wants_size`, a few launches are
-  /// enough however small they are, since a timer will tell what they are worth.
+  /// of the image's fields that the code would gain from.
   std::optional<conditions> observe(const launch_values& launch, const conditions& base,
                                     const image::contents& image, std::uint64_t wanted_fields,
-                                    bool wants_size);
+                                    size_interest interest);
 
 private:
   std::atomic<bool> is_open_ = true;

@@ -15,10 +15,22 @@ namespace {
 
 // Times are in nanoseconds.
 
-/// A shorter time is mostly that of the launch and the stopwatch.
-constexpr double shortest_tuned_launch = 13'000;
-/// In all, in one run.
-constexpr double least_tuned_time = 300'000;
+struct thresholds {
+  /// A shorter time is mostly that of the launch and the stopwatch.
+  double shortest_launch;
+  /// In all, in one run.
+  double least_time;
+  /// A plan that spills so much more could be many times slower.
+  std::size_t most_added_private_bytes;
+};
+
+const thresholds& thresholds_for(const code_build& guess) {
+  static constexpr thresholds gpu{13'000, 300'000, 256};
+  // Its threads take time to gather, and its compiles take their time from its kernels.
+  static constexpr thresholds cpu{50'000, 10'000'000, 1 << 20};
+  return guess.table().device->model().gpu ? gpu : cpu;
+}
+
 constexpr double stopwatch_cost = 6'000;
 /// Until it is timed, a challenger is taken to be slower by this share.
 constexpr double assumed_loss = 0.2;
@@ -26,8 +38,6 @@ constexpr double assumed_loss = 0.2;
 constexpr double backlog = 200'000;
 constexpr std::size_t probed_launches = 2;
 constexpr std::size_t most_challengers_in_a_round = 6;
-/// A plan that spills so much more could be many times slower.
-constexpr std::size_t most_added_private_bytes = 256;
 
 struct open_tuners {
   std::mutex mutex;
@@ -126,8 +136,9 @@ void tuner::write_down() {
 }
 
 bool tuner::is_worth_it() const {
-  return record_.nanoseconds >= shortest_tuned_launch &&
-         record_.nanoseconds * static_cast<double>(record_.launches) >= least_tuned_time;
+  return record_.nanoseconds >= thresholds_for(guess_).shortest_launch &&
+         record_.nanoseconds * static_cast<double>(record_.launches) >=
+             thresholds_for(guess_).least_time;
 }
 
 // A file takes as long to write as a hundred launches to submit.
@@ -174,7 +185,7 @@ void tuner::read_probe() {
 void tuner::review() {
   read_probe();
   if (record_.nanoseconds == 0 || !incumbent_.code) return;
-  if (record_.nanoseconds < shortest_tuned_launch) record_.contest.end();
+  if (record_.nanoseconds < thresholds_for(guess_).shortest_launch) record_.contest.end();
   for (; !rounds_.empty() && rounds_.front().is_enqueued() && !rounds_.front().is_running();
        rounds_.pop_front())
     judge(rounds_.front());
@@ -227,8 +238,9 @@ void tuner::conclude() {
   save_later();
   is_open_ = false;
   log::note(log::topic::jit, "tuned ", guess_.kernel().image->display_name, ": ",
-            record_.nanoseconds < shortest_tuned_launch ? "it is too short to time, and keeps "
-                                                        : "the choice is ",
+            record_.nanoseconds < thresholds_for(guess_).shortest_launch
+                ? "it is too short to time, and keeps "
+                : "the choice is ",
             describe(incumbent_.code->plan));
 }
 
@@ -285,9 +297,10 @@ void tuner::admit(std::size_t index, std::unique_ptr<loaded_code> code) {
   const auto is_twin = [&](const entrant& other) {
     return other.code && other.code->digest == code->digest;
   };
-  const bool is_fit = code && !is_twin(incumbent_) && std::ranges::none_of(entrants_, is_twin) &&
-                      private_bytes_of(*code, device) <=
-                          private_bytes_of(*incumbent_.code, device) + most_added_private_bytes;
+  const bool is_fit =
+      code && !is_twin(incumbent_) && std::ranges::none_of(entrants_, is_twin) &&
+      private_bytes_of(*code, device) <= private_bytes_of(*incumbent_.code, device) +
+                                             thresholds_for(guess_).most_added_private_bytes;
   if (is_fit && may_run(*code)) {
     entrants_[index] = {&guess_.table().keep(std::move(code))};
     if (record_.contest.leader() == index) subject_.best = entrants_[index].code;

@@ -91,7 +91,7 @@ variant_table::variant_table(context_impl& in, device_impl& on, const linked_ker
                              std::vector<std::byte> values)
     : context(in), device(&on), pointer_offsets(runtime::pointer_offsets(*kernel.image)),
       constants(std::move(values)), specialises(specialising_is_on()),
-      fixes_sizes(on.model().gpu && on.model().gpu->greatest_coarsening > 1 &&
+      fixes_sizes((!on.model().gpu || on.model().gpu->greatest_coarsening > 1) &&
                   (kernel.image->kind == image::kind::range ||
                    kernel.image->kind == image::kind::nd_range)) {}
 

@@ -1,7 +1,7 @@
 ; DEFINE: %{opt} = falx-opt %s --target=cpu:x86-64-v3
-; RUN: %{opt} --lanes=8 --pointer=0:16:1 --pointer=8:16:2 --least-mebi-items=64 \
+; RUN: %{opt} --plan='lanes=8 prefetch stream' --pointer=0:16:1 --pointer=8:16:2 --least-mebi-items=64 \
 ; RUN:   --passes=separate-memory,mark-streams | FileCheck %s
-; RUN: %{opt} --lanes=8 --passes=mark-streams | FileCheck %s --check-prefix=SMALL
+; RUN: %{opt} --plan='lanes=8 prefetch stream' --passes=mark-streams | FileCheck %s --check-prefix=SMALL
 
 ; CHECK: @llvm.prefetch
 ; CHECK: store float %x, ptr %to, {{.*}}stream

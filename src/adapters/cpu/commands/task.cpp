@@ -176,6 +176,7 @@ bool joins(const task& earlier, const task& later) {
   const auto* one = std::get_if<launch_task>(&earlier);
   const auto* other = std::get_if<launch_task>(&later);
   return one && other && (one->block.flags & abi::joins_the_next) != 0 &&
+         ((one->block.flags | other->block.flags) & abi::has_lost_its_groups) == 0 &&
          units_of(*one) == units_of(*other);
 }
 

@@ -20,9 +20,10 @@ constexpr std::size_t spare_stack_bytes = 1 << 20;
 
 void* workspace::reserve(std::size_t bytes, std::size_t aligned_at) noexcept {
   if (bytes >= impossible_bytes) return nullptr;
-  const std::size_t skipped = -aligned_at % page_bytes;
-  if (skipped + bytes >= bytes_) {
-    const std::size_t rounded = std::bit_ceil(skipped + bytes + page_bytes);
+  static_assert(abi::workspace_margin % page_bytes == 0);
+  const std::size_t skipped = abi::workspace_margin + -aligned_at % page_bytes;
+  if (const std::size_t needed = skipped + bytes + abi::workspace_margin; needed > bytes_) {
+    const std::size_t rounded = std::bit_ceil(needed);
     block_.reset(static_cast<std::byte*>(std::aligned_alloc(page_bytes, rounded)));
     bytes_ = block_ ? rounded : 0;
   }

@@ -15,10 +15,6 @@ namespace {
 /// How many instructions a group may span, which bounds the time to find them.
 constexpr unsigned search_limit = 200;
 
-std::int64_t field_size(const Instruction& access) {
-  return access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access));
-}
-
 class group_finder {
 public:
   group_finder(spmd::control_flow& flow, const spmd::divergence& shapes)
@@ -48,13 +44,13 @@ private:
   std::optional<int> new_field(const field_group& group, Instruction& other, std::int64_t step) {
     Instruction& first = *group.members[0].access;
     if (!isa<LoadInst, StoreInst>(other) || step_of(other, shapes_) != step ||
-        field_size(other) != field_size(first))
+        size_of(other) != size_of(first))
       return std::nullopt;
     const std::optional<APInt> bytes = known_.evolution.computeConstantDifference(
         known_.evolution.getSCEV(getLoadStorePointerOperand(&other)),
         known_.evolution.getSCEV(getLoadStorePointerOperand(&first)));
-    if (!bytes || bytes->getSExtValue() % field_size(first) != 0) return std::nullopt;
-    const std::int64_t index = bytes->getSExtValue() / field_size(first);
+    if (!bytes || bytes->getSExtValue() % size_of(first) != 0) return std::nullopt;
+    const std::int64_t index = bytes->getSExtValue() / size_of(first);
     const bool fits = index > group.highest - step && index < group.lowest + step;
     if (!fits || any_of(group.members, [&](const auto& each) { return each.index == index; }))
       return std::nullopt;
@@ -75,6 +71,10 @@ private:
 
 } // namespace
 
+std::int64_t size_of(const Instruction& access) {
+  return access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access));
+}
+
 bool is_prefetch(const Instruction& instruction) {
   const auto* site = dyn_cast<IntrinsicInst>(&instruction);
   return site && site->getIntrinsicID() == Intrinsic::prefetch;
@@ -83,15 +83,15 @@ bool is_prefetch(const Instruction& instruction) {
 bool has_vector_form(const Instruction& access) {
   Type* type = getLoadStoreType(&access);
   return !access.isAtomic() && !access.isVolatile() && VectorType::isValidElementType(type) &&
-         field_size(access) <= 8 &&
-         std::int64_t(access.getDataLayout().getTypeSizeInBits(type)) == 8 * field_size(access);
+         size_of(access) <= 8 &&
+         std::int64_t(access.getDataLayout().getTypeSizeInBits(type)) == 8 * size_of(access);
 }
 
 std::optional<std::int64_t> step_of(const Instruction& access, const spmd::divergence& shapes) {
   const spmd::shape address = shapes.of(getLoadStorePointerOperand(&access));
-  if (!has_vector_form(access) || address.is_varying() || address.stride % field_size(access) != 0)
+  if (!has_vector_form(access) || address.is_varying() || address.stride % size_of(access) != 0)
     return std::nullopt;
-  return address.stride / field_size(access);
+  return address.stride / size_of(access);
 }
 
 int field_group::index_of(const Instruction& access) const {

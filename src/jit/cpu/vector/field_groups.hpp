@@ -40,6 +40,8 @@ std::optional<std::int64_t> step_of(const llvm::Instruction& access, const spmd:
 
 bool has_vector_form(const llvm::Instruction& access);
 
+std::int64_t size_of(const llvm::Instruction& access);
+
 bool is_prefetch(const llvm::Instruction&);
 
 } // namespace falx::jit::cpu

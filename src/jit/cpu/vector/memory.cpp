@@ -1,7 +1,7 @@
 // Before:  %v = load float, ptr %p
 // After:   stride 4:        load <8 x float>, ptr %p0
 //          stride 8 to 32:  wide loads, which neighbouring fields share, and a shuffle
-//          otherwise:       a gather
+//          otherwise:       a piece of a record, a window of local memory, a probe, or a gather
 //
 // A guarded address takes the first two ways only when its guard holds.
 #include "jit/cpu/vector/widener.hpp"
@@ -13,16 +13,6 @@ namespace falx::jit::cpu {
 using namespace llvm;
 
 namespace {
-
-const char* name_of(access_hint hint) {
-  return hint == access_hint::lane_slot ? "falx.lane_slot" : "falx.streamed";
-}
-
-bool has(const Instruction& access, access_hint hint) { return access.hasMetadata(name_of(hint)); }
-
-std::uint64_t size_of(const Instruction& access) {
-  return access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access));
-}
 
 /// Lane 0 may be idle, and so its address less aligned than the access promises.
 Align element_alignment(const Instruction& access) {
@@ -37,10 +27,6 @@ Instruction* like(const Instruction& scalar, Instruction* wide) {
 
 } // namespace
 
-void mark(Instruction& access, access_hint hint) {
-  access.setMetadata(name_of(hint), MDNode::get(access.getContext(), {}));
-}
-
 bool widener::can_mask(const Instruction& access) const {
   return model_.has_masks || (model_.masks_words && size_of(access) >= 4);
 }
@@ -51,47 +37,70 @@ Value* widener::element_at(Instruction& access, std::int64_t index) {
 }
 
 // Where the guard fails, the wrong lines do no harm.
-void widener::widen_prefetch(Instruction& hint) {
-  const spmd::shape address = shapes_.of(hint.getOperand(0));
+void widener::widen_prefetch(Instruction& request) {
+  const spmd::shape address = shapes_.of(request.getOperand(0));
   if (address.is_varying() || address.stride > model_.cache_line_bytes) return;
   for (std::int64_t done = 0; done < address.stride * lanes_; done += model_.cache_line_bytes) {
-    Instruction* copy = hint.clone();
-    copy->setOperand(0,
-                     builder_.CreatePtrAdd(base_of(hint.getOperand(0)), builder_.getInt64(done)));
+    Instruction* copy = request.clone();
+    copy->setOperand(
+        0, builder_.CreatePtrAdd(base_of(request.getOperand(0)), builder_.getInt64(done)));
     builder_.Insert(copy);
   }
 }
 
 Value* widener::widen_load(LoadInst& load) {
   if (!has_vector_form(load)) return each_lane(load);
+  if (const record_piece* piece = records_.of(load)) return load_from_piece(load, *piece);
+  const bool windowed = suits_window(load);
   const auto gathered = [&] { return gather(load); };
+  const auto irregular = [&] { return windowed ? through_window(load, gathered) : gather(load); };
   if (const field_group* group = fields_.of(load)) {
     Value* guard = guard_of(getLoadStorePointerOperand(group->members[0].access));
     return choose(
-        builder_.CreateAnd(guard, mask_.full), [&] { return load_field(load, *group); }, gathered);
+        builder_.CreateAnd(guard, mask_.full), [&] { return load_field(load, *group); }, irregular);
   }
-  const std::int64_t step = step_of(load, shapes_).value_or(2);
-  if (step < -1 || step > 1) return gather(load);
-
-  Value* direct = guard_of(load.getPointerOperand());
-  const bool all_valid = step == 0 || (step == 1 && has(load, access_hint::lane_slot));
-  if (!all_valid && !can_mask(load)) direct = builder_.CreateAnd(direct, mask_.full);
-  const bool masked = !all_valid && can_mask(load) && !mask_.is_constant_full();
-  return choose(direct, [&] { return load_adjacent(load, step, masked); }, gathered);
+  Value* pointer = load.getPointerOperand();
+  if (const std::int64_t step = step_of(load, shapes_).value_or(2); step >= -1 && step <= 1)
+    return load_if_adjacent(load, {base_of(pointer), guard_of(pointer)}, step, irregular);
+  const std::optional<adjacency> found = windowed ? std::nullopt : probe(load);
+  return found ? load_if_adjacent(load, *found, 1, gathered) : irregular();
 }
 
-Value* widener::load_adjacent(LoadInst& load, std::int64_t step, bool masked) {
-  Value* lowest = element_at(load, step < 0 ? 1 - std::int64_t{lanes_} : 0);
-  if (step == 0)
-    return splat(like(load, builder_.CreateAlignedLoad(load.getType(), lowest, load.getAlign())));
+Value* widener::load_if_adjacent(LoadInst& load, const adjacency& place, std::int64_t step,
+                                 emitter otherwise) {
+  if (step == 0) {
+    const auto once = [&] {
+      return splat(
+          like(load, builder_.CreateAlignedLoad(load.getType(), place.first, load.getAlign())));
+    };
+    return choose(place.holds, once, otherwise);
+  }
+  Value* lowest = builder_.CreateGEP(load.getType(), place.first,
+                                     builder_.getInt64(step < 0 ? 1 - std::int64_t{lanes_} : 0));
+  const bool all_valid = mask_.is_constant_full() || is_marked(load, hint::local) ||
+                         (step == 1 && is_marked(load, hint::lane_slot));
+  Value* direct = place.holds;
+  if (!all_valid && !can_mask(load)) {
+    // What shares a page with a running lane can be read.
+    Value* within_page = builder_.CreateAnd(builder_.CreatePtrToInt(lowest, builder_.getInt64Ty()),
+                                            model_.page_bytes - 1);
+    Value* fits = builder_.CreateICmpULE(
+        within_page, builder_.getInt64(model_.page_bytes - lanes_ * size_of(load)));
+    direct = builder_.CreateLogicalAnd(direct, builder_.CreateLogicalOr(mask_.full, fits));
+  }
+
   const auto in_order = [&](Value* all) {
     return step < 0 ? builder_.CreateVectorReverse(all) : all;
   };
-  Type* type = wide_type(load.getType());
-  if (!masked)
-    return in_order(like(load, builder_.CreateAlignedLoad(type, lowest, element_alignment(load))));
-  return in_order(like(load, builder_.CreateMaskedLoad(type, lowest, element_alignment(load),
-                                                       in_order(mask_.lanes))));
+  const auto at_once = [&] {
+    Type* type = wide_type(load.getType());
+    const Align alignment = element_alignment(load);
+    if (all_valid || !can_mask(load))
+      return in_order(like(load, builder_.CreateAlignedLoad(type, lowest, alignment)));
+    return in_order(
+        like(load, builder_.CreateMaskedLoad(type, lowest, alignment, in_order(mask_.lanes))));
+  };
+  return choose(direct, at_once, otherwise);
 }
 
 // Each member emits the same two loads, for LLVM to merge. They read nothing before the first
@@ -114,43 +123,60 @@ Value* widener::load_field(LoadInst& load, const field_group& group) {
 }
 
 Value* widener::gather(LoadInst& load) {
-  // Without the instruction, LLVM would give each lane a branch of its own.
   const bool in_hardware = model_.has_gathers && size_of(load) >= 4;
-  if (!in_hardware && (!mask_.is_constant_full() || shapes_.of(load.getPointerOperand()).guarded))
-    return each_lane(load);
+  // A guarded access seldom comes here, and so gets the shortest code.
+  const bool is_rare = shapes_.of(load.getPointerOperand()).guarded;
+  if (!is_rare && (request_.plan.loads_by_lane || (!in_hardware && mask_.is_constant_full())))
+    return load_by_lane(load);
+  // Without the instruction, LLVM would give each lane a branch of its own.
+  if (!in_hardware) return each_lane(load);
   return like(load, builder_.CreateMaskedGather(wide_type(load.getType()),
                                                 vector_of(load.getPointerOperand()),
                                                 load.getAlign(), mask_.lanes));
 }
 
 void widener::widen_store(StoreInst& store) {
-  const spmd::shape address = shapes_.of(store.getPointerOperand());
+  Value* pointer = store.getPointerOperand();
+  const spmd::shape address = shapes_.of(pointer);
+  const auto scattered = [&] { return scatter(store); };
   const std::int64_t step = step_of(store, shapes_).value_or(0);
   if (address.is_uniform() && store.isSimple() &&
       (has_vector_form(store) || shapes_.of(store.getValueOperand()).is_uniform())) {
-    like(store, builder_.CreateAlignedStore(last_of(store.getValueOperand()),
-                                            base_of(store.getPointerOperand()), store.getAlign()));
+    like(store, builder_.CreateAlignedStore(last_of(store.getValueOperand()), base_of(pointer),
+                                            store.getAlign()));
   } else if (const field_group* group = fields_.of(store)) {
     if (group->members.back().access == &store) store_fields(*group);
+  } else if (const record_piece* piece = records_.of(store)) {
+    if (piece->members.back().access == &store) store_piece(*piece);
   } else if (step == 1 || step == -1) {
     choose(
-        guard_of(store.getPointerOperand()), [&] { return store_adjacent(store, step < 0); },
-        [&] { return each_lane(store); });
-  } else if (has_vector_form(store) && mask_.is_constant_full() && address.is_varying()) {
-    like(store, builder_.CreateMaskedScatter(vector_of(store.getValueOperand()),
-                                             vector_of(store.getPointerOperand()), store.getAlign(),
-                                             mask_.lanes));
+        guard_of(pointer), [&] { return store_adjacent(store, base_of(pointer), step < 0); },
+        [&] { return suits_window(store) ? through_window(store, scattered) : scatter(store); });
+  } else if (suits_window(store)) {
+    through_window(store, scattered);
+  } else if (const std::optional<adjacency> found = probe(store)) {
+    choose(found->holds, [&] { return store_adjacent(store, found->first, false); }, scattered);
   } else {
-    each_lane(store);
+    scatter(store);
   }
 }
 
-Value* widener::store_adjacent(StoreInst& store, bool reversed) {
+Value* widener::scatter(StoreInst& store) {
+  Value* pointer = store.getPointerOperand();
+  if (!has_vector_form(store) || !mask_.is_constant_full() || !shapes_.of(pointer).is_varying())
+    return each_lane(store);
+  like(store, builder_.CreateMaskedScatter(vector_of(store.getValueOperand()), vector_of(pointer),
+                                           store.getAlign(), mask_.lanes));
+  return nullptr;
+}
+
+Value* widener::store_adjacent(StoreInst& store, Value* first, bool reversed) {
   const auto in_order = [&](Value* all) {
     return reversed ? builder_.CreateVectorReverse(all) : all;
   };
   Value* values = in_order(vector_of(store.getValueOperand()));
-  Value* lowest = element_at(store, reversed ? 1 - std::int64_t{lanes_} : 0);
+  Value* lowest = builder_.CreateGEP(getLoadStoreType(&store), first,
+                                     builder_.getInt64(reversed ? 1 - std::int64_t{lanes_} : 0));
   const Align alignment = element_alignment(store);
 
   const auto plain = [&]() -> Value* {
@@ -165,7 +191,7 @@ Value* widener::store_adjacent(StoreInst& store, bool reversed) {
     return nullptr;
   };
   const auto whole = [&] {
-    if (!has(store, access_hint::streamed) || lanes_ * size_of(store) < model_.cache_line_bytes)
+    if (!is_marked(store, hint::streamed) || lanes_ * size_of(store) < model_.cache_line_bytes)
       return plain();
     Value* within_line = builder_.CreateAnd(builder_.CreatePtrToInt(lowest, builder_.getInt64Ty()),
                                             model_.cache_line_bytes - 1);
@@ -178,11 +204,17 @@ Value* widener::store_adjacent(StoreInst& store, bool reversed) {
   };
 
   if (mask_.is_constant_full()) return whole();
-  if (has(store, access_hint::lane_slot) && !reversed) {
+  if (is_marked(store, hint::lane_slot) && !reversed) {
     // A later load can take its value from a plain store at once, and from a masked one it cannot.
     values = blend(mask_.lanes, values,
                    builder_.CreateAlignedLoad(values->getType(), lowest, alignment));
     return plain();
+  }
+  if (is_marked(store, hint::local) && !model_.has_masks) {
+    // What it writes back may be of any type and scope, so it carries no metadata.
+    Value* old = builder_.CreateAlignedLoad(values->getType(), lowest, alignment);
+    builder_.CreateAlignedStore(blend(in_order(mask_.lanes), values, old), lowest, alignment);
+    return nullptr;
   }
   // AVX's masked store is many times slower than a plain one on some CPUs.
   return model_.has_masks ? masked() : choose(mask_.full, whole, masked);

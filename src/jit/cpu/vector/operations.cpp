@@ -50,6 +50,10 @@ Value* widener::widen_varying(Instruction& scalar) {
         computeKnownBits(from, scalar.getDataLayout()).countMaxActiveBits() < 32)
       return builder_.CreateSIToFP(
           builder_.CreateTrunc(operand(0), wide_type(builder_.getInt32Ty())), type);
+    // A value that does not fit is to lose its high bits, as in scalar code, and not saturate.
+    if (isa<FPToUIInst, FPToSIInst>(scalar) && type->getScalarSizeInBits() < 32)
+      return builder_.CreateTrunc(
+          builder_.CreateFPToSI(operand(0), wide_type(builder_.getInt32Ty())), type);
     Value* all = operand(0);
     if (all->getType() == type) return all;
     return with_flags(builder_.CreateCast(conversion->getOpcode(), all, type));
@@ -81,14 +85,23 @@ Value* widener::widen_call(CallInst& site) {
                                   isa<FPMathOperator>(site) ? &site : FMFSource());
 }
 
+std::string widener::vector_symbol(const CallInst& site) const {
+  const std::optional<std::string_view> name = maths_name(site);
+  if (!name || !site.getType()->isFloatingPointTy()) return {};
+  return architecture::vector_maths_symbol(library_name(*name), site.arg_size(), model_.vector_bits,
+                                           model_.vector_bits /
+                                               site.getType()->getPrimitiveSizeInBits());
+}
+
 Value* widener::widen_maths(CallInst& site, std::string_view name) {
   if (name == "rsqrtf") return reciprocal_root(builder_, vector_of(site.getArgOperand(0)), model_);
+  const std::string symbol = vector_symbol(site);
+  return symbol.empty() ? each_lane(site) : call_library(site, symbol, lanes_);
+}
+
+Value* widener::call_library(CallInst& site, const std::string& symbol, unsigned count) {
   Type* element = site.getType();
   const unsigned width = model_.vector_bits / element->getPrimitiveSizeInBits();
-  const std::string symbol = architecture::vector_maths_symbol(library_name(name), site.arg_size(),
-                                                               model_.vector_bits, width);
-  if (symbol.empty()) return each_lane(site);
-
   Type* part = FixedVectorType::get(element, width);
   FunctionCallee callee = site.getModule()->getOrInsertFunction(
       symbol, FunctionType::get(part, SmallVector<Type*>(site.arg_size(), part), false));
@@ -98,12 +111,15 @@ Value* widener::widen_maths(CallInst& site, std::string_view name) {
   function->setWillReturn();
 
   // What idle lanes hold could send the library down its slow path.
-  Value* harmless = splat(ConstantFP::get(element, name.starts_with("acosh") ? 2 : 0.5));
+  Value* harmless =
+      splat(ConstantFP::get(element, maths_name(site)->starts_with("acosh") ? 2 : 0.5));
   SmallVector<Value*, 2> whole;
   for (Value* given : site.args())
-    whole.push_back(builder_.CreateSelect(mask_.lanes, vector_of(given), harmless));
+    whole.push_back(shapes_.of(given).is_uniform()
+                        ? vector_of(given)
+                        : builder_.CreateSelect(mask_.lanes, vector_of(given), harmless));
   SmallVector<Value*> results;
-  for (unsigned first = 0; first < lanes_; first += width) {
+  for (unsigned first = 0; first < count; first += width) {
     // Where the library's vectors are the wider, their rest is harmless too.
     SmallVector<int, 16> part_of_lanes = createSequentialMask(first, width, 0);
     for (int& lane : part_of_lanes) lane = std::min<int>(lane, lanes_);
@@ -113,7 +129,7 @@ Value* widener::widen_maths(CallInst& site, std::string_view name) {
     results.push_back(builder_.CreateCall(callee, arguments));
   }
   Value* joined = results.size() == 1 ? results[0] : concatenateVectors(builder_, results);
-  return builder_.CreateShuffleVector(joined, createSequentialMask(0, lanes_, 0));
+  return builder_.CreateShuffleVector(joined, createSequentialMask(0, count, 0));
 }
 
 // No x86 vector unit divides integers. A quotient of doubles never rounds up to the next integer
@@ -158,6 +174,9 @@ Value* widener::widen_shuffle(CallInst& site) {
   Value* sources = builder_.CreateAnd(vector_of(site.getArgOperand(1)), lanes_ - 1);
   if (auto* known = dyn_cast<Constant>(sources))
     return builder_.CreateShuffleVector(values, values, known);
+
+  if (model_.permutes_words && site.getType()->isIntegerTy(32) && 32 * lanes_ >= model_.vector_bits)
+    return pick_words(values, builder_.CreateFreeze(sources));
 
   AllocaInst* table = temporary(values->getType());
   builder_.CreateAlignedStore(values, table, table->getAlign());

@@ -191,30 +191,40 @@ void widener::widen(Instruction& scalar) {
     Value* lane = builder_.CreateAnd(base_of(scalar.getOperand(1)), lanes_ - 1);
     Value* value = builder_.CreateExtractElement(vector_of(scalar.getOperand(0)), lane);
     define(&scalar, {.base = builder_.CreateFreeze(value)});
+  } else if (auto* site = dyn_cast<CallInst>(&scalar); site && !vector_symbol(*site).empty()) {
+    // What is uniform depends on the plan, which must not choose between two libraries' results.
+    Value* results = call_library(*site, vector_symbol(*site), 1);
+    define(&scalar, {.base = builder_.CreateExtractElement(results, std::uint64_t{0})});
   } else {
     widen_linear(scalar);
   }
 }
 
+Instruction* widener::for_idle_lane(const Instruction& scalar, ArrayRef<Value*> operands) {
+  if (const auto* sum = dyn_cast<PossiblyDisjointInst>(&scalar); sum && sum->isDisjoint())
+    return builder_.Insert(BinaryOperator::CreateAdd(operands[0], operands[1]));
+  Instruction* copy = scalar.clone();
+  for (Use& operand : copy->operands()) operand = operands[operand.getOperandNo()];
+  copy->dropPoisonGeneratingAnnotations();
+  return builder_.Insert(copy);
+}
+
 void widener::widen_linear(Instruction& scalar) {
-  Instruction* first = scalar.clone();
+  SmallVector<Value*, 4> bases;
   Value* guard = builder_.getTrue();
   bool all_uniform = true;
-  for (Use& operand : first->operands()) {
+  for (Value* operand : scalar.operands()) {
     all_uniform &= shapes_.of(operand).is_uniform();
     if (shapes_.of(operand).guarded) guard = builder_.CreateLogicalAnd(guard, guard_of(operand));
-    operand = base_of(operand);
+    bases.push_back(base_of(operand));
   }
-  if (all_uniform) return define(&scalar, {.base = builder_.Insert(first)});
+  if (all_uniform) {
+    Instruction* copy = scalar.clone();
+    for (Use& operand : copy->operands()) operand = bases[operand.getOperandNo()];
+    return define(&scalar, {.base = builder_.Insert(copy)});
+  }
 
-  // Lane 0 may not be running, so what the flags promise need not hold for it.
-  if (const auto* sum = dyn_cast<PossiblyDisjointInst>(first); sum && sum->isDisjoint()) {
-    Instruction* added = BinaryOperator::CreateAdd(first->getOperand(0), first->getOperand(1));
-    first->deleteValue();
-    first = added;
-  }
-  first->dropPoisonGeneratingAnnotations();
-  builder_.Insert(first);
+  Instruction* first = for_idle_lane(scalar, bases);
   if (!shapes_.of(&scalar).guarded) return define(&scalar, {.base = folded(first)});
   if (spmd::wrap_check_of(scalar) != spmd::wrap_check::none)
     guard = builder_.CreateLogicalAnd(guard, check_no_wrap(scalar, *first));

@@ -26,13 +26,18 @@ namespace {
 /// The scalar instructions that one function may emit a second time.
 constexpr unsigned copy_budget = 600;
 
+const char* name_of(hint known) {
+  constexpr std::array names{"falx.lane_slot", "falx.local", "falx.streamed", "falx.mostly_taken",
+                             "falx.remembered"};
+  return names[static_cast<std::size_t>(known)];
+}
+
 class linearizer {
 public:
   linearizer(spmd::control_flow& flow, const spmd::divergence& shapes,
              const vector_request& request, Function& result)
-      : flow_(flow), shapes_(shapes), order_(flow, shapes),
-        fields_(flow, shapes, request.model.widest_step), request_(request), result_(result),
-        builder_(new_block("start")), widener_(builder_, shapes, fields_, request),
+      : flow_(flow), shapes_(shapes), order_(flow, shapes), request_(request), result_(result),
+        builder_(new_block("start")), widener_(builder_, flow, shapes, request),
         heads_(flow.steps().size()), masks_(flow.steps().size()), waiting_(flow.steps().size()),
         mask_type_(widener_.wide_type(builder_.getInt1Ty())) {}
 
@@ -239,10 +244,14 @@ private:
     }
     const lane_mask mask = read_mask(step);
     const BasicBlock* before = block_at(step)->getSinglePredecessor();
-    const bool coherent = before && shapes_.splits(before) && !gathers_lanes(step) &&
-                          widener_.is_coherent(before->getTerminator()->getOperand(0));
+    const Instruction* split = before && shapes_.splits(before) && !gathers_lanes(step)
+                                   ? before->getTerminator()
+                                   : nullptr;
+    const bool is_usual =
+        split && is_marked(*split, hint::mostly_taken) && split->getSuccessor(0) == block_at(step);
+    const bool coherent = is_usual || (split && widener_.is_coherent(split->getOperand(0)));
     const unsigned end = coherent ? order_.end_of_dominated(step) : step;
-    if (!affords_copy(step, end, true)) {
+    if (!affords_copy(step, end, !is_usual)) {
       skip_if_empty(step, mask);
       emit_block(step, mask);
       return step + 1;
@@ -305,7 +314,6 @@ private:
   const spmd::control_flow& flow_;
   const spmd::divergence& shapes_;
   spmd::lockstep order_;
-  field_groups fields_;
   const vector_request& request_;
   Function& result_;
   IRBuilder<> builder_;
@@ -327,11 +335,19 @@ private:
 
 } // namespace
 
+void mark(Instruction& subject, hint known) {
+  subject.setMetadata(name_of(known), MDNode::get(subject.getContext(), {}));
+}
+
+bool is_marked(const Instruction& subject, hint known) {
+  return subject.hasMetadata(name_of(known));
+}
+
 Function& vectorise(Function& scalar, const vector_request& request) {
   spmd::control_flow flow(scalar);
   if (!flow.regular()) throw obstacle("one of its loops has several entries, or no exit");
   const spmd::divergence shapes(
-      flow, request.lanes,
+      flow, request.plan.lanes,
       [&](const Value& value, const spmd::divergence& known) -> std::optional<shape> {
         if (const auto* given = dyn_cast<Argument>(&value)) return request.shape_of(*given);
         if (isa<AllocaInst>(value)) return shape::uniform();
@@ -343,7 +359,8 @@ Function& vectorise(Function& scalar, const vector_request& request) {
       });
 
   SmallVector<Type*> parameters(scalar.getFunctionType()->params());
-  if (request.masked) parameters.push_back(IntegerType::get(scalar.getContext(), request.lanes));
+  if (request.masked)
+    parameters.push_back(IntegerType::get(scalar.getContext(), request.plan.lanes));
   Function& result = *Function::Create(FunctionType::get(scalar.getReturnType(), parameters, false),
                                        GlobalValue::ExternalLinkage, "vector", scalar.getParent());
   linearizer(flow, shapes, request, result).run();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/cpu/vector/field_groups.hpp"
+#include "jit/cpu/vector/record_pieces.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -34,10 +35,13 @@ struct wide_value {
 
 class widener {
 public:
-  widener(llvm::IRBuilder<>& builder, const spmd::divergence& shapes, const field_groups& fields,
+  widener(llvm::IRBuilder<>& builder, spmd::control_flow& flow, const spmd::divergence& shapes,
           const vector_request& request)
-      : builder_(builder), shapes_(shapes), fields_(fields), lanes_(request.lanes),
-        model_(request.model) {}
+      : builder_(builder), flow_(flow), shapes_(shapes), request_(request),
+        fields_(flow, shapes, request.model.widest_step), lanes_(request.plan.lanes),
+        model_(request.model) {
+    if (request.plan.transposes) records_.find(flow, shapes, fields_);
+  }
 
   void set_mask(const lane_mask& mask) { mask_ = mask; }
   void define(const llvm::Value* scalar, const wide_value& wide) { values_[scalar] = wide; }
@@ -71,10 +75,18 @@ private:
     llvm::Value* all_true;
     llvm::Value* all_false;
   };
+  /// Lane 0's address, and whether the running lanes' addresses follow it as an array's do.
+  struct adjacency {
+    llvm::Value* first;
+    llvm::Value* holds;
+  };
   class lane_loop;
+  class window;
 
   // values.cpp
   void widen_linear(llvm::Instruction&);
+  /// A copy of a scalar instruction, which promises nothing that only running lanes would keep.
+  llvm::Instruction* for_idle_lane(const llvm::Instruction&, llvm::ArrayRef<llvm::Value*> operands);
   llvm::Value* check_no_wrap(llvm::Instruction&, llvm::Instruction& first);
   llvm::Value* advance(llvm::Value* base, std::int64_t stride, llvm::Value* lane);
   llvm::Constant* steps(llvm::Type*, std::int64_t stride) const;
@@ -93,20 +105,44 @@ private:
   llvm::Value* widen_varying(llvm::Instruction&);
   llvm::Value* widen_call(llvm::CallInst&);
   llvm::Value* widen_maths(llvm::CallInst&, std::string_view name);
+  /// Of glibc's vector function for the call, or empty.
+  std::string vector_symbol(const llvm::CallInst&) const;
+  llvm::Value* call_library(llvm::CallInst&, const std::string& symbol, unsigned count);
   llvm::Value* widen_division(llvm::BinaryOperator&);
   llvm::Value* widen_shuffle(llvm::CallInst&);
 
   // memory.cpp
   void widen_prefetch(llvm::Instruction&);
   llvm::Value* widen_load(llvm::LoadInst&);
-  llvm::Value* load_adjacent(llvm::LoadInst&, std::int64_t step, bool masked);
+  llvm::Value* load_if_adjacent(llvm::LoadInst&, const adjacency&, std::int64_t step,
+                                emitter otherwise);
   llvm::Value* load_field(llvm::LoadInst&, const field_group&);
   llvm::Value* gather(llvm::LoadInst&);
   void widen_store(llvm::StoreInst&);
-  llvm::Value* store_adjacent(llvm::StoreInst&, bool reversed);
+  llvm::Value* store_adjacent(llvm::StoreInst&, llvm::Value* first, bool reversed);
   void store_fields(const field_group&);
+  llvm::Value* scatter(llvm::StoreInst&);
   llvm::Value* element_at(llvm::Instruction& access, std::int64_t index);
   bool can_mask(const llvm::Instruction& access) const;
+
+  // probes.cpp
+  /// Empty where the lanes' addresses are unlikely to be adjacent.
+  std::optional<adjacency> probe(llvm::Instruction& access);
+
+  // windows.cpp
+  /// Whether its lanes may well lie within a register or two of local memory.
+  bool suits_window(const llvm::Instruction& access) const;
+  llvm::Value* through_window(llvm::Instruction& access, emitter otherwise);
+  /// The words of `table` at `places`. Both fill whole registers, and the model `permutes_words`.
+  llvm::Value* pick_words(llvm::Value* table, llvm::Value* places);
+
+  // records.cpp
+  /// One for each lane. Those of idle lanes are of a few bytes that nothing else uses.
+  llvm::SmallVector<llvm::Value*> addresses_of(llvm::Value* pointer, std::int64_t offset);
+  llvm::Value* lane_of(llvm::Value*, unsigned lane);
+  llvm::Value* load_by_lane(llvm::LoadInst&);
+  llvm::Value* load_from_piece(llvm::LoadInst&, const record_piece&);
+  void store_piece(const record_piece&);
 
   // atomics.cpp
   llvm::Value* widen_atomic(llvm::AtomicRMWInst&);
@@ -116,12 +152,18 @@ private:
   llvm::Value* each_lane(llvm::Instruction&);
 
   llvm::IRBuilder<>& builder_;
+  const spmd::control_flow& flow_;
   const spmd::divergence& shapes_;
-  const field_groups& fields_;
+  const vector_request& request_;
+  field_groups fields_;
+  record_pieces records_;
   unsigned lanes_;
   const cpu_model& model_;
   lane_mask mask_;
   llvm::DenseMap<const llvm::Value*, wide_value> values_;
+  /// Each unit of a piece, for all lanes, as the latest copy of its block has loaded them.
+  llvm::DenseMap<const record_piece*, llvm::SmallVector<llvm::Value*, 4>> loaded_;
+  llvm::AllocaInst* idle_bytes_ = nullptr;
   /// The guarded values that the current call of vector_of has spread out already.
   llvm::DenseMap<const llvm::Value*, llvm::Value*>* spread_ = nullptr;
 };
