@@ -70,6 +70,56 @@ TEST_F(vector_results, a_float_that_is_too_large_for_a_byte_wraps) {
   for (int index = 0; index < 64; ++index) EXPECT_EQ(out[index], (240 + index) % 256);
 }
 
+TEST_F(vector_results, neighbouring_floats_get_every_atomic_addition_and_no_other) {
+  const auto expect = [&]<class Real>(Real* sums) {
+    constexpr int width = 61, rows = 3000;
+    std::fill_n(sums, width + 9, Real(-0.0));
+    std::vector<Real> right(sums, sums + width + 9);
+    const auto visit = [](int row, int column, const auto& add) {
+      if (column % 7 != 3) add(row % 2 * 7 + column + 1, Real(column));
+      if (column % 7 != 3 && row % 3 == 0) add(std::min(column, 50) + 1, Real(1));
+    };
+    queue
+        .parallel_for(
+            sycl::range<2>(rows, width),
+            [=](sycl::id<2> at) {
+              visit(at[0], at[1], [&](int place, Real term) {
+                sycl::atomic_ref<Real, sycl::memory_order::relaxed, sycl::memory_scope::device>(
+                    sums[place]) += term;
+              });
+            })
+        .wait();
+    for (int item = 0; item < rows * width; ++item)
+      visit(item / width, item % width, [&](int place, Real term) { right[place] += term; });
+    EXPECT_EQ(std::memcmp(sums, right.data(), right.size() * sizeof(Real)), 0);
+  };
+  const scoped_variable lanes("FALX_CPU_LANES", "16");
+  expect(shared<float>(100));
+  expect(shared<double>(100));
+}
+
+TEST_F(vector_results, products_of_bytes_keep_their_signs) {
+  const auto dot = [](auto left, auto right, unsigned one, unsigned other) {
+    int sum = 7;
+    for (int shift = 0; shift < 32; shift += 8)
+      sum += decltype(left)(one >> shift) * decltype(right)(other >> shift);
+    return sum;
+  };
+  const auto all = [=](unsigned one, unsigned other) {
+    constexpr std::int8_t with_sign = 0;
+    constexpr std::uint8_t without = 0;
+    return std::array{dot(with_sign, with_sign, one, other),
+                      dot(with_sign, without, ~one, other * 3),
+                      dot(without, without, one * 5, ~other)};
+  };
+  auto* out = shared<std::array<int, 3>>(200);
+  unsigned* in = shared<unsigned>(201);
+  for (unsigned index = 0; index < 201; ++index)
+    in[index] = index < 9 ? 0x80808080 : index * 0x9e3779b9;
+  queue.parallel_for(200, [=](sycl::id<1> i) { out[i] = all(in[i], in[i + 1]); }).wait();
+  for (int index = 0; index < 200; ++index) EXPECT_EQ(out[index], all(in[index], in[index + 1]));
+}
+
 TEST_F(vector_results, ranges_of_irregular_sizes) {
   int* visits = shared<int>(4000);
   for (const sycl::range<3> extent :

@@ -43,6 +43,11 @@ bool varies_in_group(const Value& value) {
 /// Where in parameter::shared_out an i1 says that the barrier is open for the current sub-group.
 constexpr std::uint64_t barrier_open_offset = row_done_offset + 1;
 
+/// A vector of bits has no addresses for its lanes, and words are what masks mostly come from.
+Type* stored_type(Type* type) {
+  return type->isIntegerTy(1) ? Type::getInt32Ty(type->getContext()) : type;
+}
+
 /// Where a value waits for the next stage.
 struct slot {
   std::uint64_t offset = 0;
@@ -94,7 +99,8 @@ private:
     for (const spmd::region& region : regions_.regions())
       for (Instruction* value : region.inputs) {
         if (regions_.passage_of(value) == passage::recomputed || slots_.contains(value)) continue;
-        const std::uint64_t bytes = item_.getDataLayout().getTypeAllocSize(value->getType());
+        const std::uint64_t bytes =
+            item_.getDataLayout().getTypeAllocSize(stored_type(value->getType()));
         slot& made = slots_[value];
         made.shared = regions_.passage_of(value) == passage::shared;
         if (made.shared) {
@@ -138,6 +144,7 @@ private:
   }
 
   Value* restore(const slot& at, Type* type) {
+    if (stored_type(type) != type) return builder_.CreateIsNeg(restore(at, stored_type(type)));
     Value* from = address(at, type, parameter::shared_in);
     LoadInst* load = builder_.CreateAlignedLoad(type, from, alignment_of(type));
     mark(*load, hint::lane_slot);
@@ -145,7 +152,8 @@ private:
   }
 
   void save(const slot& at, Value* value) {
-    Type* type = value->getType();
+    Type* type = stored_type(value->getType());
+    value = builder_.CreateSExt(value, type);
     mark(*builder_.CreateAlignedStore(add_lanes(value, at, -1),
                                       address(at, type, parameter::shared_out), alignment_of(type)),
          hint::lane_slot);

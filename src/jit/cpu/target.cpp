@@ -4,6 +4,7 @@
 #include "jit/core/checks.hpp"
 #include "jit/core/llvm_passes.hpp"
 #include "jit/cpu/architecture.hpp"
+#include "jit/cpu/dot_products.hpp"
 #include "jit/cpu/item_loops.hpp"
 #include "jit/cpu/loop_order.hpp"
 #include "jit/cpu/maths.hpp"
@@ -37,10 +38,12 @@ std::string grid_planning() {
 }
 
 constexpr std::string_view lowering =
-    "flatten-short-branches,unroll-row-walks,put-items-innermost,mark-streams,keep-tallies,yield-"
+    "flatten-short-branches,match-dot-products,unroll-row-walks,put-items-innermost,mark-streams,"
+    "keep-tallies,yield-"
     "in-waiting-loops,"
     "part-overlapping-regions,make-work-item,refill-lanes,cut-stages,vectorise-stages,make-loops,"
-    "merge-tallies,lower-single-thread-atomics,expand-reciprocal-roots,fence-streams,"
+    "merge-tallies,lower-single-thread-atomics,expand-reciprocal-roots,expand-dot-products,fence-"
+    "streams,"
     "run-under-checker,outline-stages,dump<loops.ll>,verify,optimise-loops,narrow-masked-accesses,"
     "keep-blends-plain,widen-masks,probe-stack,bind-library-maths,split-long-blocks";
 
@@ -74,6 +77,8 @@ public:
         {"fit-lanes", "Changes the plan to the nearest that the kernel allows", fit_lanes, no_code},
         {"flatten-short-branches", "Runs both sides of a short branch that parts lanes",
          flatten_short_branches},
+        {"match-dot-products", "Makes one call of a sum of four products of bytes",
+         match_dot_products, instructions},
         {"unroll-row-walks", "Unrolls loops in which each work-item walks a row of its own",
          unroll_row_walks},
         {"put-items-innermost", "Lets a whole group take a few iterations of a loop down columns",
@@ -102,6 +107,8 @@ public:
         {"lower-single-thread-atomics", "Makes plain accesses of atomics that no other thread sees",
          lower_single_thread_atomics, instructions},
         {"expand-reciprocal-roots", "Computes rsqrt inline", expand_reciprocal_roots, instructions},
+        {"expand-dot-products", "Computes such a sum inline where it has stayed scalar",
+         expand_dot_products, instructions},
         {"fence-streams", "Makes streamed stores visible before the entry returns", fence_streams,
          instructions},
         {"run-under-checker", "Enters the kernel by way of the runtime, for FALX_CHECK",

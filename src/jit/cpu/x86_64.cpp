@@ -53,8 +53,8 @@ std::unique_ptr<TargetMachine> make_machine(const std::string& cpu, const Target
 
 const cpu_model& model_for(const TargetMachine& machine) {
   const MCSubtargetInfo& cpu = *machine.getMCSubtargetInfo();
-  if (cpu.checkFeatures("+avx512f,+avx512bw,+avx512vl,+avx512dq")) return avx512_model;
-  return cpu.checkFeatures("+avx2") ? avx2_model : x86_model;
+  if (cpu.checkFeatures("+cx16,+avx512f,+avx512bw,+avx512vl,+avx512dq")) return avx512_model;
+  return cpu.checkFeatures("+cx16,+avx2") ? avx2_model : x86_model;
 }
 
 bool has_fused_multiply_add(const TargetMachine& machine) {

@@ -24,6 +24,8 @@ struct cpu_model {
   bool permutes_words = false;
   /// It estimates reciprocal square roots so well that one step of Newton's method is enough.
   bool estimates_roots = false;
+  /// Of a compare-and-swap.
+  unsigned widest_atomic_bytes = 8;
 
   /// A core runs about half as many vector instructions in a cycle as scalar ones.
   double vector_operation = 2;
@@ -67,14 +69,18 @@ struct cpu_model {
 };
 
 inline constexpr cpu_model x86_model;
-inline constexpr cpu_model avx2_model{
-    .vector_bits = 256, .masks_words = true, .has_gathers = true, .permutes_words = true};
+inline constexpr cpu_model avx2_model{.vector_bits = 256,
+                                      .masks_words = true,
+                                      .has_gathers = true,
+                                      .permutes_words = true,
+                                      .widest_atomic_bytes = 16};
 inline constexpr cpu_model avx512_model{.vector_bits = 512,
                                         .vector_registers = 32,
                                         .has_masks = true,
                                         .masks_words = true,
                                         .has_gathers = true,
                                         .permutes_words = true,
-                                        .estimates_roots = true};
+                                        .estimates_roots = true,
+                                        .widest_atomic_bytes = 16};
 
 } // namespace falx::jit

@@ -62,6 +62,12 @@ void note_failure(const std::optional<sycl::exception>& failure) {
   if (failure) log::note(log::topic::jit, "keeping the code that there is: ", failure->what());
 }
 
+/// For good: a thread may not raise its priority again.
+void yield_to_program(bool wholly) {
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + background_niceness);
+  if (const sched_param none{}; wholly) pthread_setschedparam(pthread_self(), SCHED_IDLE, &none);
+}
+
 struct service {
   using job_lists = std::array<std::deque<std::function<void()>>, 4>;
 
@@ -79,19 +85,20 @@ struct service {
     return *only;
   }
 
-  void run_next() {
+  void run_next(bool when_idle) {
     std::unique_lock lock(mutex);
     changed.wait(lock, [&] { return pauses == 0; });
-    auto* const list = std::ranges::find_if_not(waiting, &job_lists::value_type::empty);
-    if (list == waiting.end()) return;
+    auto* const list = when_idle ? &waiting_for_idle
+                                 : std::ranges::find_if_not(waiting, &job_lists::value_type::empty);
+    if (when_idle ? list->empty() : list == waiting.end()) return;
     auto job = std::make_unique<std::function<void()>>(std::move(list->front()));
     list->pop_front();
     ++running;
+    running_when_idle += when_idle;
     ++using_drivers;
     lock.unlock();
 
-    if (!std::exchange(is_in_background, true))
-      setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + background_niceness);
+    if (!std::exchange(is_in_background, true)) yield_to_program(when_idle);
     try {
       note_failure(run_compile(*job));
       job.reset();
@@ -102,8 +109,14 @@ struct service {
     }
     lock.lock();
     --running;
+    running_when_idle -= when_idle;
     --using_drivers;
     changed.notify_all();
+  }
+
+  bool is_busy() const {
+    return running != running_when_idle ||
+           !std::ranges::all_of(waiting, &job_lists::value_type::empty);
   }
 
   void pause() {
@@ -128,10 +141,12 @@ struct service {
 
   void close() {
     job_lists dropped;
+    job_lists::value_type dropped_for_idle;
     std::unique_lock lock(mutex);
     if (std::exchange(is_closed, true) || is_compiling) return;
+    was_cut_short = is_busy();
     dropped.swap(waiting);
-    was_cut_short = running != 0 || !std::ranges::all_of(dropped, &job_lists::value_type::empty);
+    dropped_for_idle.swap(waiting_for_idle);
     changed.wait_for(lock, longest_wait_for_jobs, [&] { return using_drivers == 0; });
     const std::vector<void (*)()> steps = exit_steps;
     lock.unlock();
@@ -150,14 +165,17 @@ struct service {
   std::atomic<std::size_t> threads;
   thread_pool awaited{{"falx-compile", 64, compile_stack_bytes, true}};
   thread_pool background{{"falx-improve", threads, compile_stack_bytes, true}};
+  thread_pool idle{{"falx-try", threads, compile_stack_bytes, true}};
 
   std::mutex mutex;
   std::condition_variable changed;
   job_lists waiting;
+  job_lists::value_type waiting_for_idle;
   std::vector<std::unique_ptr<std::function<void()>>> abandoned_jobs;
   std::vector<void (*)()> exit_steps;
   std::size_t running = 0;
-  /// Of those, the ones that the end of the process must wait for.
+  std::size_t running_when_idle = 0;
+  /// Of those that run, the ones that the end of the process must wait for.
   std::size_t using_drivers = 0;
   std::size_t pauses = 0;
   bool is_closed = false;
@@ -209,20 +227,26 @@ void compile_later(urgency rank, std::function<void()> job) {
     if (shared.threads != 0) {
       auto& list = shared.waiting[static_cast<std::size_t>(rank)];
       list.insert(rank == urgency::guessed ? list.begin() : list.end(), std::move(job));
-      shared.background.add([&shared] { shared.run_next(); });
+      shared.background.add([&shared] { shared.run_next(false); });
       return;
     }
   }
   compile_and_wait({}, [&] { note_failure(run_compile(job)); });
 }
 
+void compile_when_idle(std::function<void()> job) {
+  if (background_threads() == 0) return compile_later(urgency::trial, std::move(job));
+  service& shared = service::get();
+  const std::lock_guard lock(shared.mutex);
+  if (shared.is_closed) return;
+  shared.waiting_for_idle.push_back(std::move(job));
+  shared.idle.add([&shared] { shared.run_next(true); });
+}
+
 void wait_for_background(std::chrono::nanoseconds patience) {
   service& shared = service::get();
   std::unique_lock lock(shared.mutex);
-  shared.changed.wait_for(lock, patience, [&] {
-    return shared.running == 0 &&
-           std::ranges::all_of(shared.waiting, &service::job_lists::value_type::empty);
-  });
+  shared.changed.wait_for(lock, patience, [&] { return !shared.is_busy(); });
 }
 
 std::chrono::nanoseconds time_spent_waiting() {

@@ -29,6 +29,10 @@ enum class urgency {
 /// Where there is no such thread, the caller waits for the job.
 void compile_later(urgency, std::function<void()> job);
 
+/// The same for a job that is to take no time from the program: it runs only on a core that would
+/// be idle. It counts neither for wait_for_background nor as unfinished.
+void compile_when_idle(std::function<void()> job);
+
 /// Waits until no job is left, or for so long.
 void wait_for_background(std::chrono::nanoseconds patience);
 

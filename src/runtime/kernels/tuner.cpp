@@ -26,7 +26,7 @@ struct thresholds {
 
 const thresholds& thresholds_for(const code_build& guess) {
   static constexpr thresholds gpu{13'000, 300'000, 256};
-  // Its threads take time to gather, and its compiles take their time from its kernels.
+  // Its threads take time to gather, and its code takes longer to compile.
   static constexpr thresholds cpu{50'000, 10'000'000, 1 << 20};
   return guess.table().device->model().gpu ? gpu : cpu;
 }
@@ -254,28 +254,35 @@ void tuner::request_code() {
   if (has_changed_) save_later();
 
   for (const auto& [index, plan] : wanted) {
-    const auto build = [this, plan] {
-      try {
-        // The first reading starts the device's clock, which takes long.
-        std::uint64_t unused = 0;
-        urDeviceGetGlobalTimestamps(guess_.table().device->handle(), &unused, nullptr);
-        return guess_.with_plan(plan).compile();
-      } catch (const sycl::exception& cause) {
-        log::note(log::topic::jit, "leaving out ", describe(plan), ": ", cause.what());
-        return std::unique_ptr<loaded_code>();
-      }
-    };
     if (background_threads() != 0) {
-      compile_later(urgency::trial, [this, hold = table_hold(guess_.table()), index, build] {
-        admit(index, build());
-      });
+      compile_later(urgency::trial,
+                    [this, hold = table_hold(guess_.table()), index, plan] { fetch(index, plan); });
       continue;
     }
     // This thread holds the lock.
     std::unique_ptr<loaded_code> code;
-    compile_and_wait({}, [&] { code = build(); });
+    compile_and_wait({}, [&] { code = code_for(plan, &code_build::compile); });
     admit(index, std::move(code));
   }
+}
+
+std::unique_ptr<loaded_code> tuner::code_for(const jit::plan& plan, code_source source) const try {
+  // The first reading starts the device's clock, which takes long.
+  std::uint64_t unused = 0;
+  urDeviceGetGlobalTimestamps(guess_.table().device->handle(), &unused, nullptr);
+  return (guess_.with_plan(plan).*source)();
+} catch (const sycl::exception& cause) {
+  log::note(log::topic::jit, "leaving out ", describe(plan), ": ", cause.what());
+  return nullptr;
+}
+
+void tuner::fetch(std::size_t index, const jit::plan& plan) {
+  if (guess_.table().device->model().gpu) return admit(index, code_for(plan, &code_build::compile));
+  if (auto cached = code_for(plan, &code_build::from_cache)) return admit(index, std::move(cached));
+  // A compile beside a CPU's kernels would slow them, and spoil their times.
+  compile_when_idle([this, hold = table_hold(guess_.table()), index, plan] {
+    admit(index, code_for(plan, &code_build::compile));
+  });
 }
 
 std::optional<abi::launch_block> tuner::block_for(const loaded_code& code) const try {

@@ -73,6 +73,11 @@ private:
   void judge(const round& finished);
   void conclude();
   void request_code();
+  using code_source = std::unique_ptr<loaded_code> (code_build::*)() const;
+  /// Null if there is none.
+  std::unique_ptr<loaded_code> code_for(const jit::plan& plan, code_source source) const;
+  /// In the background. It admits the code, now or later.
+  void fetch(std::size_t index, const jit::plan& plan);
   void admit(std::size_t index, std::unique_ptr<loaded_code> code);
   /// For a launch of the latest size. None if the code cannot run that.
   std::optional<abi::launch_block> block_for(const loaded_code& code) const;

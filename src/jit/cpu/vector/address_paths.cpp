@@ -90,8 +90,11 @@ bool reorders_lanes(const Instruction& access, const spmd::divergence& shapes) {
 
 std::optional<address_path> path_if_often_adjacent(Instruction& access,
                                                    const spmd::divergence& shapes) {
-  address_path path{.source = getLoadStorePointerOperand(&access), .step = size_of(access)};
-  if (!has_vector_form(access) || !shapes.of(path.source).is_varying()) return std::nullopt;
+  const bool is_update = isa<AtomicRMWInst>(access);
+  address_path path{.source = access.getOperand(isa<StoreInst>(access) ? 1 : 0),
+                    .step = size_of(access)};
+  if ((!is_update && !has_vector_form(access)) || !shapes.of(path.source).is_varying())
+    return std::nullopt;
   while (Use* inner = moved_operand(path.source, shapes)) {
     if (isa<GetElementPtrInst>(path.source) && inner->getOperandNo() != 0) {
       const std::int64_t scale =

@@ -2,7 +2,7 @@
 // After:   atomicrmw add ptr %count, i32 (reduce.add %v)
 //
 // Each result is one that the lanes would get if they took their turns in order, with no other
-// thread in between.
+// thread in between. Neighbouring floats share a compare-and-swap.
 #include "jit/cpu/vector/widener.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -65,7 +65,86 @@ void add_floats_in_turn(IRBuilderBase& builder, const AtomicRMWInst& update, Val
 
 } // namespace
 
+// A block is aligned, and so valid if any lane's element is in it. The rest of it gets back what it
+// holds at that very moment.
+Value* widener::add_in_blocks(AtomicRMWInst& update, Value* first) {
+  const unsigned bytes = model_.widest_atomic_bytes;
+  const unsigned width = bytes / size_of(update);
+  Type* element = update.getType();
+  AllocaInst* terms = temporary(FixedVectorType::get(element, lanes_ + 2 * width));
+  builder_.CreateAlignedStore(vector_of(update.getValOperand()),
+                              builder_.CreateConstGEP1_64(element, terms, width), Align(1));
+  Value* skew =
+      builder_.CreateAnd(builder_.CreatePtrToInt(first, builder_.getInt64Ty()), bytes - 1);
+  Value* running =
+      builder_.CreateShl(builder_.CreateZExt(bits_of(mask_.lanes), builder_.getInt64Ty()),
+                         builder_.CreateUDiv(skew, builder_.getInt64(size_of(update))));
+
+  const auto block = [&](const char* name) {
+    return BasicBlock::Create(builder_.getContext(), name, builder_.GetInsertBlock()->getParent());
+  };
+  const std::array blocks{builder_.GetInsertBlock(), block("block"), block("attempt"),
+                          block("added"), block("blocks")};
+  const auto [before, start, attempt, added, after] = blocks;
+  builder_.CreateBr(start);
+  builder_.SetInsertPoint(start);
+  PHINode* left = builder_.CreatePHI(running->getType(), 2);
+  Value* place =
+      builder_.CreateAnd(builder_.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder_.getTrue()),
+                         -std::uint64_t{width});
+  Value* offset =
+      builder_.CreateSub(builder_.CreateMul(place, builder_.getInt64(size_of(update))), skew);
+  Value* address = builder_.CreatePtrAdd(first, offset);
+  Type* floats = FixedVectorType::get(element, width);
+  Type* whole = builder_.getIntNTy(8 * bytes);
+  Value* own_terms = builder_.CreateAlignedLoad(
+      floats, builder_.CreatePtrAdd(terms, builder_.CreateAdd(offset, builder_.getInt64(bytes))),
+      Align(1));
+  Value* own_lanes = builder_.CreateBitCast(
+      builder_.CreateTrunc(builder_.CreateLShr(left, place), builder_.getIntNTy(width)),
+      FixedVectorType::get(builder_.getInt1Ty(), width));
+  // It is only a guess, so it may be torn.
+  Value* guess = builder_.CreateFreeze(builder_.CreateAlignedLoad(whole, address, Align(bytes)));
+  builder_.CreateBr(attempt);
+
+  builder_.SetInsertPoint(attempt);
+  PHINode* seen = builder_.CreatePHI(whole, 2);
+  Value* old = builder_.CreateBitCast(seen, floats);
+  Value* sums = builder_.CreateSelect(own_lanes, builder_.CreateFAdd(old, own_terms), old);
+  Value* swap =
+      builder_.CreateAtomicCmpXchg(address, seen, builder_.CreateBitCast(sums, whole), Align(bytes),
+                                   AtomicOrdering::Monotonic, AtomicOrdering::Monotonic);
+  seen->addIncoming(guess, start);
+  seen->addIncoming(builder_.CreateExtractValue(swap, 0), attempt);
+  builder_.CreateCondBr(builder_.CreateExtractValue(swap, 1), added, attempt);
+
+  builder_.SetInsertPoint(added);
+  Value* rest = builder_.CreateAnd(
+      left, builder_.CreateShl(builder_.getInt64(~std::uint64_t{0} << width), place));
+  left->addIncoming(running, before);
+  left->addIncoming(rest, added);
+  builder_.CreateCondBr(builder_.CreateIsNull(rest), after, start);
+  builder_.SetInsertPoint(after);
+  return nullptr;
+}
+
+std::optional<widener::adjacency> widener::adjacent_floats(AtomicRMWInst& update) {
+  if (update.getOperation() != AtomicRMWInst::FAdd || !update.use_empty() ||
+      update.getOrdering() != AtomicOrdering::Monotonic ||
+      update.getSyncScopeID() == SyncScope::SingleThread || size_of(update) < 4 ||
+      size_of(update) >= model_.widest_atomic_bytes || update.getAlign() < size_of(update) ||
+      lanes_ > 32)
+    return std::nullopt;
+  Value* pointer = update.getPointerOperand();
+  if (shapes_.of(pointer).stride != size_of(update)) return probe(update);
+  return adjacency{base_of(pointer), guard_of(pointer)};
+}
+
 Value* widener::widen_atomic(AtomicRMWInst& update) {
+  if (const std::optional<adjacency> place = adjacent_floats(update))
+    return choose(
+        place->holds, [&] { return add_in_blocks(update, place->first); },
+        [&] { return each_lane(update); });
   const Intrinsic::ID reduction = reduction_for(update.getOperation());
   const spmd::shape shape = shapes_.of(update.getPointerOperand());
   if (shape.is_varying() || shape.stride != 0 || reduction == Intrinsic::not_intrinsic ||

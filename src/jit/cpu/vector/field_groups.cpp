@@ -72,7 +72,8 @@ private:
 } // namespace
 
 std::int64_t size_of(const Instruction& access) {
-  return access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access));
+  return access.getDataLayout().getTypeAllocSize(isa<StoreInst>(access) ? getLoadStoreType(&access)
+                                                                        : access.getType());
 }
 
 bool is_prefetch(const Instruction& instruction) {

@@ -5,6 +5,7 @@
 #include "jit/core/builtins.hpp"
 #include "jit/core/maths.hpp"
 #include "jit/cpu/architecture.hpp"
+#include "jit/cpu/dot_products.hpp"
 #include "jit/cpu/maths.hpp"
 #include "jit/cpu/vector/widener.hpp"
 
@@ -69,6 +70,9 @@ Value* widener::widen_varying(Instruction& scalar) {
 
 Value* widener::widen_call(CallInst& site) {
   if (builtin_of(site)) return widen_shuffle(site);
+  if (is_dot_product(site))
+    return dot_product(builder_, site, vector_of(site.getOperand(0)),
+                       vector_of(site.getOperand(1)));
   if (const std::optional<std::string_view> name = maths_name(site))
     return widen_maths(site, *name);
   const Intrinsic::ID which = site.getIntrinsicID();

@@ -91,18 +91,27 @@ Value* widener::load_from_piece(LoadInst& load, const record_piece& piece) {
       find_if(piece.members, [&](const auto& each) { return each.access == &load; })->offset;
   if (piece.members[0].access == &load) {
     const unsigned side = PowerOf2Ceil(piece.units);
-    Type* type = FixedVectorType::get(builder_.getIntNTy(8 * piece.unit_bytes), piece.units);
+    const auto load_units = [&](Value* address, unsigned first, unsigned count) -> Value* {
+      Type* unit = builder_.getIntNTy(8 * piece.unit_bytes);
+      LoadInst* own =
+          builder_.CreateAlignedLoad(FixedVectorType::get(unit, count),
+                                     builder_.CreateConstGEP1_64(unit, address, first), Align(1));
+      keep_common_scopes(*own, piece);
+      return own;
+    };
     SmallVector<SmallVector<Value*>, 4> parts(side);
     for (const auto [lane, address] : enumerate(addresses_of(load.getPointerOperand(), -offset))) {
-      LoadInst* own = builder_.CreateAlignedLoad(type, address, Align(1));
-      keep_common_scopes(*own, piece);
-      parts[lane % side].push_back(builder_.CreateShuffleVector(
-          own, createSequentialMask(0, piece.units, side - piece.units)));
+      // Three units are quickest as two pairs that overlap.
+      parts[lane % side].push_back(
+          piece.units == 3
+              ? concatenateVectors(builder_, {load_units(address, 0, 2), load_units(address, 1, 2)})
+              : load_units(address, 0, side));
     }
     SmallVector<Value*, 4> rows;
     for (const auto& each : parts)
       rows.push_back(each.size() == 1 ? each[0] : concatenateVectors(builder_, each));
     loaded_[&piece] = transpose_squares(builder_, rows, lanes_);
+    if (piece.units == 3) loaded_[&piece][2] = loaded_[&piece][3];
   }
   Value* bits = builder_.CreateLShr(loaded_[&piece][offset / piece.unit_bytes],
                                     8 * (offset % piece.unit_bytes));

@@ -146,6 +146,9 @@ private:
 
   // atomics.cpp
   llvm::Value* widen_atomic(llvm::AtomicRMWInst&);
+  /// Empty unless it adds to floats that may share an atomic operation.
+  std::optional<adjacency> adjacent_floats(llvm::AtomicRMWInst&);
+  llvm::Value* add_in_blocks(llvm::AtomicRMWInst&, llvm::Value* first);
 
   // lane_loop.cpp
   /// Runs the instruction once for each running lane, in order.
