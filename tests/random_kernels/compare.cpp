@@ -1,13 +1,12 @@
 // Runs each generated kernel on each device and compares all its outputs with the host's.
 #include "harness/every_device.hpp"
-#include "harness/process.hpp"
 #include "random_kernels/harness.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
-#include <optional>
 #include <random>
 
 namespace falx::test::random_kernels {
@@ -166,8 +165,7 @@ TEST_P(random_kernels, give_the_results_of_the_host) {
     std::fill_n(field, most_items, 0);
     run_on_host(kernel, view(in, out[0], spare, out[0].field.data(), shift, count, lone[0]));
     const std::string plan = has_own_plans ? plan_for(kernel) : "";
-    std::optional<scoped_variable> forced;
-    if (has_own_plans) forced.emplace("FALX_PLAN", plan);
+    if (has_own_plans) setenv("FALX_PLAN", plan.c_str(), 1);
     EXPECT_NO_THROW(kernel.on_device(queue, view(in, out[1], spare, field, shift, count, lone[1])))
         << kernel.name << ' ' << plan;
     std::copy_n(field, most_items, out[1].field.begin());

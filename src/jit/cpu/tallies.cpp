@@ -33,6 +33,8 @@ constexpr std::uint64_t line_bytes = 64;
 /// atomic does.
 constexpr std::uint64_t bytes_for_an_update = 32;
 constexpr std::uint64_t assumed_iterations = 16;
+/// Every share gets so much, or all that its updates can reach.
+constexpr std::uint64_t least_extent = 2048;
 
 /// Empty unless the access is an update whose place among its like does not matter.
 std::optional<tally> tally_of(const access& each) {
@@ -99,7 +101,8 @@ SmallVector<std::pair<AtomicRMWInst*, tally>> deferrable_updates(kernel& subject
 std::uint64_t reach_of(kernel& subject, AtomicRMWInst& update) {
   ScalarEvolution& evolution = evolution_of(subject);
   const SCEV* offset = evolution.removePointerBase(evolution.getSCEV(update.getPointerOperand()));
-  return evolution.getUnsignedRangeMax(offset).getLimitedValue(UINT32_MAX) + 1;
+  return evolution.getUnsignedRangeMax(offset).getLimitedValue(UINT32_MAX) +
+         update.getType()->getIntegerBitWidth() / 4;
 }
 
 Constant* identity_of(const tally& array) {
@@ -124,8 +127,22 @@ Value* aligned_start(IRBuilderBase& builder, const tally& array) {
       {pointer, builder.getInt64(-std::uint64_t{array.type->getBitWidth() / 8})});
 }
 
+/// The address that lies in the copy as `address` does in the array. It keeps the address's own
+/// steps, which the vectoriser can take for one lane at a time.
+Value* in_copy(IRBuilderBase& builder, Value* address, const tally& array) {
+  auto* step = dyn_cast<GetElementPtrInst>(address);
+  if (!step)
+    return builder.CreatePtrAdd(array.copy, builder.CreatePtrDiff(builder.getInt8Ty(), address,
+                                                                  aligned_start(builder, array)));
+  Value* base = in_copy(builder, step->getPointerOperand(), array);
+  return builder.CreateGEP(step->getSourceElementType(), base,
+                           SmallVector<Value*>(step->indices()));
+}
+
 void redirect(AtomicRMWInst& update, const tally& array) {
   IRBuilder<> builder(&update);
+  Value* own = in_copy(builder, update.getPointerOperand(), array);
+  if (array.is_whole) return update.setOperand(0, own);
   Value* offset = builder.CreatePtrDiff(builder.getInt8Ty(), update.getPointerOperand(),
                                         aligned_start(builder, array));
   Value* is_near =
@@ -137,9 +154,7 @@ void redirect(AtomicRMWInst& update, const tally& array) {
   mark(*before->getTerminator(), hint::mostly_taken);
   update.moveBefore(far->getIterator());
   builder.SetInsertPoint(near);
-  Instruction* own = update.clone();
-  own->setOperand(0, builder.CreatePtrAdd(array.copy, offset));
-  builder.Insert(own);
+  builder.Insert(update.clone())->setOperand(0, own);
 }
 
 /// Leaves the builder in the body of a new loop, and gives the offset that it has reached.
@@ -199,8 +214,11 @@ void tallies::keep(kernel& subject) {
     kept.is_updated_in_loop |= loops_of(subject).getLoopFor(update->getParent()) != nullptr;
   }
   for (tally& each : kept_) {
-    each.bytes = alignTo(std::min(each.bytes, subject.model.cpu->most_tally_bytes / kept_.size()),
-                         line_bytes);
+    each.is_whole = each.bytes <= least_extent;
+    each.bytes =
+        alignTo(std::min(each.bytes, std::max(subject.model.cpu->most_tally_bytes / kept_.size(),
+                                              least_extent)),
+                line_bytes);
     for (GlobalVariable** variable : {&each.copy, &each.extent})
       *variable = new GlobalVariable(subject.module, Type::getInt64Ty(subject.module.getContext()),
                                      false, GlobalValue::ExternalLinkage, nullptr,
@@ -234,7 +252,6 @@ void tallies::merge(kernel& subject) {
     Value* wanted = builder.CreateMul(
         items,
         builder.getInt64(bytes_for_an_update * (each.is_updated_in_loop ? assumed_iterations : 1)));
-    constexpr std::uint64_t least_extent = 1024;
     Value* extent = builder.CreateBinaryIntrinsic(
         Intrinsic::umin, builder.CreateOr(builder.CreateAnd(wanted, -least_extent), least_extent),
         builder.getInt64(each.bytes));

@@ -15,6 +15,8 @@ struct tally {
   llvm::IntegerType* type;
   /// The most that the copy covers, in whole cache lines.
   std::uint64_t bytes = 0;
+  /// No update can reach further.
+  bool is_whole = false;
   bool is_updated_in_loop = false;
   /// They stand for the copy, and for how much of it is in use, until there is an entry.
   llvm::GlobalVariable* copy = nullptr;

@@ -3,7 +3,7 @@
 ; RUN:   --passes=keep-tallies,make-work-item,cut-stages,make-loops,merge-tallies | FileCheck %s
 
 ; CHECK-NOT: @tally
-; CHECK: alloca [1024 x i8]
+; CHECK: alloca [131072 x i8]
 ; CHECK: store <16 x i32> zeroinitializer
 ; CHECK-DAG: atomicrmw add {{.*}} syncscope("singlethread")
 ; CHECK-DAG: icmp ne <16 x i32>
@@ -12,9 +12,9 @@ define void @body(ptr %launch, ptr %closure) {
   %second = getelementptr inbounds i8, ptr %closure, i64 8
   %keys = load ptr, ptr %second
   %i = call i64 @__falx_global_id(i32 0)
-  %from = getelementptr inbounds i8, ptr %keys, i64 %i
-  %key = load i8, ptr %from
-  %index = zext i8 %key to i64
+  %from = getelementptr inbounds i16, ptr %keys, i64 %i
+  %key = load i16, ptr %from
+  %index = zext i16 %key to i64
   %bin = getelementptr inbounds i32, ptr %bins, i64 %index
   %old = atomicrmw add ptr %bin, i32 1 monotonic
   ret void

@@ -131,7 +131,7 @@ private:
     // A store, or an atomic on local memory, takes a cycle or two, so the loop itself would count.
     const bool is_cheap =
         isa<StoreInst>(scalar_) || getAtomicSyncScopeID(&scalar_) == SyncScope::SingleThread;
-    const unsigned at_once = is_cheap ? std::min(owner_.lanes_, 4U) : 1;
+    const unsigned at_once = is_cheap ? std::min(owner_.lanes_, 8U) : 1;
     repeat(builder_.getInt64(0), owner_.lanes_, [&](Value* first) {
       for (unsigned next = 0; next < at_once; ++next)
         visit(builder_.CreateNUWAdd(first, builder_.getInt64(next)));
