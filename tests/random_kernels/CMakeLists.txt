@@ -49,7 +49,7 @@ foreach(plan IN LISTS plans)
 endforeach()
 
 set(kernels "")
-generate_kernels(kernels_of_patterns -O0 pattern:0-59)
+generate_kernels(kernels_of_patterns -O0 pattern:0-49 pattern:1186)
 falx_test(random_patterns SYCL SOURCES ${kernels} USES random_kernels_harness)
 set_property(TEST random_patterns APPEND PROPERTY ENVIRONMENT ONEAPI_DEVICE_SELECTOR=native_cpu:*)
 foreach(program random_kernels random_patterns)

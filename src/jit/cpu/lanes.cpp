@@ -32,14 +32,6 @@ plan with_lanes(unsigned lanes, bool span_rows) {
   return {.lanes = static_cast<std::uint8_t>(lanes), .lanes_span_rows = span_rows};
 }
 
-bool sub_groups_cooperate(const Function& body) {
-  return any_of(instructions(body), [](const Instruction& instruction) {
-    const std::optional<builtin> which = builtin_of(instruction);
-    return which == builtin::sub_group_barrier ||
-           (which && effect_of(*which) == builtin_effect::exchange);
-  });
-}
-
 /// Throws an obstacle if no plan with several lanes suits the kernel.
 void require_vectors(kernel& subject) {
   const item_layout layout(subject, {});
@@ -165,6 +157,14 @@ std::vector<plan> rank_vector_plans(kernel& subject) {
 }
 
 } // namespace
+
+bool sub_groups_cooperate(const Function& body) {
+  return any_of(instructions(body), [](const Instruction& instruction) {
+    const std::optional<builtin> which = builtin_of(instruction);
+    return which == builtin::sub_group_barrier ||
+           (which && effect_of(*which) == builtin_effect::exchange);
+  });
+}
 
 void note_obstacle(const kernel& subject, const std::exception& reason) {
   log::note(log::topic::jit, subject.image.display_name, " is not vectorised because ",

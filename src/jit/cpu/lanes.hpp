@@ -14,6 +14,9 @@ std::vector<plan> rank_lanes(kernel&);
 /// The nearest lanes to those of `wanted` that give right results, as such a plan.
 plan nearest_lanes(kernel&, const plan& wanted);
 
+/// Their work-items exchange values or meet at barriers, so a sub-group is to be one vector.
+bool sub_groups_cooperate(const llvm::Function& body);
+
 /// Vector code calls another maths library than scalar code does, and LLVM takes other liberties.
 bool lanes_may_change_bits(const kernel&);
 

@@ -13,6 +13,7 @@
 #include "jit/core/barrier_regions.hpp"
 #include "jit/core/builtins.hpp"
 #include "jit/core/checks.hpp"
+#include "jit/cpu/lanes.hpp"
 #include "jit/cpu/private_memory.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -77,6 +78,11 @@ SmallVector<walk> walks_of(kernel& subject) {
 /// How many times to unroll its loop. 1 unless it goes along a row of its own.
 unsigned unrolling_for(const walk& each) {
   if (each.is_side_by_side || each.step > 8 || each.loop->getNumBlocks() != 1) return 1;
+  // Work-items that meet in it must not be parted between the unrolled loop and its remainder.
+  const auto meets_others = [](const Instruction& step) {
+    return isa<CallInst>(step) && cast<CallInst>(step).isConvergent();
+  };
+  if (any_of(*each.loop->getHeader(), meets_others)) return 1;
   const std::uint64_t room = largest_unrolled_loop / each.loop->getHeader()->size();
   return std::bit_floor(
       std::clamp(std::min(unrolled_bytes / each.step, room), 1UL, greatest_unrolling));
@@ -96,14 +102,15 @@ SmallVector<Loop*> group_walks(kernel& subject) {
   if (subject.kind != image::kind::nd_range || is_checked(subject) ||
       private_bytes(*subject.body) > most_waiting_bytes || !flow_of(subject).regular())
     return {};
+  // A sub-group's work-items might leave the loop in different turns, and then never meet.
+  if (sub_groups_cooperate(*subject.body)) return {};
   SmallVector<const BasicBlock*> meetings;
   for (const CallInst* site : calls_to(*subject.body, builtin::barrier))
     meetings.push_back(site->getParent());
   const auto seed = [](const Value& value, const spmd::divergence&) {
     const std::optional<builtin> which = builtin_of(value);
-    const bool is_own = which && (which == builtin::local_id || which == builtin::sub_group_id ||
-                                  which == builtin::sub_group_lane ||
-                                  effect_of(*which) == builtin_effect::exchange);
+    const bool is_own = which == builtin::local_id || which == builtin::sub_group_id ||
+                        which == builtin::sub_group_lane;
     return is_own ? std::optional(spmd::shape::varying()) : std::nullopt;
   };
   SmallVector<Loop*> found;
