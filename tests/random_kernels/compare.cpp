@@ -114,7 +114,8 @@ std::string differences(const outputs& got, const outputs& right, std::size_t co
       difference("field", got.field, right.field) + (got.total == right.total ? "" : "total ");
   // The loosest of SYCL's limits here is 16 ULP, and the host has an error of its own.
   for (std::size_t item = 0; item < count; ++item)
-    if (!(std::fabs(got.approximate[item] - right.approximate[item]) <=
+    if (got.approximate[item] != right.approximate[item] &&
+        !(std::fabs(got.approximate[item] - right.approximate[item]) <=
           std::fabs(right.approximate[item]) * 0x1p-23F * 20))
       return found + "approximate[" + std::to_string(item) + "]";
   return found;

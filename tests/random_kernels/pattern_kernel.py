@@ -104,6 +104,7 @@ class PatternKernel(Kernel):
             "$V += t.input_bytes[sycl::min(u32(t.id) - $U, 70U)];",
             "d += t.doubles[$C ? int(t.x) : int(t.x) + int($U)];",
             "t.words[t.id < t.count - $U ? t.id : t.count + t.id] += $W;",
+            "$V += t.input[long(t.y) * t.n * 40 + int(t.x + $U)] + t.input_bytes[t.y * 9];",
             "t.longs[(u32(t.id) + t.threes[t.id]) - 3] += w;")
 
     def tally(self, _: Scope) -> str:
@@ -124,5 +125,6 @@ class PatternKernel(Kernel):
     def sizes(self) -> tuple[int, list[int], list[int]]:
         if not self.grouped:
             return super().sizes()
-        local = self.random.choice([[64], [64], [128], [256], [2, 64], [16, 4], [64, 1]])
+        local = self.random.choice([[64], [64], [128], [256], [2, 64], [16, 4], [8, 8],
+                                    [4, 16], [64, 1]])
         return len(local), [size * self.random.randint(1, 3) for size in local], local

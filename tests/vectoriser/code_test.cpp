@@ -82,6 +82,16 @@ TEST_F(vector_code, a_clamped_index_is_one_access_away_from_the_edge) {
   for (int index = 0; index < 100; ++index) EXPECT_EQ(out[index], std::clamp(index - 2, 0, 90));
 }
 
+TEST_F(vector_code, a_sub_group_that_spans_rows_has_an_access_for_each) {
+  int* out = shared<int>(16 * 48);
+  queue.parallel_for(sycl::nd_range<2>({16, 48}, {8, 16}), [=](sycl::nd_item<2> item) {
+    out[item.get_global_id(0) * 48 + item.get_global_id(1)] +=
+        sycl::shift_group_left(item.get_sub_group(), int(item.get_local_id(0)), 16);
+  });
+  expect_code({"store <16 x i32>"}, {"gather", "scatter"});
+  EXPECT_EQ(out[2 * 48 + 20], 3);
+}
+
 TEST_F(vector_code, a_private_array_with_a_uniform_index_needs_no_gather) {
   int* out = shared<int>(64);
   const int* order = shared<int>(50);

@@ -120,6 +120,25 @@ TEST_F(vector_results, products_of_bytes_keep_their_signs) {
   for (int index = 0; index < 200; ++index) EXPECT_EQ(out[index], all(in[index], in[index + 1]));
 }
 
+TEST_F(vector_results, a_warp_that_shares_volatile_local_memory_stays_in_step) {
+  int* out = shared<int>();
+  queue
+      .submit([&](sycl::handler& handler) {
+        const sycl::local_accessor<int> slots(64, handler);
+        handler.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
+          const int self = item.get_local_id(0);
+          volatile int* const sums = &slots[0];
+          sums[self] = self;
+          sycl::group_barrier(item.get_group());
+          for (int step = 32; self < 32 && step > 0; step /= 2)
+            sums[self] = sums[self] + sums[self + step];
+          if (self == 0) *out = sums[0];
+        });
+      })
+      .wait();
+  EXPECT_EQ(*out, 63 * 32);
+}
+
 TEST_F(vector_results, ranges_of_irregular_sizes) {
   int* visits = shared<int>(4000);
   for (const sycl::range<3> extent :

@@ -20,6 +20,9 @@ namespace {
 /// A larger stage has only its masked form, which halves the time to compile it.
 constexpr unsigned largest_stage_in_two_forms = 400;
 
+/// In lanes. A gather is as quick as shorter accesses.
+constexpr unsigned shortest_segment = 4;
+
 /// As abi::cpu_kernel::item_cost.
 std::uint64_t item_cost(const Function& body) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
@@ -43,9 +46,13 @@ void add_vector_forms(stage& part, const kernel& subject) {
     return shape_across_lanes(parameter_of(given), layout);
   };
   const bool has_long_rows = layout.row_length() >= model.shortest_permuted_row;
+  const unsigned width = layout.local_size[0];
+  const bool has_segments = layout.flat && !subject.is_draft && isPowerOf2_32(width) &&
+                            width >= shortest_segment && width < layout.lanes;
   const auto form = [&](bool masked) {
-    return &vectorise(*part.scalar, {subject.plan, model, !subject.is_draft,
-                                     has_long_rows && !subject.is_draft, shape_of, masked});
+    return &vectorise(*part.scalar,
+                      {subject.plan, model, !subject.is_draft, has_long_rows && !subject.is_draft,
+                       has_segments ? width : 0, shape_of, masked});
   };
   const bool always_full = layout.vectors_are_full() || part.refills;
   if (always_full ||

@@ -6,6 +6,7 @@
 #include "jit/cpu/cost.hpp"
 #include "jit/cpu/loop_order.hpp"
 #include "jit/cpu/private_memory.hpp"
+#include "jit/cpu/vector/record_pieces.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 #include "jit/cpu/waiting_loops.hpp"
 #include "support/log.hpp"
@@ -77,6 +78,18 @@ unsigned vectors_in_flight(const Function& body, const cost& one, const cpu_mode
   return room >= 4 ? 4 : room >= 2 ? 2 : 1;
 }
 
+/// Those along rows, and those that lie together in records already.
+DenseSet<const Instruction*> transposed_accesses(kernel& subject) {
+  DenseSet<const Instruction*> found = row_accesses(subject);
+  spmd::control_flow flow(*subject.body, spmd::control_flow::form::as_it_stands);
+  const spmd::divergence& shapes = *divergence_of(subject, 0);
+  record_pieces pieces;
+  pieces.find(flow, shapes, field_groups(flow, shapes, subject.model.cpu->widest_step));
+  for (const Instruction& each : instructions(*subject.body))
+    if (pieces.of(each)) found.insert(&each);
+  return found;
+}
+
 /// A few ways to cover a row or a group, and the plain plan, the fastest first.
 std::vector<plan> rank_by_cost(kernel& subject) {
   run(subject, "canonical-flow");
@@ -89,7 +102,7 @@ std::vector<plan> rank_by_cost(kernel& subject) {
   const std::uint64_t row = usual.grouped ? width : subject.hints.longest_row;
   const std::uint64_t items = row * height * depth;
 
-  const DenseSet<const Instruction*> in_pieces = row_accesses(subject);
+  const DenseSet<const Instruction*> in_pieces = transposed_accesses(subject);
   const cost one = estimate(flow, usual, model, in_pieces);
   std::multimap<double, plan> times{{one.scalar, plan{}}};
   const auto consider = [&](unsigned lanes, bool span_rows) {
@@ -159,7 +172,10 @@ std::vector<plan> rank_vector_plans(kernel& subject) {
 } // namespace
 
 bool sub_groups_cooperate(const Function& body) {
-  return any_of(instructions(body), [](const Instruction& instruction) {
+  return any_of(instructions(body), [&](const Instruction& instruction) {
+    // Code from CUDA marks what a warp passes round with no barrier as volatile.
+    if (const Value* pointer = getLoadStorePointerOperand(&instruction))
+      return instruction.isVolatile() && may_come_from(pointer, body, {origin::place::local});
     const std::optional<builtin> which = builtin_of(instruction);
     return which == builtin::sub_group_barrier ||
            (which && effect_of(*which) == builtin_effect::exchange);

@@ -33,6 +33,9 @@ std::uint64_t streamable_bytes(kernel&);
 /// Makes plain accesses of the atomics that have LLVM's single-thread scope.
 void lower_single_thread_atomics(kernel&);
 
+/// Lets a relaxed atomic minimum or maximum only read, if it would change nothing.
+void skip_idle_extremes(kernel&);
+
 /// Replaces the scalar calls of rsqrtf, which the C library lacks.
 void expand_reciprocal_roots(kernel&);
 

@@ -39,11 +39,9 @@ std::string grid_planning() {
 
 constexpr std::string_view lowering =
     "flatten-short-branches,match-dot-products,unroll-row-walks,put-items-innermost,mark-streams,"
-    "keep-tallies,yield-"
-    "in-waiting-loops,"
-    "part-overlapping-regions,make-work-item,refill-lanes,cut-stages,vectorise-stages,make-loops,"
-    "merge-tallies,lower-single-thread-atomics,expand-reciprocal-roots,expand-dot-products,fence-"
-    "streams,"
+    "keep-tallies,yield-in-waiting-loops,part-overlapping-regions,make-work-item,refill-lanes,"
+    "cut-stages,vectorise-stages,make-loops,merge-tallies,lower-single-thread-atomics,"
+    "skip-idle-extremes,expand-reciprocal-roots,expand-dot-products,fence-streams,"
     "run-under-checker,outline-stages,dump<loops.ll>,verify,optimise-loops,narrow-masked-accesses,"
     "keep-blends-plain,widen-masks,probe-stack,bind-library-maths,split-long-blocks";
 
@@ -106,6 +104,8 @@ public:
          std::bind_front(&tallies::merge, &tallies_)},
         {"lower-single-thread-atomics", "Makes plain accesses of atomics that no other thread sees",
          lower_single_thread_atomics, instructions},
+        {"skip-idle-extremes", "Lets an atomic minimum or maximum that changes nothing only read",
+         skip_idle_extremes},
         {"expand-reciprocal-roots", "Computes rsqrt inline", expand_reciprocal_roots, instructions},
         {"expand-dot-products", "Computes such a sum inline where it has stayed scalar",
          expand_dot_products, instructions},

@@ -96,12 +96,13 @@ void divergence::follow_split(const BasicBlock& origin) {
       // Some go round again while others have left.
       loops_.insert(loop);
       partial_.insert_range(loop->blocks());
-      SmallVector<BasicBlock*> exits;
-      loop->getUniqueExitBlocks(exits);
-      for (const BasicBlock* exit : exits) {
+      // Unless the flow is canonical, an exit may be the back edge of a loop around this one.
+      SmallVector<Loop::Edge> exits;
+      loop->getExitEdges(exits);
+      for (const auto& [from, exit] : exits) {
         if (!is_in_scope(exit)) continue;
         joins_.insert(exit);
-        ahead[flow_.position(exit)] = flow_.position(exit);
+        ahead[flow_.destination(from, exit)] = flow_.destination(from, exit);
       }
     }
   }

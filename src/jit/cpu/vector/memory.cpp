@@ -1,7 +1,7 @@
 // Before:  %v = load float, ptr %p
 // After:   stride 4:        load <8 x float>, ptr %p0
 //          stride 8 to 32:  wide loads, which neighbouring fields share, and a shuffle
-//          otherwise:       a piece of a record, a window of local memory, a probe, or a gather
+//          otherwise:       a piece of a record, segments, a window, a probe, or else a gather
 //
 // A guarded address takes the first two ways only when its guard holds.
 #include "jit/cpu/vector/widener.hpp"
@@ -53,6 +53,7 @@ Value* widener::widen_load(LoadInst& load) {
   if (const record_piece* piece = records_.of(load)) return load_from_piece(load, *piece);
   const bool windowed = suits_window(load);
   const auto gathered = [&] { return gather(load); };
+  if (suits_segments(load)) return by_segments(load, gathered);
   const auto irregular = [&] { return windowed ? through_window(load, gathered) : gather(load); };
   if (const field_group* group = fields_.of(load)) {
     Value* guard = guard_of(getLoadStorePointerOperand(group->members[0].access));
@@ -152,6 +153,8 @@ void widener::widen_store(StoreInst& store) {
     choose(
         guard_of(pointer), [&] { return store_adjacent(store, base_of(pointer), step < 0); },
         [&] { return suits_window(store) ? through_window(store, scattered) : scatter(store); });
+  } else if (suits_segments(store)) {
+    by_segments(store, scattered);
   } else if (suits_window(store)) {
     through_window(store, scattered);
   } else if (const std::optional<adjacency> found = probe(store)) {

@@ -35,9 +35,10 @@ const char* name_of(hint known) {
 class linearizer {
 public:
   linearizer(spmd::control_flow& flow, const spmd::divergence& shapes,
-             const vector_request& request, Function& result)
+             const spmd::divergence* segment_shapes, const vector_request& request,
+             Function& result)
       : flow_(flow), shapes_(shapes), order_(flow, shapes), request_(request), result_(result),
-        builder_(new_block("start")), widener_(builder_, flow, shapes, request),
+        builder_(new_block("start")), widener_(builder_, flow, shapes, segment_shapes, request),
         heads_(flow.steps().size()), masks_(flow.steps().size()), waiting_(flow.steps().size()),
         mask_type_(widener_.wide_type(builder_.getInt1Ty())) {}
 
@@ -333,6 +334,26 @@ private:
   bool may_copy_ = true;
 };
 
+/// Of each run of so many lanes.
+spmd::divergence shapes_within(unsigned lanes, const spmd::control_flow& flow,
+                               const vector_request& request) {
+  const auto seed = [&](const Value& value, const spmd::divergence& known) -> std::optional<shape> {
+    if (const auto* given = dyn_cast<Argument>(&value)) {
+      shape form = request.shape_of(*given);
+      if (lanes < request.plan.lanes)
+        form.zero_bits = std::min<unsigned>(form.zero_bits, Log2_32(lanes));
+      return form;
+    }
+    if (isa<AllocaInst>(value)) return shape::uniform();
+    const std::optional<builtin> which = builtin_of(value);
+    if (!which) return std::nullopt;
+    const bool agree =
+        which == builtin::ballot || known.of(cast<CallInst>(value).getArgOperand(1)).is_uniform();
+    return agree ? shape::uniform() : shape::varying();
+  };
+  return {flow, lanes, seed};
+}
+
 } // namespace
 
 void mark(Instruction& subject, hint known) {
@@ -346,24 +367,17 @@ bool is_marked(const Instruction& subject, hint known) {
 Function& vectorise(Function& scalar, const vector_request& request) {
   spmd::control_flow flow(scalar);
   if (!flow.regular()) throw obstacle("one of its loops has several entries, or no exit");
-  const spmd::divergence shapes(
-      flow, request.plan.lanes,
-      [&](const Value& value, const spmd::divergence& known) -> std::optional<shape> {
-        if (const auto* given = dyn_cast<Argument>(&value)) return request.shape_of(*given);
-        if (isa<AllocaInst>(value)) return shape::uniform();
-        const std::optional<builtin> which = builtin_of(value);
-        if (!which) return std::nullopt;
-        const bool agree = which == builtin::ballot ||
-                           known.of(cast<CallInst>(value).getArgOperand(1)).is_uniform();
-        return agree ? shape::uniform() : shape::varying();
-      });
+  const spmd::divergence shapes = shapes_within(request.plan.lanes, flow, request);
+  std::optional<spmd::divergence> segment_shapes;
+  if (request.segment_lanes != 0)
+    segment_shapes.emplace(shapes_within(request.segment_lanes, flow, request));
 
   SmallVector<Type*> parameters(scalar.getFunctionType()->params());
   if (request.masked)
     parameters.push_back(IntegerType::get(scalar.getContext(), request.plan.lanes));
   Function& result = *Function::Create(FunctionType::get(scalar.getReturnType(), parameters, false),
                                        GlobalValue::ExternalLinkage, "vector", scalar.getParent());
-  linearizer(flow, shapes, request, result).run();
+  linearizer(flow, shapes, segment_shapes ? &*segment_shapes : nullptr, request, result).run();
   return result;
 }
 

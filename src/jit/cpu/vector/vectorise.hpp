@@ -27,6 +27,8 @@ struct vector_request {
   bool probes;
   /// It will run for so many vectors in a row that what they share costs little.
   bool has_long_rows;
+  /// If a vector spans several rows, the lanes of each, a power of two. Else 0.
+  unsigned segment_lanes;
   /// Each argument's shape, which is linear. Shuffles and ballots span all the lanes.
   llvm::function_ref<spmd::shape(const llvm::Argument&)> shape_of;
   /// The result takes one more argument, with a bit for each lane to run. At least one is set.

@@ -35,12 +35,14 @@ struct wide_value {
 
 class widener {
 public:
+  /// `segment_shapes` are those within each of the request's segments, or null if it has none.
   widener(llvm::IRBuilder<>& builder, spmd::control_flow& flow, const spmd::divergence& shapes,
-          const vector_request& request)
-      : builder_(builder), flow_(flow), shapes_(shapes), request_(request),
-        fields_(flow, shapes, request.model.widest_step), lanes_(request.plan.lanes),
-        model_(request.model) {
-    if (request.plan.transposes) records_.find(flow, shapes, fields_);
+          const spmd::divergence* segment_shapes, const vector_request& request)
+      : builder_(builder), flow_(flow), shapes_(shapes), segment_shapes_(segment_shapes),
+        request_(request), fields_(flow, shapes, request.model.widest_step),
+        lanes_(request.plan.lanes), model_(request.model) {
+    if (request.plan.transposes)
+      records_.find(flow, segment_shapes ? *segment_shapes : shapes, fields_);
   }
 
   void set_mask(const lane_mask& mask) { mask_ = mask; }
@@ -81,6 +83,7 @@ private:
     llvm::Value* holds;
   };
   class lane_loop;
+  class segmented;
   class window;
 
   // values.cpp
@@ -129,6 +132,11 @@ private:
   /// Empty where the lanes' addresses are unlikely to be adjacent.
   std::optional<adjacency> probe(llvm::Instruction& access);
 
+  // segments.cpp
+  /// Whether the lanes of each row have adjacent addresses, or for a load the same.
+  bool suits_segments(const llvm::Instruction& access) const;
+  llvm::Value* by_segments(llvm::Instruction& access, emitter otherwise);
+
   // windows.cpp
   /// Whether its lanes may well lie within a register or two of local memory.
   bool suits_window(const llvm::Instruction& access) const;
@@ -157,6 +165,7 @@ private:
   llvm::IRBuilder<>& builder_;
   const spmd::control_flow& flow_;
   const spmd::divergence& shapes_;
+  const spmd::divergence* segment_shapes_;
   const vector_request& request_;
   field_groups fields_;
   record_pieces records_;

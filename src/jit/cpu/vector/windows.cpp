@@ -26,6 +26,8 @@ namespace {
 constexpr unsigned widest_spread = 4;
 static_assert(widest_spread * 64 * 8 + 256 <= abi::workspace_margin);
 
+constexpr unsigned misses_for_a_lesson = 16;
+
 /// An address as a pointer, a constant, and indices with their scales.
 struct address_terms {
   Value* root;
@@ -75,14 +77,28 @@ public:
       spans_.push_back({remembered(builder_.getInt32Ty()),
                         remembered(FixedVectorType::get(
                             builder_.getInt32Ty(), (isa<StoreInst>(access_) ? 2 : 1) * width_))});
-    owner_.choose(builder_.CreateAndReduce(builder_.CreateICmpEQ(places, read(last_places))),
-                  nothing, [&] {
-                    builder_.CreateStore(places, last_places);
-                    lay_out(places);
-                    return nothing();
-                  });
+    AllocaInst* misses = remembered(builder_.getInt32Ty());
+    const auto hit = [&] {
+      builder_.CreateStore(builder_.getInt32(0), misses);
+      return read(suits_);
+    };
+    const auto learn = [&] {
+      builder_.CreateStore(places, last_places);
+      lay_out(places);
+      return read(suits_);
+    };
+    // Places that differ from each vector to the next are seldom worked out.
+    const auto miss = [&] {
+      Value* before = read(misses);
+      builder_.CreateStore(builder_.CreateAdd(before, builder_.getInt32(1)), misses);
+      return owner_.choose(
+          builder_.CreateIsNull(builder_.CreateAnd(before, misses_for_a_lesson - 1)), learn,
+          [&] { return builder_.getFalse(); });
+    };
+    Value* serves = owner_.choose(
+        builder_.CreateAndReduce(builder_.CreateICmpEQ(places, read(last_places))), hit, miss);
     return owner_.choose(
-        read(suits_), [&] { return isa<LoadInst>(access_) ? load() : store(); }, otherwise);
+        serves, [&] { return isa<LoadInst>(access_) ? load() : store(); }, otherwise);
   }
 
 private:
@@ -235,8 +251,9 @@ private:
 };
 
 bool widener::suits_window(const Instruction& access) const {
-  if (!request_.has_long_rows || !model_.permutes_words || !is_marked(access, hint::local) ||
-      !has_vector_form(access) || getLoadStoreType(&access)->isPointerTy() || size_of(access) < 4 ||
+  if (!request_.has_long_rows || segment_shapes_ || !model_.permutes_words ||
+      !is_marked(access, hint::local) || !has_vector_form(access) ||
+      getLoadStoreType(&access)->isPointerTy() || size_of(access) < 4 ||
       8 * size_of(access) * lanes_ < model_.vector_bits ||
       flow_.loops().getLoopFor(access.getParent()))
     return false;
