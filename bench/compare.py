@@ -20,6 +20,9 @@ SOURCES = ROOT / "bench" / "micro"
 SMALL_PROGRAM = ROOT / "examples" / "vector_add.cpp"
 GROUPS = ["stream", "matmul", "nbody", "blackscholes", "mandelbrot", "tree_reduce", "histogram",
           "launches", "start"]
+PATTERNS = ROOT / "bench" / "patterns" / "sycl.cpp"
+PATTERN_GROUPS = ["butterflies", "pairs", "scan", "walks", "records", "clamped", "uneven",
+                  "transpose"]
 TIME_UNITS = {"s", "ms", "us"}
 
 
@@ -54,11 +57,15 @@ def record(results: Results, model: Model, row: str, value: float, unit: str) ->
     results.setdefault((row, unit), {}).setdefault(model.name, []).append(value)
 
 
-def build(model: Model, folder: Path, fast_math: bool) -> Path | None:
+def build(model: Model, folder: Path, fast_math: bool, patterns: bool) -> Path | None:
     """Without the compiler, a program that was built elsewhere and put in the folder serves."""
-    program = folder / f"{model.name}-{'fast' if fast_math else 'precise'}"
+    if patterns and model.source != "sycl.cpp":
+        return None
+    name = f"{model.name}-{'fast' if fast_math else 'precise'}{'-patterns' * patterns}"
+    program = folder / name
     if shutil.which(model.compiler[0]):
-        sources = [SOURCES / name for name in (model.source, "harness.cpp", "rows.cpp")]
+        sources = [PATTERNS] if patterns else [SOURCES / model.source, SOURCES / "rows.cpp"]
+        sources.append(SOURCES / "harness.cpp")
         flags = model.fast if fast_math else model.precise
         print(f"building {program.name}", file=sys.stderr)
         subprocess.run([*model.compiler, "-std=c++17", "-O3", *flags, *sources, "-o", program],
@@ -123,6 +130,8 @@ def parse_arguments() -> argparse.Namespace:
                         default=[*GROUPS, "compile"])
     parser.add_argument("--rounds", type=int, choices=range(1, 100), metavar="N", default=3,
                         help="runs of each group, taken in turn; the median counts (default 3)")
+    parser.add_argument("--patterns", action="store_true",
+                        help="in place of the groups, patterns that suit a GPU, in SYCL only")
     parser.add_argument("--fast-math", action="store_true", help="on every side; default precise")
     parser.add_argument("--programs", type=Path, default=ROOT / "build" / "compare",
                         help="the folder for the built programs")
@@ -134,12 +143,12 @@ def main() -> None:
     folder = arguments.programs.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     programs = {model: built for model in MODELS if arguments.device in model.devices
-                if (built := build(model, folder, arguments.fast_math))}
+                if (built := build(model, folder, arguments.fast_math, arguments.patterns))}
     if MODELS[0] not in programs:
         sys.exit("falx++ is not on PATH")
 
     results: Results = {}
-    for group in arguments.groups:
+    for group in PATTERN_GROUPS if arguments.patterns else arguments.groups:
         print(f"running {group}", file=sys.stderr)
         for model, program in list(programs.items()) * arguments.rounds:
             if group != "compile":

@@ -117,6 +117,7 @@ private:
       return;
     else if (group_width_ < usual && (lanes != 1 || !lanes_may_change_bits(subject_)))
       lanes = usual;
+    if (subject_.request.demand.lanes != 0) lanes = layouts_[0].lanes;
     offer(in_lanes_of(rival, {.lanes = static_cast<std::uint8_t>(lanes)}));
   }
 
