@@ -19,7 +19,7 @@ endfunction()
 # Each of the single seeds reaches a case that is rare.
 generate_kernels(kernels -O0 general:0-39 general:272 general:534 general:3070 regular:0-19)
 # Only optimised code says that accesses of different types do not alias.
-generate_kernels(optimised_kernels -O1 memory:0-19)
+generate_kernels(optimised_kernels -O1 memory:0-19 memory:21223)
 
 falx_test(random_kernels SYCL SOURCES ${kernels} USES random_kernels_harness)
 foreach(lanes 1 32)

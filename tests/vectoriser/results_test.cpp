@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -137,6 +138,31 @@ TEST_F(vector_results, a_warp_that_shares_volatile_local_memory_stays_in_step) {
       })
       .wait();
   EXPECT_EQ(*out, 63 * 32);
+}
+
+TEST_F(vector_results, a_masked_load_stays_before_a_store_to_its_place) {
+  constexpr int count = 256;
+  int* taken = shared<int>(count);
+  int* stock = shared<int>(count);
+  const auto take = [=](int index) {
+    int own = taken[index];
+    if (own % 3 != 0) own = std::exchange(stock[index], 0);
+    taken[index] = own;
+  };
+  // LLVM's loop vectoriser takes the second.
+  for (const bool in_a_loop : {false, true}) {
+    for (int index = 0; index < count; ++index) stock[index] = 1000 + (taken[index] = index);
+    if (in_a_loop)
+      queue
+          .single_task([=] {
+            for (int index = 0; index < count; ++index) take(index);
+          })
+          .wait();
+    else
+      queue.parallel_for(count, [=](sycl::id<1> index) { take(index); }).wait();
+    for (int index = 0; index < count; ++index)
+      ASSERT_EQ(taken[index], index % 3 != 0 ? 1000 + index : index) << in_a_loop;
+  }
 }
 
 TEST_F(vector_results, ranges_of_irregular_sizes) {

@@ -4,6 +4,7 @@
 
 #include "jit/core/analyses.hpp"
 #include "jit/core/budgets.hpp"
+#include "jit/core/llvm_faults.hpp"
 #include "jit/core/llvm_passes.hpp"
 #include "jit/core/target.hpp"
 #include "support/error.hpp"
@@ -57,6 +58,7 @@ struct pass_manager::managers {
     builder.crossRegisterProxies(loops, functions, call_graph, modules);
     register_analyses(functions);
     add_budgets(callbacks);
+    avoid_llvm_faults(callbacks);
   }
 
   llvm::TargetMachine& machine;
