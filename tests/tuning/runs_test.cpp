@@ -45,11 +45,11 @@ TEST_F(runs, time_other_plans_and_then_keep_the_choice) {
   EXPECT_FALSE(contains(settled, "timed ")) << settled;
 }
 
-TEST_F(runs, time_a_cpus_own_plans_too) {
+TEST_F(runs, time_a_cpus_own_plans_with_the_launchs_local_memory) {
   const std::string logs =
-      run_until("tuned step: the choice is", "200",
-                {"FALX_CPU_GRID=0", "FALX_CPU_THREADS=1", "FALX_TEST_LARGE=1"});
-  EXPECT_TRUE(contains(logs, "timed step: lanes=")) << logs;
+      run_until("tuned mirror: the choice is", "100",
+                {"FALX_CPU_GRID=0", "FALX_CPU_THREADS=1", "FALX_TEST_LARGE=1", no_background});
+  EXPECT_TRUE(contains(logs, "timed mirror: lanes=")) << logs;
 }
 
 TEST_F(runs, tune_a_kernel_whose_range_drifts_without_compiling_each_size) {

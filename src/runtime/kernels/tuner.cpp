@@ -290,8 +290,9 @@ std::optional<abi::launch_block> tuner::block_for(const loaded_code& code) const
   sycl::detail::kernel_launch launch{};
   std::ranges::copy(size_, launch.global_size);
   std::ranges::copy(assumed.signature.shape.local_size, launch.local_size);
-  const geometry shape(*guess_.table().device, *guess_.kernel().image, launch,
-                       assumed.signature.shape.local_bytes, 0);
+  const device_impl& device = *guess_.table().device;
+  const geometry shape(device, *guess_.kernel().image, launch,
+                       device.model().gpu ? assumed.signature.shape.local_bytes : local_bytes_, 0);
   return shape.block_for(code);
 } catch (const sycl::exception&) {
   return std::nullopt;
@@ -373,6 +374,7 @@ void tuner::run(ur_queue_handle_t queue, const loaded_code& code, const abi::lau
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock || !is_open()) return launch(code, block);
   size_ = std::to_array(block.global_size);
+  local_bytes_ = block.local_bytes;
   if (++launches_ > record_.launches) {
     record_.launches = launches_;
     has_changed_ = true;

@@ -99,6 +99,8 @@ private:
   std::uint64_t launches_ = 0;
   /// Of the latest launch. Where it drifts, axis 0 is zero until there has been one.
   range_size size_;
+  /// Of the latest launch's block. On a CPU that is what its accessors take, which no fact states.
+  std::uint32_t local_bytes_ = 0;
   /// The first launches, which tell whether the kernel is worth it.
   std::vector<stopwatch> probe_;
   entrant incumbent_;
