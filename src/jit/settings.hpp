@@ -34,6 +34,7 @@ inline plan parse_plan(std::string_view source, std::string_view text) {
   for (const std::string_view word : split(value, ' ')) {
     const auto refuse = [&] {
       std::vector<std::string> names;
+      names.reserve(plan_switches.size());
       for (const auto& [name, part] : plan_switches) names.emplace_back(name);
       throw setting_error(source, word,
                           concat("plain, or some of coarsen=SCHEME:N, unroll=N, registers=N, "
