@@ -12,6 +12,7 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 
 namespace falx::jit::cpu {
 
