@@ -106,8 +106,8 @@ private:
     return builder_.CreateAdd(value, number(step), "", true, true);
   }
 
-  Value* extreme(Intrinsic::ID which, Value* one, Value* other) {
-    return builder_.CreateBinaryIntrinsic(which, one, other);
+  Value* least(Value* one, Value* other) {
+    return builder_.CreateBinaryIntrinsic(Intrinsic::umin, one, other);
   }
 
   /// Runs `body`, which gives the next index, at least once and while the index is below `end`.
@@ -161,7 +161,6 @@ private:
   void run_tiles(Value* first, Value* last) {
     const auto [columns, rows] = layout_.tile;
     if (columns == 0) return run_units(first, last);
-    const auto least = std::bind_front(&entry_builder::extreme, this, Intrinsic::umin);
     Value* width = layout_.grouped ? launch_.group_count(0) : launch_.global_size(0);
     Value* top = builder_.CreateSub(first, builder_.CreateURem(first, width));
     repeat("band", top, last, [&](Value* band) {
@@ -169,7 +168,8 @@ private:
       repeat("tile", number(0), width, [&](Value* left) {
         Value* right = least(plus(left, columns), width);
         repeat("line", band, least(band_end, last), [&](Value* line) {
-          Value* begin = extreme(Intrinsic::umax, builder_.CreateAdd(line, left), first);
+          Value* begin = builder_.CreateBinaryIntrinsic(Intrinsic::umax,
+                                                        builder_.CreateAdd(line, left), first);
           Value* end = least(builder_.CreateAdd(line, right), last);
           BasicBlock* some = new_block("some");
           BasicBlock* next = new_block("next");

@@ -90,7 +90,7 @@ DenseSet<const Instruction*> transposed_accesses(kernel& subject) {
   return found;
 }
 
-/// A few ways to cover a row or a group, and the plain plan, the fastest first.
+/// The cheapest way to cover a row or a group, and then its rivals in no order of cost.
 std::vector<plan> rank_by_cost(kernel& subject) {
   run(subject, "canonical-flow");
   const spmd::control_flow& flow = flow_of(subject);

@@ -20,6 +20,11 @@ using namespace llvm;
 
 namespace {
 
+/// The switches that mean nothing for one work-item at a time.
+constexpr std::array vector_switches{&plan::prefetches,      &plan::streams,
+                                     &plan::transposes,      &plan::loads_by_lane,
+                                     &plan::items_innermost, &plan::refills};
+
 /// Through it, a work-item may count on others having run before it.
 bool depends_on_order(const Instruction& each) { return each.isAtomic() || each.isVolatile(); }
 
@@ -126,9 +131,10 @@ private:
     constexpr unsigned fewest_loads_of_a_stencil = 5;
     if (subject_.image.dimensions == 1 || subject_.kind == image::kind::looped) return;
     plan rival = ranked_[0];
+    const bool runs_down = kinds_.crosses_rows || walks_columns(subject_);
     if (subject_.kind == image::kind::nd_range)
-      rival.group_band = kinds_.crosses_rows || walks_columns(subject_) ? 16 : 0;
-    else if (kinds_.crosses_rows || walks_columns(subject_))
+      rival.group_band = runs_down ? 16 : 0;
+    else if (runs_down)
       rival.block = {64, 32, 1};
     else if (kinds_.global_loads >= fewest_loads_of_a_stencil &&
              subject_.facts.global_size[0] > 2048)
@@ -172,10 +178,8 @@ void fit_lanes(kernel& subject) {
   plan& chosen = subject.plan;
   if (subject.request.options.runs_grid) {
     chosen.lanes = 1;
-    for (const auto part :
-         {&plan::lanes_span_rows, &plan::prefetches, &plan::streams, &plan::transposes,
-          &plan::loads_by_lane, &plan::items_innermost, &plan::refills})
-      chosen.*part = false;
+    chosen.lanes_span_rows = false;
+    for (const auto part : vector_switches) chosen.*part = false;
     return;
   }
   const bool loops = !loops_of(subject).empty();
@@ -186,9 +190,7 @@ void fit_lanes(kernel& subject) {
     subject.traits.launch_flags |= abi::can_run_backwards;
 
   plan own = in_one_lane(chosen);
-  for (const auto part : {&plan::prefetches, &plan::streams, &plan::transposes,
-                          &plan::loads_by_lane, &plan::items_innermost, &plan::refills})
-    own.*part = chosen.*part;
+  for (const auto part : vector_switches) own.*part = chosen.*part;
   own.transposes &= !is_checked(subject);
   own.refills = own.refills && !own.items_innermost && may_refill(subject);
   chosen = in_lanes_of(own, nearest_lanes(subject, chosen));

@@ -21,7 +21,6 @@
 namespace falx::jit::cpu {
 
 using namespace llvm;
-using spmd::shape;
 
 namespace {
 

@@ -8,9 +8,9 @@
 //          select %m, %x, %y                     next:
 //                                                  select (icmp slt %w0, 0), %x0, %y0
 #include "jit/cpu/passes.hpp"
+#include "jit/cpu/vector/parts.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -82,13 +82,9 @@ private:
     return made;
   }
 
-  Value* joined(const parts& all) {
-    return all.size() == 1 ? all[0] : concatenateVectors(builder_, all);
-  }
-
   Value* piece(Value* whole, unsigned index) {
     if (width_ == lanes_ || !whole->getType()->isVectorTy()) return whole;
-    return builder_.CreateShuffleVector(whole, createSequentialMask(index * width_, width_, 0));
+    return part_of(builder_, whole, index * width_, width_);
   }
 
   /// Of any operand, as the builder's block is to see it.
@@ -150,16 +146,17 @@ private:
       return access;
     };
     if (isa<SelectInst, SExtInst, ZExtInst>(user)) {
-      user.replaceAllUsesWith(
-          joined(for_each_part([&](unsigned index) { return copy_for_part(user, index); })));
+      user.replaceAllUsesWith(joined(
+          builder_, for_each_part([&](unsigned index) { return copy_for_part(user, index); })));
     } else if (isa<BitCastInst>(user) && user.getType()->isIntegerTy()) {
       rewrite_bits(user);
     } else if (match(&user, m_MaskedLoad(m_Value(address), m_Value(mask), m_Value(data)))) {
-      user.replaceAllUsesWith(joined(for_each_part([&](unsigned index) {
-        Value* others = piece(data, index);
-        return like_user(builder_.CreateMaskedLoad(others->getType(), address_of(index), Align(1),
-                                                   part(mask, index), others));
-      })));
+      user.replaceAllUsesWith(
+          joined(builder_, for_each_part([&](unsigned index) {
+                   Value* others = piece(data, index);
+                   return like_user(builder_.CreateMaskedLoad(others->getType(), address_of(index),
+                                                              Align(1), part(mask, index), others));
+                 })));
     } else if (match(&user, m_MaskedStore(m_Value(data), m_Value(address), m_Value(mask)))) {
       for_each_part([&](unsigned index) {
         return like_user(builder_.CreateMaskedStore(piece(data, index), address_of(index), Align(1),
@@ -169,7 +166,8 @@ private:
     } else {
       for (Use& operand : user.operands())
         if (is_mask(operand))
-          operand = joined(for_each_part([&](unsigned index) { return part(operand, index); }));
+          operand =
+              joined(builder_, for_each_part([&](unsigned index) { return part(operand, index); }));
     }
   }
 

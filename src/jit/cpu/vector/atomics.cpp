@@ -83,9 +83,11 @@ Value* widener::add_in_blocks(AtomicRMWInst& update, Value* first) {
   const auto block = [&](const char* name) {
     return BasicBlock::Create(builder_.getContext(), name, builder_.GetInsertBlock()->getParent());
   };
-  const std::array blocks{builder_.GetInsertBlock(), block("block"), block("attempt"),
-                          block("added"), block("blocks")};
-  const auto [before, start, attempt, added, after] = blocks;
+  BasicBlock* before = builder_.GetInsertBlock();
+  BasicBlock* start = block("block");
+  BasicBlock* attempt = block("attempt");
+  BasicBlock* added = block("added");
+  BasicBlock* after = block("blocks");
   builder_.CreateBr(start);
   builder_.SetInsertPoint(start);
   PHINode* left = builder_.CreatePHI(running->getType(), 2);

@@ -7,6 +7,7 @@
 #include "jit/cpu/architecture.hpp"
 #include "jit/cpu/dot_products.hpp"
 #include "jit/cpu/maths.hpp"
+#include "jit/cpu/vector/parts.hpp"
 #include "jit/cpu/vector/widener.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -132,8 +133,7 @@ Value* widener::call_library(CallInst& site, const std::string& symbol, unsigned
       arguments.push_back(builder_.CreateShuffleVector(all, harmless, part_of_lanes));
     results.push_back(builder_.CreateCall(callee, arguments));
   }
-  Value* joined = results.size() == 1 ? results[0] : concatenateVectors(builder_, results);
-  return builder_.CreateShuffleVector(joined, createSequentialMask(0, count, 0));
+  return part_of(builder_, joined(builder_, results), 0, count);
 }
 
 // No x86 vector unit divides integers. A quotient of doubles never rounds up to the next integer

@@ -4,6 +4,7 @@
 //          %a, %b, %c, %d = those, transposed
 //
 // Stores go the other way.
+#include "jit/cpu/vector/parts.hpp"
 #include "jit/cpu/vector/widener.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -108,8 +109,7 @@ Value* widener::load_from_piece(LoadInst& load, const record_piece& piece) {
               : load_units(address, 0, side));
     }
     SmallVector<Value*, 4> rows;
-    for (const auto& each : parts)
-      rows.push_back(each.size() == 1 ? each[0] : concatenateVectors(builder_, each));
+    for (const auto& each : parts) rows.push_back(joined(builder_, each));
     loaded_[&piece] = transpose_squares(builder_, rows, lanes_);
     if (piece.units == 3) loaded_[&piece][2] = loaded_[&piece][3];
   }
@@ -137,8 +137,7 @@ void widener::store_piece(const record_piece& piece) {
   const SmallVector<Value*, 4> rows = transpose_squares(builder_, columns, lanes_);
   const auto& [last, offset] = piece.members.back();
   for (const auto [lane, address] : enumerate(addresses_of(last->getOperand(1), -offset))) {
-    Value* own = builder_.CreateShuffleVector(
-        rows[lane % side], createSequentialMask(lane / side * side, piece.units, 0));
+    Value* own = part_of(builder_, rows[lane % side], lane / side * side, piece.units);
     keep_common_scopes(*builder_.CreateAlignedStore(own, address, Align(1)), piece);
   }
 }

@@ -4,6 +4,7 @@
 // Before:  %v = load float, ptr (%image + 4 * (%y * %pitch + %x))
 // After:   %low = load <16 x float>, ptr (lane 0's address)
 //          %high = load <16 x float>, ptr (lane 16's address)
+#include "jit/cpu/vector/parts.hpp"
 #include "jit/cpu/vector/widener.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -117,7 +118,7 @@ private:
   }
 
   Value* segment_of(Value* all, unsigned index) {
-    return builder_.CreateShuffleVector(all, createSequentialMask(index * width_, width_, 0));
+    return part_of(builder_, all, index * width_, width_);
   }
 
   /// For an access with no mask.

@@ -10,6 +10,7 @@
 #include "abi/cpu_kernel.hpp"
 #include "jit/cpu/architecture.hpp"
 #include "jit/cpu/vector/address_paths.hpp"
+#include "jit/cpu/vector/parts.hpp"
 #include "jit/cpu/vector/widener.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -40,14 +41,6 @@ struct address_terms {
       cast<GEPOperator>(root)->collectOffset(access.getDataLayout(), 64, indices, constant);
   }
 };
-
-Value* part_of(IRBuilderBase& builder, Value* all, unsigned first, unsigned count) {
-  return builder.CreateShuffleVector(all, createSequentialMask(first, count, 0));
-}
-
-Value* joined(IRBuilderBase& builder, ArrayRef<Value*> parts) {
-  return parts.size() == 1 ? parts[0] : concatenateVectors(builder, parts);
-}
 
 unsigned length_of(const Value* vector) {
   return cast<FixedVectorType>(vector->getType())->getNumElements();
