@@ -84,12 +84,15 @@ void run_blas(const sycl::interop_handle& native, sycl::detail::sized_struct giv
       native.get_backend() == sycl::backend::cuda ? make_cublas(native) : make_openblas();
   const std::string routine = routine_for(call->routine, call->type);
   if (call->batch == 0 || library->run_batch(routine, all, *call)) return;
+  std::vector<std::vector<void*>> lists(all.size());
+  for (std::size_t index = 0; call->has_pointer_lists && index < all.size(); ++index)
+    if (is_array(all[index])) lists[index] = library->read_list(all[index].data, call->batch);
   for (std::int64_t problem = 0; problem < call->batch; ++problem) {
     operands own = all;
-    for (operand& each : own)
-      if (is_array(each))
+    for (std::size_t index = 0; index < own.size(); ++index)
+      if (operand& each = own[index]; is_array(each))
         each.data = call->has_pointer_lists
-                        ? static_cast<void**>(each.data)[problem]
+                        ? lists[index][problem]
                         : static_cast<std::byte*>(each.data) +
                               problem * each.stride * std::int64_t(bytes_of(each.type));
     run_one(*library, routine, std::move(own));

@@ -29,6 +29,8 @@ public:
   virtual void run(const std::string& routine, const operands&) = 0;
   /// False, with nothing done, if the problems must be run one by one.
   virtual bool run_batch(const std::string& routine, const operands&, const blas_call&) = 0;
+  /// The first pointers of a list in USM, as they are once the earlier work has ended.
+  virtual std::vector<void*> read_list(const void* list, std::size_t count) = 0;
   /// Memory that lasts until the work of this object has ended.
   virtual void* scratch(std::size_t bytes) = 0;
 };

@@ -54,7 +54,8 @@ public:
   bool run_batch(const std::string& routine, const operands& all, const blas_call& call) override {
     if (routine.ends_with("gemm")) {
       multiply(all, call);
-    } else if (call.has_pointer_lists) {
+    } else if (call.has_pointer_lists && (routine.ends_with("trsm") || routine.ends_with("gemv")) &&
+               std::ranges::count(all, 0, &operand::conjugated) == std::ssize(all)) {
       std::vector<std::intptr_t> words = words_of(all);
       words.push_back(call.batch);
       cublas().check_words(name_of(routine) + "Batched", words);
@@ -62,6 +63,13 @@ public:
       return false;
     }
     return true;
+  }
+
+  std::vector<void*> read_list(const void* list, std::size_t count) override {
+    std::vector<void*> copy(count);
+    cuda_driver().check("cuMemcpyAsync", copy.data(), list, std::span(copy).size_bytes(), stream_);
+    cuda_driver().check("cuStreamSynchronize", stream_);
+    return copy;
   }
 
   void* scratch(std::size_t bytes) override { return blocks_.emplace_back(stream_, bytes).data(); }

@@ -53,7 +53,8 @@ class Function:
         conjugated = row.get("conjugate", "").split() if is_row_major else []
         self.conjugated = dict(word.partition(":")[::2] for word in conjugated)
         self.conjugates = "is_complex<T>" + (
-            " && trans == mkl::transpose::conjtrans" if "~trans" in words else "")
+            f" && trans{'[group]' * (form == 'grouped')} == mkl::transpose::conjtrans"
+            if "~trans" in words else "")
 
     def element(self, argument: Argument) -> str:
         if argument.name == "index":
@@ -88,7 +89,8 @@ class Function:
         step = f".{'output' if argument.is_written else 'input'}<{self.element(argument)}>"
         step = step.replace(".", ".template ", 1) + f"({data[self.form]})"
         if given in self.conjugated:
-            step += f".conjugate({self.conjugates}, {self.conjugated[given]}, inc{given})"
+            at = "[group]" if self.form == "grouped" else ""
+            step += f".conjugate({self.conjugates}, {self.conjugated[given]}{at}, inc{given}{at})"
         return step
 
     def step(self, argument: Argument) -> str:
@@ -125,7 +127,7 @@ class Function:
     def text(self) -> str:
         arrays = [each for each in self.arguments if each.is_array]
         head = [f"class Array_{each.name}" for each in arrays]
-        head += ["class Scale"] * (self.form == "grouped")
+        head += ["class Scale = void"] * (self.form == "grouped")
         head.append(f"class T = element_of<Array_{arrays[0].name}>")
         conditions = [CONDITIONS[self.types]] + [
             f"std::is_same_v<element_of<Array_{each.name}>, {self.element(each)}>"
@@ -145,15 +147,15 @@ class Function:
 
 def main() -> None:
     table: dict[str, Row] = tomllib.loads(Path(sys.argv[1]).read_text())
-    forms = {"": ["plain"], "strided": ["plain", "strided"],
-             "grouped": ["plain", "strided", "grouped"]}
+    forms = {"no": ["plain"], "yes": ["plain", "strided", "grouped"]}
     text = "// Generated from blas.toml.\n#pragma once\n\n"
     text += "#include <oneapi/mkl/detail/blas_call.hpp>\n"
     text += "\nnamespace falx::maths {\nnamespace mkl = oneapi::mkl;\n"
     for layout in "column_major", "row_major":
         text += f"\nnamespace {layout} {{\n\n"
         text += "\n".join(Function(name, row, form, layout == "row_major").text()
-                          for name, row in table.items() for form in forms[row.get("batch", "")])
+                          for name, row in table.items()
+                          for form in forms[row.get("batch", "no")])
         text += f"\n}} // namespace {layout}\n"
     Path(sys.argv[2]).write_text(text + "\n} // namespace falx::maths\n")
 

@@ -73,6 +73,10 @@ public:
 
   bool run_batch(const std::string&, const operands&, const blas_call&) override { return false; }
 
+  std::vector<void*> read_list(const void* list, std::size_t count) override {
+    return {static_cast<void* const*>(list), static_cast<void* const*>(list) + count};
+  }
+
   void* scratch(std::size_t bytes) override { return blocks_.emplace_back(bytes).data(); }
 
 private:

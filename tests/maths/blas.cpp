@@ -222,6 +222,98 @@ TEST_P(blas, multiplies_batches_of_each_type) {
   check(std::int8_t(), 0);
 }
 
+TEST_P(blas, copies_adds_and_scales_matrices) {
+  for (const bool by_rows : {false, true})
+    for (const transpose how : {transpose::N, transpose::T, transpose::C}) {
+      is_row_major = by_rows;
+      const placement shape = how == transpose::N ? dense(3, order) : dense(order, 3);
+      const definition scaled = [&](int i, int j) { return alpha * turned(a, how)(i, j); };
+      number* out = shared<number>(order * leading);
+      BLAS(omatcopy, how, 3, order, alpha, store(a, dense(3)), leading, out, leading);
+      expect("omatcopy", out, scaled, shape);
+      out = store(a, dense());
+      BLAS(imatcopy, how, order, order, alpha, out, leading, leading);
+      expect("imatcopy", out, scaled, dense());
+      BLAS(omatadd, how, transpose::N, order, order, alpha, store(a, dense()), leading, beta,
+           store(b, dense()), leading, out, leading);
+      expect("omatadd", out, plus(scaled, beta, b), dense());
+      out = store(c, dense());
+      BLAS(gemmt, mkl::uplo::U, how, transpose::N, order, order, alpha, store(a, dense()), leading,
+           store(b, dense()), leading, beta, out, leading);
+      const definition whole = plus(product(alpha, turned(a, how), b), beta, c);
+      expect("gemmt", out, [&](int i, int j) { return i <= j ? whole(i, j) : c(i, j); }, dense());
+      BLAS(dgmm_batch, mkl::side::R, order, order, store(a, dense()), leading, 0,
+           store(b, vector()), -2, 0, out, leading, 0, 1);
+      expect("dgmm", out, [&](int i, int j) { return a(i, j) * b(order - 1 - j, 0); }, dense());
+      out = store(c, vector());
+      BLAS(axpby, order, alpha, store(b, vector()), 2, beta, out, 2);
+      expect(
+          "axpby", out, [&](int i, int j) { return alpha * b(i, j) + beta * c(i, j); }, vector());
+    }
+}
+
+TEST_P(blas, takes_groups_of_pointers) {
+  const std::int64_t size[] = {order, order}, lines[] = {leading, leading}, two[] = {2, 2},
+                     counts[] = {1, 2};
+  const transpose how[] = {transpose::N, transpose::C};
+  const number alphas[] = {alpha, beta}, betas[] = {beta, alpha};
+  for (const bool by_rows : {false, true}) {
+    is_row_major = by_rows;
+    const auto **matrices = shared<const number*>(3), **x = shared<const number*>(3);
+    auto **y = shared<number*>(3), **copies = shared<number*>(3);
+    for (int i = 0; i < 3; ++i) {
+      matrices[i] = store(arbitrary(i), dense());
+      x[i] = store(b, vector());
+      y[i] = store(c, vector());
+      copies[i] = shared<number>(order * leading);
+    }
+    BLAS(gemv_batch, how, size, size, alphas, matrices, lines, x, two, betas, y, two, 2, counts);
+    BLAS(axpy_batch, size, alphas, x, two, y, two, 2, counts);
+    BLAS(omatcopy_batch, how, size, size, alphas, matrices, lines, copies, lines, 2, counts);
+    for (int i = 0; i < 3; ++i) {
+      const int g = i != 0;
+      const definition used = turned(arbitrary(i), how[g]);
+      expect("gemv, then axpy", y[i],
+             plus(plus(product(alphas[g], used, b), betas[g], c), alphas[g], b), vector());
+      expect("omatcopy", copies[i], [&](int r, int s) { return alphas[g] * used(r, s); }, dense());
+    }
+  }
+}
+
+TEST_P(blas, sums_in_a_wider_type) {
+  std::vector<float> big{0x1p24F, 1, -0x1p24F}, ones{1, 1, 1};
+  sycl::buffer x(big), y(ones);
+  sycl::buffer<float> narrow(1);
+  sycl::buffer<double> wide(1);
+  mkl::blas::sdsdot(queue, 3, 0.5F, x, 1, y, 1, narrow);
+  mkl::blas::dot(queue, 2, x, 1, y, 1, wide);
+  EXPECT_EQ(narrow.get_host_access()[0], 1.5F);
+  EXPECT_EQ(wide.get_host_access()[0], 0x1p24 + 1);
+
+  auto* left = shared<std::uint8_t>(4);
+  auto* right = shared<std::int8_t>(4);
+  auto *sums = shared<std::int32_t>(4), *bias = shared<std::int32_t>(2);
+  std::ranges::copy(std::array{255, 1, 2, 3}, left);
+  std::ranges::copy(std::array{-128, 4, 5, 6}, right);
+  std::ranges::copy(std::array{10, 20}, bias);
+  std::fill_n(sums, 4, 1000);
+  is_row_major = true;
+  BLAS(gemm_bias, transpose::N, transpose::N, mkl::offset::row, 2, 2, 2, 1, left, 2, 1, right, 2,
+       -1, 2, sums, 2, bias);
+  EXPECT_EQ(std::vector(sums, sums + 4),
+            (std::vector{254 * -127 + 2010, 254 * 5 + 2020, -127 + 12 + 2010, 5 + 14 + 2020}));
+}
+
+TEST_P(blas, finds_a_modified_rotation) {
+  auto *state = shared<double>(3), *param = shared<double>(5), *pair = shared<double>(2);
+  std::ranges::copy(std::array{1, 1, 4}, state);
+  std::ranges::copy(std::array{4, 2}, pair);
+  BLAS(rotmg, state, state + 1, state + 2, 2, param);
+  BLAS(rotm, 1, pair, 1, pair + 1, 1, param);
+  EXPECT_EQ(pair[0], state[2]);
+  EXPECT_EQ(pair[1], 0);
+}
+
 TEST_P(blas, records_into_a_graph) {
   auto* x = shared<float>(2);
   x[0] = 1;

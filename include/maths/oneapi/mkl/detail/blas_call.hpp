@@ -90,6 +90,19 @@ template <class Option> std::int64_t pick(Option how, std::int64_t first, std::i
   return how == Option{} ? first : second;
 }
 
+inline void check_size(const char* function, const char* name, std::int64_t value,
+                       std::int64_t least) {
+  const auto stating = [&](const std::string& fault) {
+    return std::string(name) + " is " + std::to_string(value) + ", " + fault;
+  };
+  if (value < least)
+    throw oneapi::mkl::invalid_argument("blas", function,
+                                        stating("and must be at least " + std::to_string(least)));
+  if (value > INT_MAX)
+    throw oneapi::mkl::unimplemented("blas", function,
+                                     stating("and the libraries take at most 2^31 - 1"));
+}
+
 /// Gathers one call. Each function but the last adds an operand or a check.
 class blas_builder {
 public:
@@ -102,7 +115,7 @@ public:
   blas_builder& option(side where) { return add({operand_kind::side, {}, int(where)}); }
 
   blas_builder& integer(const char* name, std::int64_t value, std::int64_t least = INT_MIN) {
-    check(name, value, least);
+    check_size(name_, name, value, least);
     return add({operand_kind::integer, {}, value});
   }
   blas_builder& increment(const char* name, std::int64_t value) {
@@ -130,7 +143,7 @@ public:
 
   sycl::event submit(sycl::queue& queue, const events& earlier, std::int64_t batch = 1,
                      bool has_pointer_lists = false) {
-    check("the size of the batch", batch, 0);
+    check_size(name_, "the size of the batch", batch, 0);
     require(library_kind::blas, queue, "blas", name_);
     const blas_call call{routine_, type_, {}, operands_.size(), batch, has_pointer_lists};
     return submit_call(queue, name_, arrays_, earlier,
@@ -156,18 +169,6 @@ private:
   blas_builder& array(operand_kind kind, Array& data, std::int64_t stride) {
     arrays_.push_back(binder_of<Mode>(data));
     return add({kind, type_of<T>(), 0, 0, 0, nullptr, stride});
-  }
-
-  void check(const char* name, std::int64_t value, std::int64_t least) const {
-    const auto stating = [&](const std::string& fault) {
-      return std::string(name) + " is " + std::to_string(value) + ", " + fault;
-    };
-    if (value < least)
-      throw oneapi::mkl::invalid_argument("blas", name_,
-                                          stating("and must be at least " + std::to_string(least)));
-    if (value > INT_MAX)
-      throw oneapi::mkl::unimplemented("blas", name_,
-                                       stating("and the libraries take at most 2^31 - 1"));
   }
 
   const char* name_;
