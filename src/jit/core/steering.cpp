@@ -1,5 +1,6 @@
 // Finds the closure's numbers whose values the code would gain from. It changes no IR. They are:
 // - integers that divide, or that bound a loop, choose a path in one or scale an index in one;
+// - integers that choose among many paths anywhere, as an image's format and sampler do;
 // - on a GPU, also integers that are compared or multiplied anywhere; and, since each thread would
 //   work it out again, the floating-point terms of a divisor, a square root or an argument of a
 //   maths function that depends on the closure alone.
@@ -20,6 +21,14 @@ namespace {
 /// So many values that follow from a field are looked at.
 constexpr std::size_t reach = 64;
 
+/// A field with so many cases, branches and selections leaves much code dead once it is known.
+constexpr unsigned many_choices = 8;
+
+unsigned choices_of(const llvm::User& user) {
+  if (const auto* cases = llvm::dyn_cast<llvm::SwitchInst>(&user)) return cases->getNumCases();
+  return llvm::isa<llvm::BranchInst, llvm::SelectInst>(user);
+}
+
 bool gains(const llvm::Use& use, const llvm::LoopInfo& loops, bool anywhere) {
   const auto& user = *llvm::cast<llvm::Instruction>(use.getUser());
   if (user.isIntDivRem()) return use.getOperandNo() == 1;
@@ -31,10 +40,12 @@ bool gains(const llvm::Use& use, const llvm::LoopInfo& loops, bool anywhere) {
 bool steers(const llvm::Value& field, const llvm::LoopInfo& loops, bool anywhere) {
   llvm::SmallSetVector<const llvm::Value*, 16> derived;
   derived.insert(&field);
+  unsigned choices = 0;
   for (std::size_t index = 0; index < std::min(derived.size(), reach); ++index) {
     for (const llvm::Use& use : derived[index]->uses()) {
       if (gains(use, loops, anywhere)) return true;
       const llvm::User* user = use.getUser();
+      if (use.getOperandNo() == 0 && (choices += choices_of(*user)) >= many_choices) return true;
       if (user->getType()->isIntegerTy() &&
           llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::CmpInst, llvm::FreezeInst,
                     llvm::MinMaxIntrinsic>(user) &&
