@@ -2,7 +2,7 @@
 set(split_headers
   "accessor accessor host_accessor local_accessor"
   "atomic atomic atomic_ref"
-  "backend interop"
+  "backend opencl_interop"
   "bit bit_cast"
   "buffer buffer"
   "builtins_common builtins/common"

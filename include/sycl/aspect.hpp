@@ -18,7 +18,8 @@
   X(ext_intel_esimd) X(ext_oneapi_bindless_images) X(ext_oneapi_virtual_mem)                       \
   X(ext_oneapi_native_assert) X(ext_oneapi_atomic16) X(ext_oneapi_async_memory_alloc)             \
   X(ext_oneapi_fragment) X(ext_oneapi_chunk) X(ext_oneapi_ballot_group)                            \
-  X(ext_oneapi_fixed_size_group) X(ext_oneapi_opportunistic_group) X(ext_oneapi_tangle_group)
+  X(ext_oneapi_fixed_size_group) X(ext_oneapi_opportunistic_group) X(ext_oneapi_tangle_group)  \
+  X(ext_oneapi_srgb)
 // clang-format on
 
 namespace sycl {

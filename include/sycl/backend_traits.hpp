@@ -3,6 +3,7 @@
 #pragma once
 
 #include <sycl/backend.hpp>
+#include <sycl/detail/opencl_types.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -13,11 +14,6 @@ struct CUevent_st;
 struct ihipCtx_t;
 struct ihipStream_t;
 struct ihipEvent_t;
-struct _cl_platform_id;
-struct _cl_device_id;
-struct _cl_context;
-struct _cl_command_queue;
-struct _cl_event;
 struct _ze_driver_handle_t;
 struct _ze_device_handle_t;
 struct _ze_context_handle_t;
@@ -28,9 +24,14 @@ namespace sycl {
 class context;
 class device;
 class event;
+class kernel;
 class platform;
 class queue;
 template <class T, int Dimensions, class Allocator> class buffer;
+template <int Dimensions, class Allocator> class sampled_image;
+template <int Dimensions, class Allocator> class unsampled_image;
+enum class FALX_API bundle_state : int;
+template <bundle_state State> class FALX_API kernel_bundle;
 
 namespace detail {
 
@@ -38,10 +39,38 @@ template <backend Backend, class Object> struct native {
   using type = void*;
 };
 
-/// A buffer's memory is USM on every back end.
+template <backend Backend>
+using native_address = std::conditional_t<Backend == backend::cuda, unsigned long long, void*>;
+
+/// A buffer's memory is USM.
 template <backend Backend, class T, int Dimensions, class Allocator>
 struct native<Backend, buffer<T, Dimensions, Allocator>> {
-  using type = std::conditional_t<Backend == backend::cuda, unsigned long long, void*>;
+  using type = native_address<Backend>;
+};
+
+/// OpenCL takes one handle for each of these, and gives a list.
+template <class Input, class Result> struct opencl_native {
+  using type = Result;
+  using input = Input;
+};
+template <class T, int Dimensions, class Allocator>
+struct native<backend::opencl, buffer<T, Dimensions, Allocator>>
+    : opencl_native<cl_mem, opencl_buffers> {};
+template <int Dimensions, class Allocator>
+struct native<backend::opencl, sampled_image<Dimensions, Allocator>>
+    : opencl_native<cl_mem, std::vector<cl_mem>> {};
+template <int Dimensions, class Allocator>
+struct native<backend::opencl, unsampled_image<Dimensions, Allocator>>
+    : opencl_native<cl_mem, std::vector<cl_mem>> {};
+template <bundle_state State>
+struct native<backend::opencl, kernel_bundle<State>>
+    : opencl_native<cl_program, std::vector<cl_program>> {};
+
+template <class Native, class = void> struct native_input {
+  using type = typename Native::type;
+};
+template <class Native> struct native_input<Native, std::void_t<typename Native::input>> {
+  using type = typename Native::input;
 };
 
 #define FALX_NATIVE(which, object, native_type)                                                    \
@@ -56,11 +85,12 @@ FALX_NATIVE(hip, device, int)
 FALX_NATIVE(hip, context, ihipCtx_t*)
 FALX_NATIVE(hip, queue, ihipStream_t*)
 FALX_NATIVE(hip, event, ihipEvent_t*)
-FALX_NATIVE(opencl, platform, _cl_platform_id*)
-FALX_NATIVE(opencl, device, _cl_device_id*)
-FALX_NATIVE(opencl, context, _cl_context*)
-FALX_NATIVE(opencl, queue, _cl_command_queue*)
-FALX_NATIVE(opencl, event, _cl_event*)
+FALX_NATIVE(opencl, platform, cl_platform_id)
+FALX_NATIVE(opencl, device, cl_device_id)
+FALX_NATIVE(opencl, context, cl_context)
+FALX_NATIVE(opencl, queue, cl_command_queue)
+FALX_NATIVE(opencl, event, opencl_events)
+FALX_NATIVE(opencl, kernel, cl_kernel)
 FALX_NATIVE(level_zero, platform, _ze_driver_handle_t*)
 FALX_NATIVE(level_zero, device, _ze_device_handle_t*)
 FALX_NATIVE(level_zero, context, _ze_context_handle_t*)
@@ -86,8 +116,9 @@ template <class Native> std::uintptr_t to_number(Native object) {
 
 template <backend Backend> class backend_traits {
 public:
-  template <class Object> using input_type = typename detail::native<Backend, Object>::type;
-  template <class Object> using return_type = input_type<Object>;
+  template <class Object>
+  using input_type = typename detail::native_input<detail::native<Backend, Object>>::type;
+  template <class Object> using return_type = typename detail::native<Backend, Object>::type;
 };
 
 template <backend Backend, class Object>

@@ -51,6 +51,8 @@ struct context_bound : detail::context_property<detail::property_key::buffer_con
 } // namespace property
 
 inline constexpr property::no_init no_init{};
+/// Its name in the provisional specification.
+inline constexpr property::no_init noinit{};
 
 template <class T, int Dimensions, class Allocator> class buffer;
 

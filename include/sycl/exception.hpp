@@ -98,8 +98,17 @@ FALX_USES_STD inline const std::error_code& usable_code(const std::error_code& s
 
 } // namespace detail
 
+class exception;
+
+namespace detail {
+/// Copies of an exception share it.
+FALX_API std::int32_t& opencl_code_of(const exception& failure) noexcept;
+} // namespace detail
+
 class FALX_API exception : public virtual std::exception {
 public:
+  /// As under DPC++.
+  template <class = void> FALX_USES_STD exception() : exception(errc::invalid) {}
   FALX_RELEASED exception(std::error_code code, const std::string& message)
       : exception(code, message.c_str()) {}
   FALX_RELEASED exception(std::error_code code, const char* message)
@@ -142,6 +151,8 @@ public:
   context get_context() const;
 
 private:
+  friend std::int32_t& detail::opencl_code_of(const exception& failure) noexcept;
+
   exception(detail::from_impl_t, const context* where, int value, const void* category,
             const char* message);
 

@@ -31,7 +31,7 @@ struct image_descriptor;
 } // namespace ext::oneapi::experimental
 
 namespace detail {
-struct image_copies;
+class image_copies;
 } // namespace detail
 
 class FALX_API handler {
@@ -254,6 +254,18 @@ public:
     range<Dimensions> global = items.get_global_range();
     range<Dimensions> local = items.get_local_range();
     launch_object(object, detail::kernel_kind::nd_range, Dimensions, &global[0], &local[0]);
+  }
+
+  // SYCL 1.2.1's forms, which take the function's code from the object's bundle.
+  template <class Name = detail::unnamed_kernel, class Kernel>
+  void single_task(const kernel& object, const Kernel& function) {
+    use_kernel_bundle(object.get_kernel_bundle());
+    single_task<Name>(function);
+  }
+  template <class Name = detail::unnamed_kernel, class Space, class Kernel>
+  void parallel_for(const kernel& object, Space items, const Kernel& function) {
+    use_kernel_bundle(object.get_kernel_bundle());
+    parallel_for<Name>(items, function);
   }
 
 private:

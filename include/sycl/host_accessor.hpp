@@ -5,7 +5,8 @@
 namespace sycl {
 
 /// The constructor waits until the host may use the buffer. Commands that conflict with the access
-/// are held back until the last copy is destroyed.
+/// are held back until the last copy is destroyed. With a handler, as DPC++ allows, it is for that
+/// group's host task instead.
 template <class DataT, int Dimensions, access_mode AccessMode>
 class host_accessor
     : public detail::element_access<detail::buffer_view<detail::at_least_one<Dimensions>>,
@@ -31,6 +32,7 @@ public:
 
 #define FALX_FORM(...) FALX_ACCESS_CONSTRUCTORS(host_accessor, __VA_ARGS__)
   FALX_ACCESS_FORMS(FALX_FORM, (), nullptr)
+  FALX_ACCESS_FORMS(FALX_FORM, (, handler& group), &group)
 #undef FALX_FORM
 
   template <class T, access_mode Mode,
@@ -57,6 +59,7 @@ public:
 
 #define FALX_FORM(parameters, ...) FALX_ACCESS_GUIDES(host_accessor, parameters, )
 FALX_ACCESS_FORMS(FALX_FORM, (), nullptr)
+FALX_ACCESS_FORMS(FALX_FORM, (, handler&), nullptr)
 #undef FALX_FORM
 
 } // namespace sycl

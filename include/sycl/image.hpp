@@ -50,6 +50,7 @@ public:
 
   friend bool operator==(const image_base& a, const image_base& b) { return a.bytes_ == b.bytes_; }
   friend bool operator!=(const image_base& a, const image_base& b) { return !(a == b); }
+  friend const buffer_base& bytes_of_image(const image_base& image) { return image.bytes_; }
   friend std::size_t hash_of(const image_base& image) { return impl_of(image.bytes_).hash(); }
 
 protected:

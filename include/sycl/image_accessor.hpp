@@ -2,7 +2,7 @@
 #pragma once
 
 #include <sycl/accessor.hpp>
-#include <sycl/detail/texels.hpp>
+#include <sycl/detail/image_memory.hpp>
 
 namespace sycl {
 
@@ -65,6 +65,11 @@ protected:
       : bytes_(image.bytes_, rest...), layout_(image.layout_), grid_(grid_of(layout_)),
         sampler_(image.sampler_), sampled_(image.sampled_) {}
 
+  template <class Image> void use_texture_of(const Image& image, handler& group) {
+    const image_request request{with_dimensions<3>(grid_), Dimensions, sampler_};
+    if (Target == target::device) units_ = texture_of(image.bytes_, sized(request), group);
+  }
+
 private:
   using channel = channel_of<typename Color::element_type>;
 
@@ -90,12 +95,9 @@ private:
     if constexpr (std::is_integral_v<number_of<Coordinates>>) {
       return grid_.template read<channel>(bytes_.begin(), &four_of<int>(where)[0]);
     } else {
-      const addressing_mode modes[] = {sampler_.addressing, sampler_.addressing,
-                                       sampler_.addressing};
-      return grid_.template sample<channel>(
-          bytes_.begin(), &four_of<float>(where)[0], modes,
-          sampled_ && sampler_.coordinate == coordinate_normalization_mode::normalized,
-          sampler_.filtering == filtering_mode::linear);
+      sampling how = sampler_;
+      how.is_normalised &= sampled_;
+      return grid_.template sample<channel>(bytes_.begin(), &four_of<float>(where)[0], how, units_);
     }
   }
 
@@ -112,6 +114,7 @@ private:
   accessor<accessed_type<unsigned char, Mode>, 1, Mode, Target> bytes_;
   image_layout layout_;
   texel_grid<Dimensions> grid_;
+  texture_handles units_{};
   image_sampler sampler_;
   bool sampled_;
 };
@@ -157,7 +160,9 @@ public:
   template <class AllocatorT>
   sampled_image_accessor(sampled_image<Dimensions, AllocatorT>& image, handler& group,
                          const property_list& properties = {})
-      : sampled_image_accessor::texel_access(image, group, properties) {}
+      : sampled_image_accessor::texel_access(image, group, properties) {
+    this->use_texture_of(image, group);
+  }
 };
 
 template <class DataT, int Dimensions>

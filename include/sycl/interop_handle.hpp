@@ -26,8 +26,17 @@ public:
   get_native_mem(const accessor<T, Dimensions, Mode, Target, IsPlaceholder>& used) const {
     static_assert(Target == target::device || Target == target::constant_buffer,
                   "only an accessor for the device has native memory");
-    return detail::from_number<backend_return_t<Backend, buffer<T, Dimensions>>>(
-        native_memory(Backend, state_of(used)));
+    using result = backend_return_t<Backend, buffer<T, Dimensions>>;
+    const std::uintptr_t address = native_memory(Backend, state_of(used));
+    if constexpr (Backend == backend::opencl) {
+      result natives;
+      if (cl_mem native = opencl_memory(state_of(used))) natives.push_back(native);
+      if constexpr (std::is_convertible_v<result, void*>)
+        natives.address = detail::from_number<void*>(address);
+      return natives;
+    } else {
+      return detail::from_number<result>(address);
+    }
   }
   template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
     return detail::from_number<backend_return_t<Backend, queue>>(native_queue(Backend));
@@ -41,6 +50,8 @@ public:
 
 private:
   std::uintptr_t native_memory(backend expected, const detail::accessor_state* used) const;
+  /// Over the same memory, for as long as the task lasts. Null if the buffer is empty.
+  cl_mem opencl_memory(const detail::accessor_state* used) const;
   std::uintptr_t native_queue(backend expected) const;
   std::uintptr_t native_device(backend expected) const;
   std::uintptr_t native_context(backend expected) const;

@@ -21,6 +21,11 @@ public:
   }
   /// The library defines this for each descriptor in info::kernel_device_specific.
   template <class Param> typename Param::return_type get_info(const device& target) const;
+  /// DPC++'s form for max_sub_group_size, which no size of group changes.
+  template <class Param>
+  typename Param::return_type get_info(const device& target, const range<3>&) const {
+    return get_info<Param>(target);
+  }
   template <class Param> FALX_USES_STD typename Param::return_type get_backend_info() const {
     return get_info<Param>();
   }

@@ -85,6 +85,10 @@ public:
       return static_cast<const detail::property_value<Property>*>(find(Property::key))->value;
   }
 
+  friend bool holds_nothing(const property_list& list) noexcept {
+    return list.present_ == 0 && !list.values_;
+  }
+
 protected:
   template <class Property> void add(const Property& property) {
     present_ |= bit(Property::key);

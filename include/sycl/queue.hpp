@@ -146,6 +146,10 @@ public:
   FALX_SHORTCUT((template <class From, class To> event ext_oneapi_copy),
                 (From from, To to, const ext::oneapi::experimental::image_descriptor& image), (),
                 ext_oneapi_copy(from, to, image))
+  FALX_SHORTCUT((template <class From> event ext_oneapi_copy),
+                (From * from, void* to, const ext::oneapi::experimental::image_descriptor& image,
+                 std::size_t device_pitch),
+                (), ext_oneapi_copy(from, to, image, device_pitch))
   FALX_SHORTCUT((template <class Memory> event ext_oneapi_copy),
                 (Memory from, const ext::oneapi::experimental::image_descriptor& image, Memory to,
                  const ext::oneapi::experimental::image_descriptor& other),

@@ -33,6 +33,10 @@ struct stream_setting {
 };
 
 FALX_API std::uint64_t new_stream_serial() noexcept;
+/// No property changes what a stream does, and it stays plain data, so the library keeps any that
+/// it was given.
+FALX_API void keep_stream_properties(std::uint64_t serial, const property_list& properties);
+FALX_API const property_list& stream_properties(std::uint64_t serial) noexcept;
 
 } // namespace detail
 
@@ -62,19 +66,22 @@ class stream {
 
 public:
   stream(std::size_t total_buffer_size, std::size_t work_item_buffer_size, handler&,
-         const property_list& = {})
+         const property_list& properties = {})
       : serial_(detail::new_stream_serial()), size_(total_buffer_size),
-        work_item_size_(work_item_buffer_size) {}
+        work_item_size_(work_item_buffer_size) {
+    if (!holds_nothing(properties)) detail::keep_stream_properties(serial_, properties);
+  }
 
   std::size_t size() const noexcept { return size_; }
   std::size_t get_size() const noexcept { return size_; }
   std::size_t get_work_item_buffer_size() const noexcept { return work_item_size_; }
   std::size_t get_max_statement_size() const noexcept { return work_item_size_; }
 
-  // No property applies to a stream.
-  template <class Property> bool has_property() const noexcept { return false; }
+  template <class Property> bool has_property() const noexcept {
+    return !__falx_is_device() && detail::stream_properties(serial_).has_property<Property>();
+  }
   template <class Property> Property get_property() const {
-    return property_list{}.get_property<Property>();
+    return detail::stream_properties(serial_).get_property<Property>();
   }
 
   friend bool operator==(const stream& a, const stream& b) noexcept {

@@ -31,6 +31,7 @@
 #include <sycl/memory_model.hpp>
 #include <sycl/multi_ptr.hpp>
 #include <sycl/nd_item.hpp>
+#include <sycl/opencl_interop.hpp>
 #include <sycl/platform.hpp>
 #include <sycl/property_list.hpp>
 #include <sycl/queue.hpp>
@@ -77,6 +78,9 @@
 #ifdef __FALX_DPCPP_BUILD__
 #include <sycl/dpcpp/internals.hpp>
 #include <sycl/dpcpp/legacy_image.hpp>
+#endif
+#if defined(__FALX_DPCPP_BUILD__) && defined(SYCL_BACKEND_OPENCL)
+#include <sycl/backend/opencl.hpp>
 #endif
 #ifdef __FALX_TARGET_PASS__
 #include <sycl/dpcpp/spirv_builtins.hpp>

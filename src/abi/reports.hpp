@@ -7,6 +7,9 @@
 
 namespace falx::abi {
 
+/// In a failure's format, this may come before the same facts as the C library lays them out.
+inline constexpr char second_wording = '\f';
+
 enum class report_kind : std::uint8_t { print = 1, failure };
 
 /// A record is a whole number of words, and may wrap around the ring's end: this header, a word for

@@ -74,6 +74,7 @@ std::vector<std::string> translate(const std::string& flag) {
   if (is_any(flag, {"-qopenmp", "-fiopenmp"})) return {"-fopenmp"};
   if (is_any(flag, {"-qopenmp-simd", "-fiopenmp-simd"})) return {"-fopenmp-simd"};
   if (flag == "-fsycl") return {"-D__FALX_DPCPP_BUILD__=1", "-D__SYCL_UNNAMED_LAMBDA__=1"};
+  if (flag.starts_with("-foffload-static-lib=")) return {flag.substr(flag.find('=') + 1)};
   if (flag == "-qno-openmp") return {"-fno-openmp"};
   if (flag == "-no-fma") return {"-ffp-contract=off"};
   if (flag == "-fma") return {"-ffp-contract=on"};

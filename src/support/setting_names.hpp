@@ -41,6 +41,7 @@ inline constexpr known_setting known_settings[] = {
     {.name = "FALX_PROFILE"},
     {.name = "FALX_SHIP"},
     {.name = "FALX_SPECIALISE"},
+    {.name = "FALX_TEXTURES"},
     {.name = "FALX_TRACE", .is_path = true},
     {.name = "FALX_TUNE"},
     {.name = "ONEAPI_DEVICE_SELECTOR"},

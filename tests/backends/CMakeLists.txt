@@ -5,6 +5,8 @@ set_target_properties(fake_icd PROPERTIES C_STANDARD 23
 falx_test(backends_test SYCL SOURCES awkward_test.cpp drivers_test.cpp USES falx_ur_api)
 add_dependencies(backends_test fake_icd)
 
+falx_test(opencl_interop_test SYCL SOURCES opencl_interop_test.cpp USES OpenCL)
+
 if(FALX_HAS_LEVEL_ZERO)
   falx_sources(sources level_zero)
   add_library(ze_test_driver MODULE ${sources})
@@ -24,6 +26,9 @@ endfunction()
 
 foreach(driver pocl pocl_svm intel_opencl level_zero level_zero_v2)
   falx_test_on(${driver} ur_conformance_test)
+endforeach()
+foreach(driver pocl pocl_svm intel_opencl)
+  falx_test_on(${driver} opencl_interop_test)
 endforeach()
 # The tests left out have many kernels, which PoCL is slow to compile.
 # PoCL takes minutes to compile a kernel that may skip each of many barriers.

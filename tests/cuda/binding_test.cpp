@@ -14,6 +14,9 @@ TEST(cuda_binding, constants_match) {
 #define FALX_COMPARE(name, value) EXPECT_EQ(value, static_cast<int>(::name)) << #name;
   FALX_CUDA_CONSTANTS(FALX_COMPARE)
 #undef FALX_COMPARE
+  EXPECT_EQ(falx::adapter::cuda::array_has_surfaces, CUDA_ARRAY3D_SURFACE_LDST);
+  EXPECT_EQ(falx::adapter::cuda::texture_reads_integers, CU_TRSF_READ_AS_INTEGER);
+  EXPECT_EQ(falx::adapter::cuda::texture_is_normalised, CU_TRSF_NORMALIZED_COORDINATES);
   EXPECT_EQ(falx::adapter::cuda::programmatic_port, CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC);
 }
 
@@ -48,9 +51,17 @@ TEST(cuda_binding, structures_match) {
   FALX_COMPARE(fill_node, element_bytes, CUDA_MEMSET_NODE_PARAMS, elementSize);
   FALX_COMPARE(fill_node, count, CUDA_MEMSET_NODE_PARAMS, width);
   FALX_COMPARE(edge_data, type, CUgraphEdgeData, type);
+  FALX_COMPARE(box_copy, to.array, CUDA_MEMCPY3D, dstArray);
+  FALX_COMPARE(array_shape, flags, CUDA_ARRAY3D_DESCRIPTOR, Flags);
+  FALX_COMPARE(image_resource, memory, CUDA_RESOURCE_DESC, res.array.hArray);
+  FALX_COMPARE(image_resource, channels, CUDA_RESOURCE_DESC, res.pitch2D.numChannels);
+  FALX_COMPARE(image_resource, pitch, CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes);
+  FALX_COMPARE(image_resource, flags, CUDA_RESOURCE_DESC, flags);
+  FALX_COMPARE(texture_modes, flags, CUDA_TEXTURE_DESC, flags);
   FALX_COMPARE(memory_location, id, CUmemLocation, id);
 #undef FALX_COMPARE
   EXPECT_EQ(sizeof(launch_attribute), sizeof(CUlaunchAttribute));
+  EXPECT_EQ(sizeof(texture_modes), sizeof(CUDA_TEXTURE_DESC));
 }
 
 } // namespace falx::adapter::cuda

@@ -58,7 +58,10 @@ TEST_F(names, of_intel_make_a_failed_assertion_abort) {
                         "  queue.single_task([=] { assert(count == 7); }).wait_and_throw();\n"
                         "} catch (const sycl::exception&) { return 2; }\n");
   must({intel / "bin/icpx", "-fsycl", "a.cpp"});
-  EXPECT_CONTAINS(must({path("a.out")}, 3), "assertion `count == 7' failed");
+  const std::string last_words = must({path("a.out")}, 3);
+  EXPECT_CONTAINS(last_words, "assertion `count == 7' failed");
+  EXPECT_CONTAINS(last_words,
+                  "global id: [0,0,0], local id: [0,0,0] Assertion `count == 7` failed.");
   must({falx(), "-fsycl", "a.cpp"});
   must({path("a.out")}, 2);
 }

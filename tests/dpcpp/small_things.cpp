@@ -77,4 +77,53 @@ TEST_P(dpcpp_extras, older_spellings_mean_what_the_new_ones_do) {
             device.has(sycl::aspect::usm_shared_allocations));
 }
 
+TEST_P(dpcpp_extras, a_sub_group_loads_and_stores_blocks) {
+  constexpr int items = 32;
+  int* const data = shared<int>(3 * items + 1);
+  for (int i = 0; i < 2 * items; ++i) data[i] = i;
+  queue
+      .parallel_for(sycl::nd_range<1>(items, items),
+                    [=](sycl::nd_item<1> item) {
+                      const sycl::sub_group group = item.get_sub_group();
+                      const int size = data[3 * items] =
+                          static_cast<int>(group.get_max_local_range()[0]);
+                      const int first = static_cast<int>(group.get_group_linear_id()) * size;
+                      const sycl::int2 pair =
+                          group.load<2>(sycl::global_ptr<int>(data + 2 * first));
+                      group.store(data + 2 * items + first, 100 * pair[0] + pair[1]);
+                    })
+      .wait();
+  const int size = data[3 * items];
+  for (int i = 0; i < items; ++i)
+    EXPECT_EQ(data[2 * items + i], 101 * (i + i / size * size) + size);
+}
+
+TEST_P(dpcpp_extras, a_host_accessor_with_a_handler_serves_its_host_task) {
+  sycl::buffer<int, 2> grid({2, 2});
+  queue.submit([&](sycl::handler& group) {
+    const sycl::accessor out(grid, group, sycl::noinit);
+    const sycl::stream unused(1, 1, group, sycl::no_init);
+    EXPECT_TRUE(unused.has_property<sycl::property::no_init>());
+    group.parallel_for(2, [=](sycl::item<1> i) { out[i][i] = 4; });
+  });
+  queue.submit([&](sycl::handler& group) {
+    const sycl::host_accessor values(grid, group);
+    group.host_task([=] { ++values[1][1]; });
+  });
+  EXPECT_EQ(sycl::host_accessor(grid)[1][1], 5);
+}
+
+TEST_P(dpcpp_extras, a_function_can_come_with_its_kernel_object) {
+  const auto bundle = sycl::get_kernel_bundle<class with_object, sycl::bundle_state::executable>(
+      queue.get_context());
+  const sycl::kernel object = bundle.get_kernel<with_object>();
+  EXPECT_EQ(object.get_info<sycl::info::kernel::context>(), queue.get_context());
+  int* const out = shared<int>();
+  queue
+      .submit(
+          [&](sycl::handler& group) { group.single_task<with_object>(object, [=] { *out = 6; }); })
+      .wait();
+  EXPECT_EQ(*out, 6);
+}
+
 } // namespace

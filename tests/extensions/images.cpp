@@ -106,9 +106,14 @@ void expect_samples(sycl::queue& queue, sycl::range<Dimensions> extent,
     });
   }
   const auto expected = image.template get_host_access<sycl::float4>();
+  // A texture unit keeps eight bits of each corner's weight, and three sixteenths multiply to
+  // twelve.
+  const bool is_rounded = Dimensions == 3 && sampler.filtering == filtering_mode::linear &&
+                          queue.get_backend() == sycl::backend::cuda;
   for (std::size_t i = 0; i < places.size(); ++i)
     for (int lane = 0; lane < 4; ++lane)
-      ASSERT_EQ(found[i][lane], expected.read(sycl::detail::first_of<Place>(places[i]))[lane]);
+      ASSERT_NEAR(found[i][lane], expected.read(sycl::detail::first_of<Place>(places[i]))[lane],
+                  is_rounded ? channels.back() / 64 : 0);
 }
 
 TEST_P(images, every_sampler_gives_the_hosts_values) {
@@ -158,6 +163,116 @@ TEST_P(images, bindless_handles_fetch_sample_and_write) {
   EXPECT_SYCL_ERROR(queue.ext_oneapi_copy(values.data(), {0, 0, 0}, {5, 3, 0}, target.get_handle(),
                                           {4, 0, 0}, shape, {2, 1, 0}),
                     invalid, "beyond the image");
+}
+
+/// Fills an image with `Stored`s, and has a kernel sample each texel and write it to another.
+template <class Stored, class Color>
+void expect_round_trip(sycl::queue& queue, sycl::image_channel_type type, sycl::range<3> extent) {
+  constexpr int channels = sycl::detail::lane_count<Color>;
+  SCOPED_TRACE(testing::Message() << static_cast<int>(type) << " by " << channels);
+  const bindless::image_descriptor shape(extent, channels, type);
+  const sycl::range<3> sides = sycl::detail::sides_of(extent);
+  std::vector<Stored> given(sides.size() * channels), found(given.size());
+  for (std::size_t i = 0; i < given.size(); ++i)
+    given[i] = static_cast<Stored>(static_cast<int>(i * 37 % 201) - 100);
+  const bindless::image_mem source(shape, queue), target(shape, queue), copy(shape, queue);
+  auto in = bindless::create_image(source,
+                                   bindless::bindless_image_sampler(addressing_mode::clamp,
+                                                                    units::unnormalized,
+                                                                    filtering_mode::nearest),
+                                   shape, queue);
+  const auto out = bindless::create_image(target, shape, queue);
+  sycl::event last = queue.ext_oneapi_copy(given.data(), source.get_handle(), shape);
+  last = queue.parallel_for(sides, last, [=, is_deep = extent[2] != 0](sycl::id<3> at) {
+    const sycl::int3 whole(at[0], at[1], at[2]);
+    const sycl::float3 centre = whole.convert<float>() + 0.5F;
+    const bool samples = at[0] % 2 == 0;
+    if (is_deep) {
+      bindless::write_image(out, whole,
+                            samples ? bindless::sample_image<Color>(in, centre)
+                                    : bindless::fetch_image<Color>(in, whole));
+    } else {
+      const sycl::int2 flat(whole[0], whole[1]);
+      bindless::write_image(
+          out, flat,
+          samples ? bindless::sample_image<Color>(in, sycl::float2(centre[0], centre[1]))
+                  : bindless::fetch_image<Color>(in, flat));
+    }
+  });
+  last = queue.ext_oneapi_copy(target.get_handle(), shape, copy.get_handle(), shape, last);
+  queue.ext_oneapi_copy(copy.get_handle(), found.data(), shape, last).wait_and_throw();
+  bindless::destroy_image_handle(in, queue);
+  EXPECT_EQ(found, given);
+}
+
+TEST_P(images, bindless_texels_of_every_size_survive_a_kernel) {
+  using kind = sycl::image_channel_type;
+  for (const sycl::range<3> extent : {sycl::range<3>(5, 3, 0), sycl::range<3>(4, 3, 2)}) {
+    expect_round_trip<std::uint8_t, sycl::vec<float, 1>>(queue, kind::unorm_int8, extent);
+    expect_round_trip<std::int8_t, sycl::int2>(queue, kind::signed_int8, extent);
+    expect_round_trip<std::int16_t, sycl::float2>(queue, kind::snorm_int16, extent);
+    expect_round_trip<std::uint16_t, sycl::uint4>(queue, kind::unsigned_int16, extent);
+    expect_round_trip<float, sycl::float4>(queue, kind::fp32, extent);
+    // Texture units take neither three channels, nor reals from integers.
+    expect_round_trip<float, sycl::float3>(queue, kind::fp32, extent);
+    expect_round_trip<std::int32_t, sycl::float2>(queue, kind::signed_int32, extent);
+  }
+}
+
+TEST_P(images, pitched_memory_is_sampled_as_kernels_change_it) {
+  const bindless::image_descriptor shape({width, height}, 1, sycl::image_channel_type::fp32);
+  std::vector<float> values(texels), back(texels);
+  std::iota(values.begin(), values.end(), 0.F);
+  std::size_t pitch = 0;
+  auto* const rows = static_cast<float*>(bindless::pitched_alloc_device(&pitch, shape, queue));
+  auto image = bindless::create_image(rows, pitch,
+                                      bindless::bindless_image_sampler(addressing_mode::repeat,
+                                                                       units::normalized,
+                                                                       filtering_mode::linear),
+                                      shape, queue);
+  sycl::queue ordered(queue.get_context(), device, sycl::property::queue::in_order());
+  ordered.ext_oneapi_copy(values.data(), rows, shape, pitch);
+  constexpr int rounds = 50;
+  auto* const found = shared<float>(rounds);
+  for (int round = 0; round < rounds; ++round) {
+    ordered.single_task(
+        [=] { found[round] = bindless::sample_image<float>(image, sycl::float2(0, 0.5F)); });
+    ordered.single_task([=] { rows[pitch / sizeof(float)] += 2; });
+  }
+  ordered.ext_oneapi_copy(rows, back.data(), shape, pitch).wait();
+  for (int round = 0; round < rounds; ++round) EXPECT_EQ(found[round], 7 + round);
+  values[width] += 2 * rounds;
+  EXPECT_EQ(back, values);
+  bindless::destroy_image_handle(image, queue);
+  sycl::free(rows, queue);
+}
+
+TEST_P(images, those_of_sycl_1_2_1_have_opencls_other_formats) {
+  using order = sycl::image_channel_order;
+  using kind = sycl::image_channel_type;
+  const auto expect = [&](order channels, kind type, std::uint32_t texel,
+                          std::vector<float> color) {
+    std::uint32_t written = 0;
+    auto* const found = shared<sycl::float4>();
+    {
+      sycl::image<1> in(&std::as_const(texel), channels, type, sycl::range(1)),
+          out(&written, channels, type, sycl::range(1));
+      queue.submit([&](sycl::handler& group) {
+        const auto from = in.get_access<sycl::float4, sycl::access_mode::read>(group);
+        const auto to = out.get_access<sycl::float4, sycl::access_mode::write>(group);
+        group.single_task([=] { to.write(0, *found = from.read(0)); });
+      });
+    }
+    for (int lane = 0; lane < 4; ++lane) EXPECT_NEAR((*found)[lane], color[lane], 1e-4) << texel;
+    EXPECT_EQ(written, texel);
+  };
+  expect(order::argb, kind::unorm_int8, 0xff'00'33'66, {0.2F, 0, 1, 0.4F});
+  expect(order::abgr, kind::unorm_int8, 0xff'00'33'66, {1, 0, 0.2F, 0.4F});
+  expect(order::ra, kind::unorm_int8, 0x33'66, {0.4F, 0, 0, 0.2F});
+  expect(order::luminance, kind::unorm_int8, 0x33, {0.2F, 0.2F, 0.2F, 1});
+  expect(order::rgb, kind::unorm_short_565, 31 << 11 | 21 << 5, {1, 1 / 3.F, 0, 1});
+  expect(order::rgbx, kind::unorm_int_101010, 341 << 20 | 1023, {1 / 3.F, 0, 1, 1});
+  expect(order::ext_oneapi_srgba, kind::unorm_int8, 0x33'ff'00'7f, {0.21223F, 0, 1, 0.2F});
 }
 
 TEST_P(images, those_of_sycl_1_2_1_take_a_sampler) {

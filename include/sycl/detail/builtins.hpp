@@ -93,6 +93,18 @@ extern "C" {
                                              bool transposes) noexcept;
 [[clang::convergent]] std::uint32_t __falx_transpose_tile(std::uint32_t word) noexcept;
 
+/// Whether the next three may be called, with the handles of texture_units.hpp. The JIT folds it.
+[[gnu::const]] bool __falx_has_texture_units() noexcept;
+/// `color` gets four floats, or else four integers. `is_deep` and `is_real` are constants, and `z`
+/// counts only in a deep image.
+void __falx_sample_texture(std::uint64_t texture, bool is_deep, bool is_real, float x, float y,
+                           float z, void* color) noexcept;
+// A texel as it is stored, in the first 1, 2, 4, 8 or 16 bytes of four words.
+void __falx_read_surface(std::uint64_t surface, bool is_deep, int bytes, int x, int y, int z,
+                         std::uint32_t* words) noexcept;
+void __falx_write_surface(std::uint64_t surface, bool is_deep, int bytes, int x, int y, int z,
+                          const std::uint32_t* words) noexcept;
+
 // In a kernel that calls the first of these, what follows acts once for the work-group, and its
 // variables are shared. The code between the next two, which are barriers, is run by each
 // work-item; `uses` leads to the variables that it uses. In other kernels they do nothing.

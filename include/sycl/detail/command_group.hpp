@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/detail/kernel_entry.hpp>
+#include <sycl/detail/opencl_types.hpp>
 #include <sycl/property_list.hpp>
 
 namespace sycl {
@@ -38,7 +39,8 @@ class parameter_base;
 struct argument {
   template <class T>
   explicit argument(const T& value)
-      : data(__builtin_addressof(value)), bytes(sizeof(T)), accessor(accessor_of(value, 0)) {
+      : data(__builtin_addressof(value)), bytes(sizeof(T)), accessor(accessor_of(value, 0)),
+        local_bytes(local_bytes_of(value, 0)), is_address(holds_address<T>) {
   } // NOLINT(bugprone-sizeof-expression): T may be a pointer
 
   template <class T>
@@ -48,10 +50,25 @@ struct argument {
   }
   template <class T> static accessor_state* accessor_of(const T&, long) { return nullptr; }
 
+  template <class T>
+  static auto local_bytes_of(const T& value, int) -> decltype(offset_of(value), value.byte_size()) {
+    return value.empty() ? 1 : value.byte_size();
+  }
+  template <class T> static std::size_t local_bytes_of(const T&, long) { return 0; }
+
+  template <class T>
+  static constexpr bool holds_address =
+      std::is_null_pointer_v<T> ||
+      (std::is_pointer_v<T> && !std::is_same_v<T, cl_mem> && !std::is_same_v<T, cl_sampler>);
+
   const void* data;
   std::size_t bytes;
   /// Null unless the value is a buffer accessor.
   accessor_state* accessor;
+  // Only a kernel that another compiler made needs these.
+  /// 0 unless the value is a local accessor.
+  std::size_t local_bytes;
+  bool is_address;
 };
 
 struct host_function : shared_object {

@@ -9,10 +9,11 @@ namespace sycl::detail {
 /// A zero-dimensional accessor keeps the sizes of a one-dimensional one.
 template <int Dimensions> inline constexpr int at_least_one = Dimensions == 0 ? 1 : Dimensions;
 
-/// A subscript that is a number, as an id or an item is not.
-template <class Index>
-using if_number = only_if<__is_convertible(const Index&, std::size_t) &&
-                          !(__is_class(Index) && __is_convertible(const Index&, id<1>))>;
+/// A subscript that is a number. An id or an item is one only where it cannot be the whole index.
+template <class Index, int Dimensions>
+using if_number =
+    only_if<__is_convertible(const Index&, std::size_t) &&
+            (Dimensions > 1 || !(__is_class(Index) && __is_convertible(const Index&, id<1>)))>;
 
 template <class Reference> struct atomic_pointer;
 template <class T, addrspace Space> struct atomic_pointer<atomic<T, Space>> {
@@ -77,7 +78,8 @@ public:
   Reference operator[](id<at_least_one<Dimensions>> index) const {
     return refer_to<T, Reference>(elements() + linear_index(index, this->whole()));
   }
-  template <class Index, if_number<Index> = 0> decltype(auto) operator[](const Index& index) const {
+  template <class Index, if_number<Index, Dimensions> = 0>
+  decltype(auto) operator[](const Index& index) const {
     const auto position = static_cast<std::size_t>(index);
     if constexpr (Dimensions <= 1)
       return refer_to<T, Reference>(elements() + position);

@@ -1,8 +1,9 @@
-// How kernels read, write and sample images. Every device runs this code on plain memory; once a
-// format and a sampler are steady, the JIT leaves only their cases.
+// How kernels read, write and sample images. Every device runs this code, but where texture units
+// do the work. Once a format and a sampler are steady, the JIT leaves only their cases.
 #pragma once
 
 #include <sycl/detail/image_layout.hpp>
+#include <sycl/detail/texture_units.hpp>
 #include <sycl/vec.hpp>
 
 #include <cstdint>
@@ -52,62 +53,121 @@ struct half_bits {
   }
 };
 
-/// 0 for the packed types, which Falx lacks.
+/// 0 for the packed types, which only SYCL 1.2.1's images have.
 constexpr std::size_t channel_bytes(image_channel_type type) noexcept {
   constexpr unsigned char in_order_of_types[] = {1, 2, 1, 2, 0, 0, 0, 1, 2, 4, 1, 2, 4, 2, 4};
   return in_order_of_types[static_cast<int>(type)];
 }
 
+/// A sampler, with an addressing mode for each dimension.
+struct sampling {
+  sampling() = default;
+  sampling(const addressing_mode (&modes)[3], coordinate_normalization_mode coordinates,
+           filtering_mode filter) noexcept
+      : addressing{modes[0], modes[1], modes[2]},
+        is_normalised(coordinates == coordinate_normalization_mode::normalized),
+        is_linear(filter == filtering_mode::linear) {}
+  sampling(const image_sampler& same) noexcept
+      : sampling({same.addressing, same.addressing, same.addressing}, same.coordinate,
+                 same.filtering) {}
+
+  addressing_mode addressing[3];
+  bool is_normalised;
+  bool is_linear;
+};
+
 /// An image's shape and format. Colours are vecs of four floats, or of 32-bit integers; an integer
 /// gets a normalised channel's stored value.
 template <int Dimensions> struct texel_grid {
   /// Outside the image, reads give zeros and writes do nothing.
-  template <class T> vec<T, 4> read(const unsigned char* data, const int* at) const noexcept {
+  template <class T>
+  vec<T, 4> read(const unsigned char* data, const int* at,
+                 const texture_handles& units = {}) const noexcept {
     vec<T, 4> stored(0);
-    if (contains(at))
+    if (contains(at)) {
+      std::uint32_t words[4] = {};
+      if (units.has_surface())
+        __falx_read_surface(units.surface, Dimensions == 3, texel_bytes(), at[0], along<1>(at, 0),
+                            along<2>(at, 0), words);
       for_type([&](auto kind, auto scale) {
-        const auto* texel = reinterpret_cast<const decltype(kind)*>(data + offset_of(at));
+        using channel = decltype(kind);
+        channel texel[4] = {};
+        if (units.has_surface())
+          __builtin_memcpy(texel, words, sizeof texel);
+        else
+          copy_channels(texel, reinterpret_cast<const channel*>(data + offset_of(at)));
 #pragma unroll
         for (int i = 0; i < 4; ++i)
           if (i < channels) stored[i] = decode<T>(texel[i], scale);
       });
-    if (channels < 4) stored[3] = 1;
-    return is_bgra ? vec<T, 4>(stored[2], stored[1], stored[0], stored[3]) : stored;
+    }
+    return as_rgba(stored);
   }
 
   template <class T>
-  void write(unsigned char* data, const int* at, vec<T, 4> color) const noexcept {
+  void write(unsigned char* data, const int* at, vec<T, 4> color,
+             const texture_handles& units = {}) const noexcept {
     if (!contains(at)) return;
     if (is_bgra) color = vec<T, 4>(color[2], color[1], color[0], color[3]);
+    std::uint32_t words[4] = {};
     for_type([&](auto kind, auto scale) {
-      auto* texel = reinterpret_cast<decltype(kind)*>(data + offset_of(at));
+      using channel = decltype(kind);
+      channel texel[4];
 #pragma unroll
-      for (int i = 0; i < 4; ++i)
-        if (i < channels) texel[i] = encode<decltype(kind)>(color[i], scale);
+      for (int i = 0; i < 4; ++i) texel[i] = encode<channel>(color[i], scale);
+      if (units.has_surface())
+        __builtin_memcpy(words, texel, sizeof texel);
+      else
+        copy_channels(reinterpret_cast<channel*>(data + offset_of(at)), texel);
     });
+    if (units.has_surface())
+      __falx_write_surface(units.surface, Dimensions == 3, texel_bytes(), at[0], along<1>(at, 0),
+                           along<2>(at, 0), words);
   }
 
-  /// Integers are never filtered. `addressing` has a mode for each dimension.
   template <class T>
-  vec<T, 4> sample(const unsigned char* data, const float* at, const addressing_mode* addressing,
-                   bool is_normalised, bool is_linear) const noexcept {
-    is_linear = is_linear && std::is_same_v<T, float>;
+  vec<T, 4> sample(const unsigned char* data, const float* at, const sampling& how,
+                   const texture_handles& units) const noexcept {
+    constexpr bool is_real = std::is_same_v<T, float>;
+    if (!units.samples(Dimensions, is_real))
+      return sample_by<T>([&](const int* index) { return read<T>(data, index, units); }, at, how);
+    // An image of one dimension is a texture of one row.
+    vec<T, 4> stored;
+    __falx_sample_texture(units.texture, Dimensions == 3, is_real, at[0], along<1>(at, 0.5F),
+                          along<2>(at, 0.F), &stored);
+    return as_rgba(stored);
+  }
+
+  /// `fetch` gives the colour at whole coordinates. Integers are never filtered.
+  template <class T, class Fetch>
+  vec<T, 4> sample_by(const Fetch& fetch, const float* at, const sampling& how) const noexcept {
+    const bool is_linear = how.is_linear && std::is_same_v<T, float>;
     int ends[2][Dimensions];
     float fraction[Dimensions];
 #pragma unroll
     for (int d = 0; d < Dimensions; ++d) {
       const float place =
-          at[d] * (is_normalised ? static_cast<float>(size[d]) : 1) - (is_linear ? 0.5F : 0);
+          at[d] * (how.is_normalised ? static_cast<float>(size[d]) : 1) - (is_linear ? 0.5F : 0);
       const float below =
           __builtin_fminf(__builtin_fmaxf(__builtin_floorf(place), -0x1p30F), 0x1p30F);
       fraction[d] = place - below;
-      ends[0][d] = addressed(static_cast<int>(below), size[d], addressing[d]);
-      ends[1][d] = addressed(static_cast<int>(below) + 1, size[d], addressing[d]);
+      ends[0][d] = addressed(static_cast<int>(below), size[d], how.addressing[d]);
+      ends[1][d] = addressed(static_cast<int>(below) + 1, size[d], how.addressing[d]);
     }
     if constexpr (std::is_same_v<T, float>)
-      if (is_linear) return blend(data, ends, fraction);
-    return read<T>(data, ends[0]);
+      if (is_linear) return blend(fetch, ends, fraction);
+    return fetch(ends[0]);
   }
+
+  bool contains(const int* at) const noexcept {
+    bool inside = true;
+#pragma unroll
+    for (int d = 0; d < Dimensions; ++d)
+      inside &= static_cast<unsigned>(at[d]) < static_cast<unsigned>(size[d]);
+    return inside;
+  }
+
+  int texel_bytes() const noexcept { return channels * static_cast<int>(channel_bytes(type)); }
 
   int size[3];
   int channels;
@@ -121,6 +181,22 @@ private:
   /// `Most` is the stored value that stands for 1, or 0 if the channel is not normalised.
   template <int Most> using scaled = std::integral_constant<int, Most>;
   using as_half = scaled<-1>;
+
+  template <int D, class T> static T along(const T* at, T otherwise) noexcept {
+    if constexpr (D < Dimensions) return at[D];
+    return otherwise;
+  }
+
+  template <class Channel> void copy_channels(Channel* to, const Channel* from) const noexcept {
+#pragma unroll
+    for (int i = 0; i < 4; ++i)
+      if (i < channels) to[i] = from[i];
+  }
+
+  template <class T> vec<T, 4> as_rgba(vec<T, 4> stored) const noexcept {
+    if (channels < 4) stored[3] = 1;
+    return is_bgra ? vec<T, 4>(stored[2], stored[1], stored[0], stored[3]) : stored;
+  }
 
   template <class Visit> void for_type(Visit visit) const noexcept {
     using kind = image_channel_type;
@@ -181,8 +257,9 @@ private:
     return wrapped < extent ? wrapped : period - 1 - wrapped;
   }
 
-  vec<float, 4> blend(const unsigned char* data, const int (&ends)[2][Dimensions],
-                      const float* fraction) const noexcept {
+  template <class Fetch>
+  static vec<float, 4> blend(const Fetch& fetch, const int (&ends)[2][Dimensions],
+                             const float* fraction) noexcept {
     vec<float, 4> sum(0);
 #pragma unroll
     for (int corner = 0; corner < 1 << Dimensions; ++corner) {
@@ -194,27 +271,29 @@ private:
         weight *= (corner >> d & 1) != 0 ? fraction[d] : 1 - fraction[d];
       }
       // A neighbour that does not count may be infinite.
-      const vec<float, 4> part = read<float>(data, index);
+      const vec<float, 4> part = fetch(index);
       sum += weight != 0 ? weight * part : vec<float, 4>(0);
     }
     return sum;
   }
 
-  bool contains(const int* at) const noexcept {
-    bool inside = true;
-#pragma unroll
-    for (int d = 0; d < Dimensions; ++d)
-      inside &= static_cast<unsigned>(at[d]) < static_cast<unsigned>(size[d]);
-    return inside;
-  }
-
   std::size_t offset_of(const int* at) const noexcept {
-    std::size_t offset = static_cast<unsigned>(at[0]) * channels * channel_bytes(type);
+    std::size_t offset = static_cast<std::size_t>(static_cast<unsigned>(at[0])) * texel_bytes();
     if constexpr (Dimensions > 1) offset += static_cast<unsigned>(at[1]) * row_pitch;
     if constexpr (Dimensions > 2) offset += static_cast<unsigned>(at[2]) * slice_pitch;
     return offset;
   }
 };
+
+/// The same texels, for a kernel that gives another number of coordinates.
+template <int To, int From> texel_grid<To> with_dimensions(const texel_grid<From>& grid) noexcept {
+  return {{grid.size[0], grid.size[1], grid.size[2]},
+          grid.channels,
+          grid.type,
+          grid.is_bgra,
+          grid.row_pitch,
+          grid.slice_pitch};
+}
 
 /// The longest side of an image that kernels use.
 inline constexpr std::size_t longest_image_side = 1 << 27;

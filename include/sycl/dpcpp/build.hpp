@@ -9,11 +9,13 @@
 #define __LIBSYCL_PATCH_VERSION 0
 #define SYCL_IMPLEMENTATION_ONEAPI 1
 #define SYCL_EXT_ONEAPI_ASSERT 1
+#define SYCL_EXT_ONEAPI_SRGB 1
 
 // Such code often uses these without including them. They would double the time that a small file
 // takes to compile without the flag.
 #include <algorithm>
 #include <atomic>
+#include <bitset>
 #include <cassert>
 #include <chrono>
 #include <climits>

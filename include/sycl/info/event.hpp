@@ -4,7 +4,7 @@
 
 namespace sycl::info {
 
-enum class event_command_status : int { submitted, running, complete };
+enum class event_command_status : int { submitted, running, complete, ext_oneapi_unknown };
 
 namespace event {
 struct command_execution_status {

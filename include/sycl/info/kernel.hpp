@@ -10,9 +10,16 @@
     using return_type = type;                                                                      \
   };
 
+namespace sycl {
+class context;
+} // namespace sycl
+
 namespace sycl::info::kernel {
 FALX_INFO(num_args, std::uint32_t)
 FALX_INFO(attributes, std::string)
+// SYCL 1.2.1's.
+FALX_INFO(function_name, std::string)
+FALX_INFO(context, sycl::context)
 } // namespace sycl::info::kernel
 
 namespace sycl::info::kernel_device_specific {

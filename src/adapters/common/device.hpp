@@ -12,6 +12,7 @@ namespace falx::adapter {
 
 class context;
 class platform;
+class texture_units;
 
 /// The host's monotonic clock, in nanoseconds.
 std::uint64_t host_time();
@@ -30,6 +31,9 @@ public:
   /// The pDeviceTargetSpec of the binaries that it loads.
   virtual const char* binary_target() const = 0;
   virtual std::vector<ref<device>> partition(std::span<const ur_device_partition_property_t>);
+
+  /// Null if it has none that the adapter drives.
+  virtual const texture_units* textures() { return nullptr; }
 
   virtual void set_peer_access(device& peer, bool enabled);
   virtual bool peer_supports(device& peer, ur_exp_peer_info_t what);

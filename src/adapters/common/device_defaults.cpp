@@ -27,7 +27,6 @@ bool describe_absent(ur_device_info_t query, const answer& out) {
   case UR_DEVICE_INFO_BFLOAT16_CONVERSIONS_NATIVE:
   case UR_DEVICE_INFO_COMMAND_BUFFER_EVENT_SUPPORT_EXP:
   case UR_DEVICE_INFO_COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP:
-  case UR_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT_EXP:
   case UR_DEVICE_INFO_BINDLESS_IMAGES_SHARED_USM_SUPPORT_EXP:
   case UR_DEVICE_INFO_BINDLESS_IMAGES_1D_USM_SUPPORT_EXP:
   case UR_DEVICE_INFO_BINDLESS_IMAGES_2D_USM_SUPPORT_EXP:
@@ -125,6 +124,7 @@ bool describe_by_default(device& subject, ur_device_info_t query, const answer& 
   case UR_DEVICE_INFO_VENDOR: return out.text(subject.home.vendor);
   case UR_DEVICE_INFO_VERSION:
   case UR_DEVICE_INFO_BACKEND_RUNTIME_VERSION: return out.text(subject.home.version);
+  case UR_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT_EXP: return out.flag(subject.textures() != nullptr);
   case UR_DEVICE_INFO_DRIVER_VERSION: return out.text(version());
   case UR_DEVICE_INFO_PROFILE: return out.text("FULL_PROFILE");
   case UR_DEVICE_INFO_ENDIAN_LITTLE:

@@ -51,6 +51,7 @@ packed_arguments kernel_arguments::pack() const {
   packed_arguments packed;
   for (const slot& argument : slots_) {
     const std::size_t size = argument.value.size();
+    if (size == 0 && may_be_preset) continue;
     if (size == 0)
       throw failure(UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX, "argument ",
                     packed.offsets.size(), " has not been set");

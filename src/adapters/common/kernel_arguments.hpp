@@ -31,8 +31,11 @@ public:
 
   std::uint32_t count() const { return slots_.size(); }
   const std::vector<slot>& slots() const { return slots_; }
-  /// Throws if an argument before the last was never set.
+  /// Throws if an argument before the last was never set, unless `may_be_preset`.
   packed_arguments pack() const;
+
+  /// The driver's kernel came from the caller, who may have set some of its arguments.
+  bool may_be_preset = false;
 
 private:
   slot& at(std::uint32_t index);

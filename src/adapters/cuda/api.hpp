@@ -94,6 +94,23 @@
   X(CU_MEM_ADVISE_UNSET_ACCESSED_BY, 6) \
   X(CU_MEM_LOCATION_TYPE_DEVICE, 1) \
   X(CU_MEM_LOCATION_TYPE_HOST, 2) \
+  X(CU_MEMORYTYPE_ARRAY, 3) \
+  X(CU_AD_FORMAT_UNSIGNED_INT8, 1) \
+  X(CU_AD_FORMAT_UNSIGNED_INT16, 2) \
+  X(CU_AD_FORMAT_UNSIGNED_INT32, 3) \
+  X(CU_AD_FORMAT_SIGNED_INT8, 8) \
+  X(CU_AD_FORMAT_SIGNED_INT16, 9) \
+  X(CU_AD_FORMAT_SIGNED_INT32, 10) \
+  X(CU_AD_FORMAT_HALF, 16) \
+  X(CU_AD_FORMAT_FLOAT, 32) \
+  X(CU_RESOURCE_TYPE_ARRAY, 0) \
+  X(CU_RESOURCE_TYPE_PITCH2D, 3) \
+  X(CU_TR_ADDRESS_MODE_WRAP, 0) \
+  X(CU_TR_ADDRESS_MODE_CLAMP, 1) \
+  X(CU_TR_ADDRESS_MODE_MIRROR, 2) \
+  X(CU_TR_ADDRESS_MODE_BORDER, 3) \
+  X(CU_TR_FILTER_MODE_POINT, 0) \
+  X(CU_TR_FILTER_MODE_LINEAR, 1) \
   X(CU_STREAM_NON_BLOCKING, 1) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
   X(CU_JIT_ERROR_LOG_BUFFER, 5) \
@@ -145,6 +162,12 @@
   X(cuMemsetD2D32Async, void*, std::size_t, unsigned, std::size_t, std::size_t, stream_handle) \
   X(cuMemPrefetchAsync_v2, const void*, std::size_t, memory_location, unsigned, stream_handle) \
   X(cuMemAdvise_v2, const void*, std::size_t, int, memory_location) \
+  X(cuArray3DCreate_v2, void**, const array_shape*) \
+  X(cuArrayDestroy, void*) \
+  X(cuSurfObjectCreate, unsigned long long*, const image_resource*) \
+  X(cuSurfObjectDestroy, unsigned long long) \
+  X(cuTexObjectCreate, unsigned long long*, const image_resource*, const texture_modes*, const texture_view*) \
+  X(cuTexObjectDestroy, unsigned long long) \
   X(cuStreamCreateWithPriority, stream_handle*, unsigned, int) \
   X(cuStreamDestroy_v2, stream_handle) \
   X(cuStreamGetCtx, stream_handle, context_handle*) \
@@ -230,6 +253,40 @@ struct box_copy {
   std::size_t depth;
 };
 
+/// CUDA_ARRAY3D_DESCRIPTOR
+struct array_shape {
+  std::size_t size[3];
+  int format;
+  unsigned channels;
+  unsigned flags;
+};
+
+/// CUDA_RESOURCE_DESC, for an array or for pitched memory. An array has only `memory`.
+struct image_resource {
+  int type;
+  void* memory;
+  int format;
+  unsigned channels;
+  std::size_t width;
+  std::size_t height;
+  std::size_t pitch;
+  int reserved[22];
+  unsigned flags;
+};
+
+/// CUDA_TEXTURE_DESC
+struct texture_modes {
+  int addressing[3];
+  int filter;
+  unsigned flags;
+  int unused[21];
+};
+
+/// CUDA_RESOURCE_VIEW_DESC
+struct texture_view {
+  std::size_t unused[14];
+};
+
 /// CUlaunchAttribute, for those whose value is an int.
 struct launch_attribute {
   int id;
@@ -275,6 +332,13 @@ struct edge_data {
   unsigned char reserved[5];
 };
 
+// These are macros in cuda.h.
+/// CUDA_ARRAY3D_SURFACE_LDST
+inline constexpr int array_has_surfaces = 2;
+/// CU_TRSF_READ_AS_INTEGER
+inline constexpr int texture_reads_integers = 1;
+/// CU_TRSF_NORMALIZED_COORDINATES
+inline constexpr int texture_is_normalised = 2;
 /// CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC
 inline constexpr unsigned char programmatic_port = 1;
 

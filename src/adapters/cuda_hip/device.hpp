@@ -62,6 +62,7 @@ public:
   std::uint64_t time() override;
   const char* binary_target() const override;
   ur_native_handle_t native() override { return ordinal; }
+  const texture_units* textures() override { return driver::textures(); }
   void set_peer_access(adapter::device& peer, bool enabled) override;
   bool peer_supports(adapter::device& peer, ur_exp_peer_info_t what) override;
 

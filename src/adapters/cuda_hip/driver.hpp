@@ -12,6 +12,10 @@
 #include <string>
 #include <vector>
 
+namespace falx::adapter {
+class texture_units;
+} // namespace falx::adapter
+
 namespace falx::adapter::cuda_hip::driver {
 
 struct identity {
@@ -67,6 +71,8 @@ device_facts describe(int device);
 /// Apart from describe(), because drivers are slow to answer it.
 clock_rates clocks(int device);
 bool reaches_peer(int device, int peer, bool atomically);
+/// Null if the binding drives none.
+const texture_units* textures();
 
 context_handle retain_context(int device);
 void release_context(int device) noexcept;

@@ -62,6 +62,8 @@ void copy(stream_handle stream, const copy_operation& box) {
                      row(box.from_pitch), box.width, box.height, hipMemcpyDefault, stream);
 }
 
+const texture_units* textures() { return nullptr; }
+
 bool fills_rows_at_once(std::uint32_t element_bytes) { return element_bytes == 1; }
 
 void fill(stream_handle stream, const element_fill& rows) {

@@ -2,18 +2,17 @@
 #pragma once
 
 #include "support/exit_handlers.hpp"
-
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl_ext.h>
+#include "support/opencl.hpp"
 
 #include <ur_api.h>
 
 #include <memory>
-#include <string>
-#include <vector>
 
 namespace falx::adapter::opencl {
+
+using falx::opencl::ask;
+using falx::opencl::ask_list;
+using falx::opencl::ask_text;
 
 /// Call before the drivers are loaded, so that they still work while global objects are destroyed.
 inline void postpone_exit_of_drivers() {
@@ -56,30 +55,6 @@ owned<Handle> take(ur_native_handle_t native, bool given, cl_int (*retain)(Handl
 
 template <class Handle> ur_native_handle_t to_native(Handle handle) {
   return reinterpret_cast<ur_native_handle_t>(handle);
-}
-
-// The answers of the clGet*Info functions. One that the driver does not know is zero or empty.
-
-template <class Answer, class Function, class... Question>
-Answer ask(Function function, Question... question) {
-  Answer answer{};
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): an answer may be a handle
-  return function(question..., sizeof(Answer), &answer, nullptr) == CL_SUCCESS ? answer : Answer{};
-}
-
-template <class Element, class Function, class... Question>
-std::vector<Element> ask_list(Function function, Question... question) {
-  std::size_t size = 0;
-  if (function(question..., 0, nullptr, &size) != CL_SUCCESS) return {};
-  std::vector<Element> answer(size / sizeof(Element)); // NOLINT(bugprone-sizeof-expression)
-  if (function(question..., size, answer.data(), nullptr) != CL_SUCCESS) return {};
-  return answer;
-}
-
-template <class Function, class... Question>
-std::string ask_text(Function function, Question... question) {
-  const std::vector<char> text = ask_list<char>(function, question...);
-  return text.empty() ? "" : text.data();
 }
 
 } // namespace falx::adapter::opencl

@@ -100,8 +100,10 @@ ref<adapter::kernel> program::adopt_kernel(ur_native_handle_t native, bool given
   const owned<cl_kernel> handle = take(native, given, clRetainKernel);
   std::vector<owned<cl_kernel>> kernels(devices.size());
   for (auto& each : kernels) each = take(native, false, clRetainKernel);
-  return make<kernel>(*this, ask_text(clGetKernelInfo, handle.get(), CL_KERNEL_FUNCTION_NAME),
-                      std::move(kernels));
+  ref<adapter::kernel> made = make<kernel>(
+      *this, ask_text(clGetKernelInfo, handle.get(), CL_KERNEL_FUNCTION_NAME), std::move(kernels));
+  made->arguments.may_be_preset = true;
+  return made;
 }
 
 } // namespace falx::adapter::opencl

@@ -58,7 +58,9 @@ void set_arguments(const launch_operation& operation, Setter&& kernel,
   std::uint32_t index = 0;
   if (operation.standard) {
     for (const kernel_arguments::slot& argument : operation.standard->arguments->slots()) {
-      if (argument.is_pointer) {
+      if (argument.value.empty()) {
+        ++index;
+      } else if (argument.is_pointer) {
         const void* address = nullptr;
         std::memcpy(&address, argument.value.data(), sizeof address);
         kernel.pointer(index++, address);

@@ -60,6 +60,13 @@ llvm::AttrBuilder attributes_for(builtin_effect effect, llvm::LLVMContext& conte
   return attributes;
 }
 
+void replace_call(llvm::CallInst& site, call_lowering lower) {
+  llvm::IRBuilder<> code(&site);
+  llvm::Value* result = lower(code, site);
+  if (!site.use_empty()) site.replaceAllUsesWith(result);
+  site.eraseFromParent();
+}
+
 } // namespace
 
 builtin_effect effect_of(builtin which) { return describe(which).effect; }
@@ -115,14 +122,22 @@ std::vector<llvm::CallInst*> calls_to(llvm::Function& caller, builtin which) {
   return calls;
 }
 
-void replace_calls(llvm::Function& caller, builtin which,
-                   llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::CallInst&)> lower) {
-  for (llvm::CallInst* site : calls_to(caller, which)) {
-    llvm::IRBuilder<> code(site);
-    llvm::Value* result = lower(code, *site);
-    if (!site->use_empty()) site->replaceAllUsesWith(result);
-    site->eraseFromParent();
-  }
+void replace_calls(llvm::Function& caller, builtin which, call_lowering lower) {
+  for (llvm::CallInst* site : calls_to(caller, which)) replace_call(*site, lower);
+}
+
+bool replace_named_calls(llvm::Module& module, llvm::StringRef name, call_lowering lower) {
+  llvm::Function* callee = module.getFunction(("__falx_" + name).str());
+  if (!callee) return false;
+  const bool was_called = !callee->use_empty();
+  for (llvm::User* user : llvm::make_early_inc_range(callee->users()))
+    replace_call(*llvm::cast<llvm::CallInst>(user), lower);
+  callee->eraseFromParent();
+  return was_called;
+}
+
+llvm::Value* never_reached(llvm::IRBuilderBase&, llvm::CallInst& site) {
+  return site.use_empty() ? nullptr : llvm::PoisonValue::get(site.getType());
 }
 
 const char* sync_scope_name(scope which) {

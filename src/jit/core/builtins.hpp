@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
 #include <optional>
@@ -84,9 +85,14 @@ unsigned axis_of(const llvm::CallInst&);
 /// A snapshot, so the calls may be erased on the way.
 std::vector<llvm::CallInst*> calls_to(llvm::Function& caller, builtin);
 
-/// Replaces each call with what `lower` builds in front of it, which is null for a void built-in.
-void replace_calls(llvm::Function& caller, builtin,
-                   llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::CallInst&)> lower);
+/// Builds, in front of a call, what takes its place. That is null for a void built-in.
+using call_lowering = llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::CallInst&)>;
+
+void replace_calls(llvm::Function& caller, builtin, call_lowering);
+/// The same for __falx_`name`, which no later pass sees. Says whether there was any call.
+bool replace_named_calls(llvm::Module&, llvm::StringRef name, call_lowering);
+/// The lowering of a call that a query keeps the device from making.
+llvm::Value* never_reached(llvm::IRBuilderBase&, llvm::CallInst&);
 
 /// In the order of sycl::memory_scope.
 enum class scope { work_item, sub_group, work_group, device, system };

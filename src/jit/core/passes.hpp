@@ -91,6 +91,9 @@ void lower_atomic_calls(kernel&);
 /// Lowers the built-ins for parts of a sub-group and for matrix units.
 void lower_warp_operations(kernel&);
 
+/// Lowers the built-ins for textures and surfaces.
+void lower_texture_units(kernel&);
+
 /// Places each __falx_local_allocate in the static local memory.
 void allocate_local_memory(kernel&);
 

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view settling =
     "link-device-library,mark-looped-items,inline-all,read-global-addresses,"
     "allocate-group-variables,keep-null-accesses,copy-written-closure,tidy,"
-    "lower-warp-operations,"
+    "lower-warp-operations,lower-texture-units,"
     "lower-work-group-scope,forward-closure-copies,simplify-maths,settle-arithmetic";
 constexpr std::string_view specialising =
     "note-relaxed-arithmetic,lower-reports,define-maths,lower-atomic-calls,add-checks,"
@@ -83,6 +83,8 @@ std::vector<pass> shared_passes() {
        [](kernel& subject) { run(subject, tidying); }},
       {"lower-warp-operations",
        "Lowers the built-ins for parts of a sub-group and for matrix units", lower_warp_operations},
+      {"lower-texture-units", "Lowers the built-ins for textures and surfaces",
+       lower_texture_units},
       {"lower-work-group-scope", "Makes a hierarchical kernel's group code act once",
        lower_work_group_scope},
       {"forward-closure-copies", "Reads captures where they lie, not from a private copy",

@@ -168,6 +168,14 @@ public:
     for (unsigned axis = dimensions; axis-- > 0;)
       arguments.push_back(call(code, builtin::global_id, axis));
     arguments.append(inputs_.begin() + 1, inputs_.end());
+    arguments.append({inputs_[2], inputs_[3], inputs_[4]});
+    for (const builtin id : {builtin::global_id, builtin::local_id})
+      for (unsigned axis = 0; axis < 3; ++axis)
+        arguments.push_back(axis < dimensions &&
+                                    (id == builtin::global_id || kind == image::kind::nd_range)
+                                ? static_cast<llvm::Value*>(call(code, id, axis))
+                                : code.getInt64(0));
+    arguments.push_back(inputs_[1]);
     write_report(code, abi::report_kind::failure, inputs_[0], arguments);
     call(code, builtin::end_item);
     code.CreateUnreachable();
@@ -176,7 +184,9 @@ public:
                                    ", work-item (%zu, %zu, %zu)"};
     const std::string place = concat("kernel %s", ids[dimensions], ": ");
     trap_format_ = code.CreateGlobalString(place + "%s");
-    assert_format_ = code.CreateGlobalString(place + "assertion `%s' failed at %s:%u, in %s");
+    assert_format_ = code.CreateGlobalString(concat(
+        place, "assertion `%s' failed at %s:%u, in %s", abi::second_wording,
+        "%s:%u: %s: global id: [%zu,%zu,%zu], local id: [%zu,%zu,%zu] Assertion `%s` failed."));
   }
 
   void redirect(llvm::CallInst& site) {

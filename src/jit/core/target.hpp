@@ -54,6 +54,8 @@ struct kernel {
   /// It holds inline PTX or NVVM's intrinsics, which may read the grid's ids, synchronise, and
   /// touch any memory.
   bool has_native_code = false;
+  /// Its source has a path that does, whether or not the facts leave it.
+  bool samples_textures = false;
   /// See jit::drafting.
   bool is_draft = false;
   /// The source allows every maths function to be approximate.

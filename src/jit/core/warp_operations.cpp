@@ -20,29 +20,13 @@ namespace {
 
 namespace nvvm_id = llvm::Intrinsic;
 using warp_builder = llvm::IRBuilderBase;
-using warp_lowering = llvm::function_ref<llvm::Value*(warp_builder&, llvm::CallInst&)>;
 
 constexpr unsigned nvidia_warp = 32;
 
-/// Whether there was any call.
-bool replace_named(kernel& subject, llvm::StringRef name, warp_lowering lower) {
-  llvm::Function* callee = subject.module.getFunction(("__falx_" + name).str());
-  if (!callee) return false;
-  const bool was_called = !callee->use_empty();
-  for (llvm::User* user : llvm::make_early_inc_range(callee->users())) {
-    auto& site = *llvm::cast<llvm::CallInst>(user);
-    llvm::IRBuilder<> code(&site);
-    llvm::Value* result = lower(code, site);
-    if (!site.use_empty()) site.replaceAllUsesWith(result);
-    site.eraseFromParent();
-  }
-  callee->eraseFromParent();
-  return was_called;
-}
-
 void lower_parts_in_step(kernel& subject) {
-  const auto lower = [&](llvm::StringRef name, warp_lowering step) {
-    if (replace_named(subject, name, step) && subject.request.isa == instruction_set::spirv)
+  const auto lower = [&](llvm::StringRef name, call_lowering step) {
+    if (replace_named_calls(subject.module, name, step) &&
+        subject.request.isa == instruction_set::spirv)
       throw error("it uses a non-uniform group, and this device lacks aspect::ext_oneapi_fragment");
   };
   const auto ballot = [&](warp_builder& code, llvm::Value* vote) {
@@ -66,8 +50,8 @@ void lower_parts_in_step(kernel& subject) {
 }
 
 void lower_parts_of_warps(kernel& subject, unsigned lanes) {
-  const auto lower = [&](llvm::StringRef name, warp_lowering step) {
-    subject.has_native_code |= replace_named(subject, name, step);
+  const auto lower = [&](llvm::StringRef name, call_lowering step) {
+    subject.has_native_code |= replace_named_calls(subject.module, name, step);
   };
   const auto first_lane = [&](warp_builder& code) {
     return code.CreateAnd(code.CreateIntrinsic(nvvm_id::nvvm_read_ptx_sreg_laneid, {}),
@@ -152,16 +136,13 @@ llvm::Value* transpose_tile(warp_builder& code, llvm::CallInst& site) {
 }
 
 void lower_tiles(kernel& subject, bool has_units) {
-  replace_named(subject, "has_matrix_units",
-                [&](warp_builder& code, llvm::CallInst&) { return code.getInt1(has_units); });
-  const auto lower = [&](llvm::StringRef name, warp_lowering step) {
-    const auto never_reached = [](warp_builder&, llvm::CallInst& site) -> llvm::Value* {
-      return site.use_empty() ? nullptr : llvm::PoisonValue::get(site.getType());
-    };
+  replace_named_calls(subject.module, "has_matrix_units",
+                      [&](warp_builder& code, llvm::CallInst&) { return code.getInt1(has_units); });
+  const auto lower = [&](llvm::StringRef name, call_lowering step) {
     if (has_units)
-      subject.has_native_code |= replace_named(subject, name, step);
+      subject.has_native_code |= replace_named_calls(subject.module, name, step);
     else
-      replace_named(subject, name, never_reached);
+      replace_named_calls(subject.module, name, never_reached);
   };
   lower("multiply_tiles", multiply_tiles);
   lower("load_tiles", load_tiles);

@@ -41,7 +41,9 @@ std::vector<pass> passes(std::vector<pass> own) {
 
 // An early start saves a fixed time, so it is for small launches.
 bool starts_early(const kernel& subject) {
-  return subject.model.gpu->starts_early && !subject.hints.fills_device;
+  // A texture counts as read-only, so a sample could be moved ahead of the wait.
+  return subject.model.gpu->starts_early && !subject.hints.fills_device &&
+         !subject.samples_textures;
 }
 
 } // namespace falx::jit::gpu

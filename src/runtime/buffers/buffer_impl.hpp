@@ -22,6 +22,8 @@ public:
   const std::size_t begin;
   const std::size_t end;
   const bool is_sub_buffer = false;
+  /// The back end's object that it was copied from, if any.
+  ref<shared_object> origin;
 
 private:
   void destroy() noexcept override;

@@ -3,7 +3,6 @@
 #include <sycl/detail/texels.hpp>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -88,11 +87,6 @@ double addressed(double index, double size, addressing_mode mode) {
 
 } // namespace
 
-FALX_API std::uint64_t new_image_serial() noexcept {
-  static constinit std::atomic<std::uint64_t> next{1};
-  return next.fetch_add(1, std::memory_order_relaxed);
-}
-
 std::size_t bytes_of_rows(std::size_t count, std::size_t pitch) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, pitch, &bytes))
@@ -103,7 +97,8 @@ std::size_t bytes_of_rows(std::size_t count, std::size_t pitch) {
 void check_texels(const std::size_t* size, image_channel_type type, std::size_t row_pitch,
                   std::size_t slice_pitch) {
   const std::size_t bytes = channel_bytes(type);
-  if (bytes == 0) fail(errc::feature_not_supported, "Falx has no packed channel types");
+  if (bytes == 0)
+    fail(errc::feature_not_supported, "only SYCL 1.2.1's images have packed channel types");
   if (const std::size_t longest = *std::max_element(size, size + 3); longest > longest_image_side)
     fail(errc::invalid, "the image has a side of ", longest, "; the limit is ", longest_image_side);
   if (row_pitch % bytes != 0 || slice_pitch % bytes != 0)

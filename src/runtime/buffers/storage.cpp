@@ -85,10 +85,35 @@ std::pair<place, std::byte*> storage::copy_on(context_impl& context, device_impl
   return {found - copies_.begin() + 1, found->data};
 }
 
+ref<shared_object>
+storage::attachment_on(context_impl& context, device_impl& device,
+                       const std::function<ref<shared_object>(const void* source)>& make) {
+  const place where = copy_on(context, device).first;
+  if (where == on_host) return nullptr;
+  const std::lock_guard lock(mutex_);
+  auto& attachment = copies_[where - 1].attachment;
+  if (!attachment) attachment = make(source_);
+  return *attachment;
+}
+
 void storage::adopt(std::byte* data, stream& on, const fence& available) {
   adopted_ = !uses_host_memory(on.device());
   if (adopted_) copies_.push_back({&on.context(), &on.device(), data, nullptr, &on});
   record({0, bytes_, adopted_ ? 1 : on_host, true, true}, &on, available);
+}
+
+void storage::await_contents(const fence& filled) {
+  const std::lock_guard lock(mutex_);
+  record(whole(), nullptr, filled);
+  written_ = false;
+}
+
+std::vector<std::pair<const context_impl*, std::byte*>> storage::device_copies() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::pair<const context_impl*, std::byte*>> found;
+  found.reserve(copies_.size());
+  for (const device_copy& each : copies_) found.emplace_back(each.context, each.data);
+  return found;
 }
 
 void storage::update_adopted() {

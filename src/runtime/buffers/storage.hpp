@@ -38,6 +38,11 @@ public:
   // These lock the storage themselves. Memory is allocated at the first call, and then stays put.
   std::byte* host_copy();
   std::pair<place, std::byte*> copy_on(context_impl& context, device_impl& device);
+  /// What goes with the copy on that device, which `make` gives at the first call. It may be null,
+  /// and lasts until the storage retires.
+  ref<shared_object>
+  attachment_on(context_impl& context, device_impl& device,
+                const std::function<ref<shared_object>(const void* source)>& make);
   /// False if it is too late, since a copy is in use that is less aligned.
   bool align_to(std::size_t alignment);
   /// The host copy, which the caller fills before any other use.
@@ -50,6 +55,10 @@ public:
   /// Before any other use: the contents are in the program's memory on the stream's device, once
   /// `available` has passed.
   void adopt(std::byte* data, stream& on, const fence& available);
+  /// Before any other use: the host copy has the contents once `filled` has passed.
+  void await_contents(const fence& filled);
+  /// Where it lies on devices.
+  std::vector<std::pair<const context_impl*, std::byte*>> device_copies();
   /// Schedules the copies that bring adopted memory up to date.
   void update_adopted();
   /// Whether it uses memory of the program's.
@@ -81,6 +90,7 @@ private:
     ref<device_memory> owner;
     /// Where it was last written, and where copies out of it go.
     ref<stream> writer;
+    std::optional<ref<shared_object>> attachment{};
   };
 
   struct fresh_copy {

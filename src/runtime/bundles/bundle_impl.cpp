@@ -31,9 +31,11 @@ bool runs_on_any(const sycl::kernel_id& kernel, const std::vector<sycl::device>&
 
 bundle_impl::bundle_impl(sycl::bundle_state state, ref<context_impl> context,
                          const std::vector<sycl::device>& devices,
-                         std::vector<sycl::kernel_id> kernels, constant_values constants)
+                         std::vector<sycl::kernel_id> kernels, constant_values constants,
+                         ref<native_programs> natives)
     : context(std::move(context)), devices(distinct(devices)),
-      kernels(runnable(std::move(kernels), devices)), constants(std::move(constants)) {
+      kernels(runnable(std::move(kernels), devices)), constants(std::move(constants)),
+      natives(std::move(natives)) {
   const auto fill = [&]<sycl::bundle_state State>(image_list<State>& list) {
     if (State != state) return;
     for (const sycl::kernel_id& kernel : this->kernels)
@@ -55,12 +57,26 @@ bool bundle_impl::has_same_devices(const bundle_impl& other) const {
   return std::ranges::is_permutation(devices, other.devices);
 }
 
+general_kernel bundle_impl::code_of(const sycl::kernel_id& kernel, device_impl& device) const {
+  if (const native_kernel* native = native_kernel::of(kernel)) {
+    general_kernel code{native->handle.get()};
+    FALX_UR(device, urKernelGetSubGroupInfo, code.handle, device.handle(),
+            UR_KERNEL_SUB_GROUP_INFO_MAX_SUB_GROUP_SIZE, sizeof code.traits.sub_group_size,
+            &code.traits.sub_group_size, nullptr);
+    return code;
+  }
+  std::vector<specialization_value> values;
+  values.reserve(constants.size());
+  for (const auto& [id, bytes] : constants) values.push_back({id, bytes});
+  return general_kernel_of(*context, device, *impl_of(kernel)->images().front(), values);
+}
+
 } // namespace falx::runtime
 
 namespace sycl {
 namespace detail {
 
-bool bundle_base::empty() const noexcept { return impl_->kernels.empty(); }
+bool bundle_base::empty() const noexcept { return impl_->kernels.empty() && !impl_->natives; }
 backend bundle_base::get_backend() const noexcept { return get_context().get_backend(); }
 context bundle_base::get_context() const noexcept { return {from_impl, impl_->context}; }
 list_view<device> bundle_base::devices() const noexcept { return impl_->devices; }
@@ -97,7 +113,8 @@ void bundle_base::set_constant(const void* id, const void* value, std::size_t si
 
 bool bundle_base::equals(const bundle_base& other) const noexcept {
   return impl_->context == other.impl_->context && impl_->has_same_devices(*other.impl_) &&
-         impl_->kernels == other.impl_->kernels && impl_->constants == other.impl_->constants;
+         impl_->kernels == other.impl_->kernels && impl_->constants == other.impl_->constants &&
+         impl_->natives == other.impl_->natives;
 }
 
 std::size_t bundle_base::hash() const noexcept {

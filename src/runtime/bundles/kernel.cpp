@@ -50,33 +50,38 @@ public:
            device_.description(), " in its context");
   }
 
-  const image::contents& image() const { return image_of(kernel_); }
   std::uint32_t sub_group_size() const { return std::max(code().traits.sub_group_size, 1U); }
+  std::uint32_t required_sub_group_size() const {
+    return native_ ? 0 : image_of(kernel_).required_sub_group_size;
+  }
 
-  std::size_t group_info(ur_kernel_group_info_t what) const {
-    std::size_t value = 0;
+  sycl::range<3> required_size() const {
+    if (!native_) return required_group_size(image_of(kernel_));
+    const auto [x, y, z] =
+        group_info<std::array<std::size_t, 3>>(UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE);
+    return {z, y, x};
+  }
+
+  template <class T = std::size_t> T group_info(ur_kernel_group_info_t what) const {
+    T value{};
     FALX_UR(device_, urKernelGetGroupInfo, code().handle, device_.handle(), what, sizeof value,
             &value, nullptr);
     return value;
   }
 
   std::size_t most_items() const {
-    if (const std::size_t required = required_group_size(image()).size()) return required;
+    if (const std::size_t required = required_size().size()) return required;
     return std::min(group_info(UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE),
                     device_.limits().max_work_group_size);
   }
 
 private:
-  general_kernel code() const {
-    std::vector<specialization_value> constants;
-    for (const auto& [id, bytes] : bundle_->constants) constants.push_back({id, bytes});
-    return general_kernel_of(*bundle_->context, device_, *impl_of(id_of(kernel_))->images().front(),
-                             constants);
-  }
+  general_kernel code() const { return bundle_->code_of(id_of(kernel_), device_); }
 
   const sycl::kernel& kernel_;
   ref<bundle_impl> bundle_;
   device_impl& device_;
+  const native_kernel* native_ = native_kernel::of(id_of(kernel_));
 };
 
 } // namespace
@@ -103,12 +108,20 @@ std::size_t kernel::most_cooperative_groups(const device& target, std::size_t gr
 }
 
 template <> FALX_API std::uint32_t kernel::answer<info::kernel::num_args>() const {
+  if (const native_kernel* native = native_kernel::of(id_)) return native->parameters;
   fail(errc::invalid, "num_args is only for built-in kernels and those made by interoperability");
 }
 
 template <> FALX_API detail::text kernel::answer<info::kernel::attributes>() const {
-  return attributes_of(image_of(*this));
+  const native_kernel* native = native_kernel::of(id_);
+  return native ? native->attributes : attributes_of(image_of(*this));
 }
+
+template <> FALX_API detail::text kernel::answer<info::kernel::function_name>() const {
+  return impl_of(id_)->display_name;
+}
+
+template <> FALX_API context kernel::answer<info::kernel::context>() const { return get_context(); }
 
 template <>
 FALX_API range<3>
@@ -125,14 +138,14 @@ kernel::get_info<info::kernel_device_specific::global_work_size>(const device&) 
   }
 
 FALX_INFO(work_group_size, it.most_items())
-FALX_INFO(compile_work_group_size, required_group_size(it.image()))
+FALX_INFO(compile_work_group_size, it.required_size())
 FALX_INFO(preferred_work_group_size_multiple,
           std::min<std::size_t>(it.sub_group_size(), it.most_items()))
 FALX_INFO(private_mem_size, it.group_info(UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE))
 FALX_INFO(max_num_sub_groups, (it.most_items() + it.sub_group_size() - 1) / it.sub_group_size())
 FALX_INFO(compile_num_sub_groups, 0)
 FALX_INFO(max_sub_group_size, it.sub_group_size())
-FALX_INFO(compile_sub_group_size, it.image().required_sub_group_size)
+FALX_INFO(compile_sub_group_size, it.required_sub_group_size())
 #undef FALX_INFO
 
 } // namespace sycl

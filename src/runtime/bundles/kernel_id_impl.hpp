@@ -6,7 +6,8 @@
 
 namespace falx::runtime {
 
-/// There is one for each name, and it lasts as long as the process, whatever is unloaded.
+/// There is one for each name of a SYCL kernel, and it lasts as long as the process, whatever is
+/// unloaded.
 class kernel_id_impl : public shared_object {
 public:
   explicit kernel_id_impl(const image::contents& any_image)
@@ -14,12 +15,16 @@ public:
 
   /// Those that are loaded now: one for each way in which the program launches the kernel.
   std::vector<image::descriptor*> images() const;
-  bool is_compatible(const device_impl& device) const;
+  virtual bool is_compatible(const device_impl& device) const;
   /// The addresses of the specialization_ids that it reads, SYCL_EXTERNAL functions included.
   std::vector<const void*> constants() const;
 
   const std::string id_name;
   const std::string display_name;
+
+protected:
+  kernel_id_impl(std::string unique_name, std::string name)
+      : id_name(std::move(unique_name)), display_name(std::move(name)) {}
 };
 
 } // namespace falx::runtime

@@ -49,14 +49,21 @@ ref<bundle_impl> combine(bundle_state state, const source_list& sources,
       fail(errc::invalid, "a kernel bundle was not made for ", impl_of(target)->description());
   std::vector<kernel_id> kernels;
   constant_values constants;
+  ref<native_programs> natives;
   for (const bundle_impl* source : sources) {
     if (source->context != sources.front()->context)
       fail(errc::invalid, "the kernel bundles belong to different contexts");
     kernels.insert(kernels.end(), source->kernels.begin(), source->kernels.end());
     constants.insert(source->constants.begin(), source->constants.end());
+    if (source->natives)
+      natives = natives ? natives->joined_with(*source->natives) : source->natives;
+  }
+  if (natives) {
+    natives = natives->advanced_to(state, devices);
+    std::ranges::copy(natives->new_kernels(), std::back_inserter(kernels));
   }
   return make_ref<bundle_impl>(state, sources.front()->context, devices, std::move(kernels),
-                               std::move(constants));
+                               std::move(constants), std::move(natives));
 }
 
 } // namespace

@@ -1,9 +1,11 @@
 #include "runtime/commands/action.hpp"
 
 #include "runtime/usm/device_globals.hpp"
+#include "support/immortal.hpp"
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace falx::runtime {
 
@@ -17,6 +19,13 @@ host_call* call_in(const action& what) {
   if (const auto* host = std::get_if<host_action>(&what)) return host->call.get();
   const auto* native = std::get_if<native_action>(&what);
   return native ? native->call.get() : nullptr;
+}
+
+std::string_view lasting_name(std::string_view name) {
+  static immortal<std::mutex> mutex;
+  static immortal<std::set<std::string, std::less<>>> names;
+  const std::lock_guard lock(*mutex);
+  return *names->emplace(name).first;
 }
 
 std::string_view name_of(const action& what) {

@@ -77,13 +77,31 @@ struct hint_action {
   }
 };
 
+/// A command that is one call of UR, for which graphs and windows have no form.
+struct ur_command : shared_object {
+  /// Throws as FALX_UR does.
+  virtual void enqueue(stream& on, std::span<const ur_event_handle_t> waits,
+                       ur_event_handle_t* done) = 0;
+};
+
 /// A function of the program's, and what its interop_handle may answer.
 struct host_call : shared_object {
   ref<sycl::detail::host_function> function;
+  /// In a native_action, it may take the function's place.
+  ref<ur_command> command;
   /// If not empty, it lasts as long as the process.
   std::string_view name;
-  /// Where each accessor's buffer lies. The reference keeps the key from being reused.
-  std::map<const void*, std::pair<ref<shared_object>, void*>> memory;
+
+  struct buffer_memory {
+    /// Keeps the key from being reused.
+    ref<shared_object> accessor;
+    void* data;
+    std::size_t bytes;
+    /// The back end's object for it, once that has been asked for.
+    mutable ref<shared_object> native{};
+  };
+  /// By accessor.
+  std::map<const void*, buffer_memory> memory;
 
   void run(stream& on) const;
 };
@@ -116,6 +134,9 @@ using action = std::variant<no_action, kernel_action, copy_action, fill_action, 
 
 /// Null unless it is a host task or a native command.
 host_call* call_in(const action& what);
+
+/// A copy that lasts as long as the process.
+std::string_view lasting_name(std::string_view name);
 
 /// For people to read. It lasts as long as the process.
 std::string_view name_of(const action& what);

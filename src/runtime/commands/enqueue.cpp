@@ -16,16 +16,10 @@ public:
 
   template <class Function, class... Arguments>
   void call(bool last, Function function, const char* name, Arguments... arguments) {
-    ur_event_handle_t* event = nullptr;
-    if (last && wanted_ != events_wanted::none)
-      event = events_.last.out();
-    else if (!started_ && wanted_ == events_wanted::first_and_last)
-      event = events_.first.out();
     ur::check(function(on_.handle(), arguments..., waits_.size(),
-                       waits_.empty() ? nullptr : waits_.data(), event),
+                       waits_.empty() ? nullptr : waits_.data(), event_for(last)),
               name, on_.device());
-    started_ = true;
-    waits_ = {};
+    note_call();
   }
 
   void add(const ur_falx_command_t& next, bool last) {
@@ -67,6 +61,10 @@ public:
   }
 
   void add(const native_action& native) {
+    if (native.call->command) {
+      native.call->command->enqueue(on_, waits_, event_for(true));
+      return note_call();
+    }
     struct request {
       const host_call& user;
       stream& on;
@@ -91,6 +89,16 @@ public:
   }
 
 private:
+  ur_event_handle_t* event_for(bool last) {
+    if (last && wanted_ != events_wanted::none) return events_.last.out();
+    return !started_ && wanted_ == events_wanted::first_and_last ? events_.first.out() : nullptr;
+  }
+
+  void note_call() {
+    started_ = true;
+    waits_ = {};
+  }
+
   stream& on_;
   std::span<const ur_event_handle_t> waits_;
   const events_wanted wanted_;

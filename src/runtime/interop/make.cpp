@@ -1,5 +1,5 @@
 // SYCL objects around native ones.
-#include "runtime/interop/backend_check.hpp"
+#include "runtime/interop/natives.hpp"
 #include "runtime/platform/inventory.hpp"
 #include "runtime/queues/event_impl.hpp"
 #include "runtime/queues/queue_impl.hpp"
@@ -29,10 +29,6 @@ ref<device_impl> member_of(const context_impl& owner, ur_device_handle_t handle)
   return found == owner.devices().end() ? owner.devices().front() : *found;
 }
 
-ref<stream> private_stream(context_impl& owner, const ref<device_impl>& target) {
-  return &make_ref<queue_impl>(&owner, target, nullptr, property_list())->first_stream();
-}
-
 } // namespace
 
 platform adopt_platform(backend which, std::uintptr_t native) {
@@ -44,7 +40,7 @@ platform adopt_platform(backend which, std::uintptr_t native) {
 
 device adopt_device(backend which, std::uintptr_t native) {
   return {from_impl, &find_device(which, "device", [&](device_impl& each) {
-            return native_of(which, device(from_impl, &each)) == native;
+            return native_handle(which, each) == native;
           })};
 }
 

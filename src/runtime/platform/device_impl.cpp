@@ -34,7 +34,8 @@ std::uint64_t read_aspects(const device_impl& device) {
   };
   // OpenCL's sub-group functions are only for a whole sub-group.
   const bool has_parts = device.isa() != jit::instruction_set::spirv;
-  // Falx's own JIT compiles and links for every device that it offers, and images are plain memory.
+  // Falx's own JIT compiles and links for every device that it offers, and images can be plain
+  // memory.
   const std::pair<aspect, bool> facts[] = {
       {aspect::cpu, device.type() == device_type::cpu},
       {aspect::gpu, device.type() == device_type::gpu},
@@ -45,6 +46,7 @@ std::uint64_t read_aspects(const device_impl& device) {
       {aspect::atomic64, device.optional_info<ur_bool_t>(UR_DEVICE_INFO_ATOMIC_64) != 0},
       {aspect::image, true},
       {aspect::ext_intel_legacy_image, true},
+      {aspect::ext_oneapi_srgb, true},
       {aspect::ext_oneapi_bindless_images, true},
       {aspect::online_compiler, true},
       {aspect::online_linker, true},

@@ -208,6 +208,7 @@ FALX_INFO(usm_system_allocations, has(aspect::usm_system_allocations))
 FALX_INFO(usm_restricted_shared_allocations, false)
 FALX_INFO(queue_profiling, has(aspect::queue_profiling))
 FALX_INFO(extensions, words_of(impl_->info<std::string>(UR_DEVICE_INFO_EXTENSIONS), ' '))
+FALX_INFO(sub_group_independent_forward_progress, false)
 FALX_INFO(sub_group_sizes, impl_->limits().sub_group_sizes)
 FALX_INFO(max_work_item_sizes<1>, from_axes<range<1>>(impl_->limits().max_local_size))
 FALX_INFO(max_work_item_sizes<2>, from_axes<range<2>>(impl_->limits().max_local_size))
@@ -250,16 +251,17 @@ FALX_INFO(execution_capabilities,
 FALX_INFO(built_in_kernels, {})
 FALX_INFO(built_in_kernel_ids, {})
 
-// Images are plain memory, so only a closure's size limits their number.
+// Only a closure's size limits the number of images.
 FALX_INFO(image_support, true)
 FALX_INFO(max_read_image_args, 128)
 FALX_INFO(max_write_image_args, 128)
 FALX_INFO(max_samplers, 128)
-FALX_INFO(image2d_max_height, detail::longest_image_side)
-FALX_INFO(image2d_max_width, detail::longest_image_side)
-FALX_INFO(image3d_max_height, detail::longest_image_side)
-FALX_INFO(image3d_max_width, detail::longest_image_side)
-FALX_INFO(image3d_max_depth, detail::longest_image_side)
+// Up to these, texture units take an image. Larger ones work too.
+FALX_INFO(image2d_max_height, 65536)
+FALX_INFO(image2d_max_width, 131072)
+FALX_INFO(image3d_max_height, 16384)
+FALX_INFO(image3d_max_width, 16384)
+FALX_INFO(image3d_max_depth, 16384)
 FALX_INFO(image_max_buffer_size, detail::longest_image_side)
 
 namespace {

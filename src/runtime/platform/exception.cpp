@@ -4,6 +4,20 @@
 #include <sycl/detail/error_category.hpp>
 
 namespace sycl {
+namespace {
+
+struct exception_cause final : detail::shared_object {
+  explicit exception_cause(const char* text) : message(text) {}
+
+  const std::string message;
+  std::int32_t opencl_code = 0;
+};
+
+} // namespace
+
+std::int32_t& detail::opencl_code_of(const exception& failure) noexcept {
+  return static_cast<exception_cause&>(*failure.message_storage_).opencl_code;
+}
 
 const void* detail::library_category() noexcept {
   static falx::immortal<error_category> instance;
@@ -13,9 +27,9 @@ const void* detail::library_category() noexcept {
 exception::exception(detail::from_impl_t, const context* where, int value, const void* category,
                      const char* message)
     : code_(value, *static_cast<const std::error_category*>(category)) {
-  const auto copy = detail::make_ref<detail::kept<std::string>>(message);
+  const auto copy = detail::make_ref<exception_cause>(message);
   message_storage_ = copy.get();
-  message_ = copy->value.c_str();
+  message_ = copy->message.c_str();
   if (where) context_ = impl_of(*where);
 }
 

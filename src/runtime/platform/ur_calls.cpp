@@ -31,6 +31,8 @@ meaning meaning_of(ur_result_t result) {
     return {errc::runtime, "this process cannot use the device again"};
   case UR_RESULT_ERROR_UNSUPPORTED_FEATURE:
   case UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION: return {errc::feature_not_supported};
+  case UR_RESULT_ERROR_INVALID_KERNEL_ARGS:
+  case UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX:
   case UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE: return {errc::kernel_argument};
   case UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE:
   case UR_RESULT_ERROR_DEVICE_PARTITION_FAILED:
@@ -42,19 +44,19 @@ meaning meaning_of(ur_result_t result) {
   }
 }
 
-/// What the adapter has to say of this thread's last failure. Ask before any other call.
-std::string last_message(const platform_impl& platform) {
-  const char* message = nullptr;
-  std::int32_t code = 0;
-  urAdapterGetLastError(platform.adapter(), &message, &code);
-  return message && *message ? concat(": ", message) : "";
-}
-
+/// Adds what the adapter has to say of this thread's last failure, so no other call may come first.
 [[noreturn]] void raise_on(ur_result_t result, const char* call, std::string_view subject,
-                           std::string_view detail) {
+                           const platform_impl& platform) {
+  const char* message = nullptr;
+  std::int32_t driver_code = 0;
+  urAdapterGetLastError(platform.adapter(), &message, &driver_code);
   const auto [code, remedy] = meaning_of(result);
-  fail(code, call, " failed on ", subject, " with ", name_of(result), detail,
-       remedy ? concat("; ", remedy) : "");
+  sycl::exception failure(code, concat(call, " failed on ", subject, " with ", name_of(result),
+                                       message && *message ? concat(": ", message) : "",
+                                       remedy ? concat("; ", remedy) : ""));
+  // Only OpenCL's codes are negative.
+  sycl::detail::opencl_code_of(failure) = std::min(driver_code, 0);
+  throw sycl::exception(failure);
 }
 
 } // namespace
@@ -66,12 +68,11 @@ std::string name_of(ur_result_t result) {
 }
 
 void raise(ur_result_t result, const char* call, const device_impl& subject) {
-  raise_on(result, call, subject.description(), last_message(subject.platform()));
+  raise_on(result, call, subject.description(), subject.platform());
 }
 
 void raise(ur_result_t result, const char* call, const platform_impl& subject) {
-  raise_on(result, call, concat("the ", subject.backend_name(), " back end"),
-           last_message(subject));
+  raise_on(result, call, concat("the ", subject.backend_name(), " back end"), subject);
 }
 
 session::session() {

@@ -27,6 +27,8 @@ void store(word& shared, word value) {
   std::atomic_ref(shared).store(value, std::memory_order_release);
 }
 
+std::atomic<bool> failures_abort = false;
+
 /// Reads one device's ring.
 class reader {
 public:
@@ -109,8 +111,12 @@ private:
     const word failed = load(buffer_->failed_items);
     const word count = failed - buffer_->known_failed_items;
     store(buffer_->known_failed_items, failed);
-    return concat("on ", device_->label(), ", ", text(),
-                  count > 1 ? concat(" (", count, " work-items failed)") : "");
+    const std::string both = text();
+    const std::size_t end = both.find(abi::second_wording);
+    // Tools that watch a program abort look for the C library's line.
+    return concat("on ", device_->label(), ", ", both.substr(0, end),
+                  count > 1 ? concat(" (", count, " work-items failed)") : "",
+                  failures_abort && end != both.npos ? '\n' + both.substr(end + 1) : "");
   }
 
   ur_context_handle_t context_;
@@ -121,8 +127,6 @@ private:
   std::vector<word> record_;
   stream_output streams_;
 };
-
-std::atomic<bool> failures_abort = false;
 
 struct readers : context_attachment {
   explicit readers(context_impl&) {}

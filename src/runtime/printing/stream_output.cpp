@@ -1,10 +1,16 @@
 #include "runtime/printing/stream_output.hpp"
 
+#include "support/immortal.hpp"
+
+#include <sycl/property_list.hpp>
+
 #include <sycl/detail/export.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <map>
+#include <mutex>
 #include <sstream>
 #include <utility>
 
@@ -13,6 +19,33 @@ namespace sycl::detail {
 FALX_API std::uint64_t new_stream_serial() noexcept {
   static constinit std::atomic<std::uint64_t> next{0};
   return next.fetch_add(1, std::memory_order_relaxed);
+}
+
+namespace {
+
+struct properties_by_stream {
+  std::mutex mutex;
+  std::map<std::uint64_t, property_list> lists;
+  const property_list none;
+};
+
+properties_by_stream& kept_properties() {
+  static falx::immortal<properties_by_stream> kept;
+  return *kept;
+}
+
+} // namespace
+
+FALX_API void keep_stream_properties(std::uint64_t serial, const property_list& properties) {
+  const std::lock_guard lock(kept_properties().mutex);
+  kept_properties().lists.emplace(serial, properties);
+}
+
+FALX_API const property_list& stream_properties(std::uint64_t serial) noexcept {
+  properties_by_stream& kept = kept_properties();
+  const std::lock_guard lock(kept.mutex);
+  const auto found = kept.lists.find(serial);
+  return found == kept.lists.end() ? kept.none : found->second;
 }
 
 } // namespace sycl::detail

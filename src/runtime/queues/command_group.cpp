@@ -31,6 +31,21 @@ void command_group::claim_command() {
     fail(errc::invalid, "a command group holds at most one kernel, memory operation or host task");
 }
 
+void command_group::set_command(std::string_view name, ref<ur_command> what) {
+  host_call& call = *set_action(native_action{make_ref<host_call>()}).call;
+  call.command = std::move(what);
+  call.name = name;
+}
+
+void command_group::set_copy(const box& to, const box& from) {
+  if (from.bytes() != 0 && (!to.first || !from.first))
+    fail(errc::invalid, "a copy cannot use a null pointer");
+  if (to.bytes() < from.bytes())
+    fail(errc::invalid, "cannot copy ", from.bytes(), " bytes to an accessor of ", to.bytes(),
+         " bytes");
+  plan_copy(to, from, set_action(copy_action{std::pmr::vector<rows>(arena())}).pieces);
+}
+
 std::byte* command_group::require(accessor_impl& used) {
   return requirements.emplace_back(used.requirement_on(context, device)).first_element();
 }
@@ -96,9 +111,11 @@ void command_group::build(sycl::detail::group_function function) {
     complete(*kernel);
     return;
   }
+  if (native_arguments) *native_arguments = std::move(arguments);
   if (host_call* const call = call_in(work.what))
     for (const requirement& each : requirements)
-      call->memory.try_emplace(each.accessor.get(), each.accessor.get(), each.data);
+      call->memory.try_emplace(each.accessor.get(), each.accessor.get(), each.data,
+                               each.access.end - each.access.begin);
 }
 
 } // namespace falx::runtime

@@ -14,6 +14,9 @@ class queue_impl;
 struct argument_value {
   int index;
   std::vector<std::byte> bytes;
+  // What a native kernel takes in place of the bytes.
+  std::optional<const void*> address{};
+  std::size_t local_bytes = 0;
 };
 
 struct parameter_binding {
@@ -59,6 +62,11 @@ public:
     return work.what.emplace<Action>(std::move(what));
   }
 
+  /// `name` lasts as long as the process.
+  void set_command(std::string_view name, ref<ur_command> what);
+  /// Throws errc::invalid unless `to` has room for `from`.
+  void set_copy(const box& to, const box& from);
+
   /// Makes the accessor a requirement, and returns its first element on the device.
   std::byte* require(accessor_impl& used);
 
@@ -86,6 +94,8 @@ public:
   barrier_kind barrier = barrier_kind::none;
 
   std::vector<argument_value> arguments;
+  /// Where they go if the command is a native kernel.
+  std::vector<argument_value>* native_arguments = nullptr;
   std::vector<parameter_binding> parameters;
   /// The closure is blank, as that of a sycl::kernel is.
   bool needs_all_arguments = false;

@@ -37,6 +37,9 @@ public:
   /// command is no longer held back.
   ur_event_handle_t device_event();
 
+  /// The back end's events that it was made from, if they are not on a stream.
+  std::vector<ref<shared_object>> origins;
+
 private:
   ref<stream> home_;
   ref<shared_object> node_;

@@ -4,13 +4,10 @@
 #include "runtime/queues/command_group.hpp"
 #include "runtime/received.hpp"
 #include "runtime/usm/device_globals.hpp"
-#include "support/immortal.hpp"
 
 #include <sycl/handler.hpp>
 
 #include <algorithm>
-#include <mutex>
-#include <set>
 
 namespace sycl {
 
@@ -31,15 +28,6 @@ box box_of(command_group& group, detail::accessor_state* state) {
   if (!state) return {nullptr, 0};
   auto& used = static_cast<accessor_impl&>(*state);
   return used.box_at(group.require(used));
-}
-
-void set_copy(command_group& group, const box& to, const box& from) {
-  if (from.bytes() != 0 && (!to.first || !from.first))
-    fail(errc::invalid, "a copy cannot use a null pointer");
-  if (to.bytes() < from.bytes())
-    fail(errc::invalid, "cannot copy ", from.bytes(), " bytes to an accessor of ", to.bytes(),
-         " bytes");
-  plan_copy(to, from, group.set_action(copy_action{std::pmr::vector<rows>(group.arena())}).pieces);
 }
 
 fill_action& set_fill(command_group& group, const box& to, const void* pattern,
@@ -86,11 +74,7 @@ void detail::set_kernel(handler& to, sized_struct request) {
 }
 
 void detail::name_host_call(handler& group, const char* name) {
-  static falx::immortal<std::mutex> mutex;
-  static falx::immortal<std::set<std::string, std::less<>>> names;
-  const std::lock_guard lock(*mutex);
-  if (host_call* const call = call_in(impl_of(group).work.what))
-    call->name = *names->emplace(name).first;
+  if (host_call* const call = call_in(impl_of(group).work.what)) call->name = lasting_name(name);
 }
 
 void detail::check_group_size(const std::size_t* sizes, const std::size_t* greatest,
@@ -131,9 +115,14 @@ void handler::require_state(detail::accessor_state* used) {
 
 void handler::set_argument(int index, detail::sized_struct given) {
   const received<detail::argument> value(given);
-  if (value->accessor) require_state(value->accessor);
-  group_.arguments.push_back(
-      {index, {bytes_at(value->data), bytes_at(value->data) + value->bytes}});
+  argument_value made{
+      index, {bytes_at(value->data), bytes_at(value->data) + value->bytes}, {}, value->local_bytes};
+  if (value->is_address) made.address = *static_cast<const void* const*>(value->data);
+  if (value->accessor) {
+    require_state(value->accessor);
+    made.address = group_.requirements.back().data;
+  }
+  group_.arguments.push_back(std::move(made));
 }
 
 void handler::depends_on(const event& earlier) { group_.earlier.push_back(earlier); }
@@ -151,7 +140,7 @@ void handler::set_native_command(ref<detail::host_function> function) {
 }
 
 void handler::memcpy(void* to, const void* from, std::size_t bytes) {
-  set_copy(group_, {bytes_at(to), bytes}, {bytes_at(from), bytes});
+  group_.set_copy({bytes_at(to), bytes}, {bytes_at(from), bytes});
 }
 
 void handler::memset(void* to, int value, std::size_t bytes) {
@@ -166,7 +155,7 @@ void handler::fill_memory(void* to, const void* pattern, std::size_t pattern_byt
 
 void handler::ext_oneapi_memcpy2d(void* to, std::size_t to_pitch, const void* from,
                                   std::size_t from_pitch, std::size_t width, std::size_t height) {
-  set_copy(group_, pitched(to, to_pitch, width, height), pitched(from, from_pitch, width, height));
+  group_.set_copy(pitched(to, to_pitch, width, height), pitched(from, from_pitch, width, height));
 }
 
 void handler::fill_rows(void* to, std::size_t pitch, const void* pattern, std::size_t pattern_bytes,
@@ -186,16 +175,16 @@ void handler::mem_advise(const void* address, std::size_t bytes, int advice) {
 
 void handler::copy_out(detail::accessor_state* from, void* to) {
   const box source = box_of(group_, from);
-  set_copy(group_, {bytes_at(to), source.bytes()}, source);
+  group_.set_copy({bytes_at(to), source.bytes()}, source);
 }
 
 void handler::copy_in(const void* from, detail::accessor_state* to) {
   const box target = box_of(group_, to);
-  set_copy(group_, target, {bytes_at(from), target.bytes()});
+  group_.set_copy(target, {bytes_at(from), target.bytes()});
 }
 
 void handler::copy_between(detail::accessor_state* from, detail::accessor_state* to) {
-  set_copy(group_, box_of(group_, to), box_of(group_, from));
+  group_.set_copy(box_of(group_, to), box_of(group_, from));
 }
 
 void handler::fill_elements(detail::accessor_state* to, const void* value) {

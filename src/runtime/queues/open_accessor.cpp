@@ -31,8 +31,8 @@ using namespace ::falx::runtime;
 
 buffer_slot open_accessor(const buffer_base& memory, handler* group, sized_struct given,
                           const property_list& properties) {
-  const received<access_request> whole(given);
-  const access_request& request = *whole;
+  access_request request = *received<access_request>(given);
+  if (request.where == target::host_buffer && group) request.where = target::host_task;
   buffer_impl& buffer = *impl_of(memory);
   if (request.where == target::host_buffer) {
     if (buffer.memory->recordings != 0)

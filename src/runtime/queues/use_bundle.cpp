@@ -1,6 +1,6 @@
 // A command group's use of a bundle, or of a sycl::kernel.
 #include "runtime/bundles/bundle_impl.hpp"
-#include "runtime/queues/command_group.hpp"
+#include "runtime/queues/native_launch.hpp"
 
 #include <sycl/handler.hpp>
 
@@ -49,6 +49,8 @@ void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& b
 void handler::launch_object(const kernel& object, detail::kernel_kind kind, int dimensions,
                             const std::size_t* global_size, const std::size_t* local_size) {
   use_kernel_bundle(object.get_kernel_bundle());
+  if (native_kernel* const native = native_kernel::of(id_of(object)))
+    return launch_native(group_, *native, dimensions, global_size, local_size);
   falx::image::descriptor& image =
       image_for(*impl_of(id_of(object)), static_cast<falx::image::kind>(kind), dimensions);
   const falx::image::contents& contents = contents_of(image);

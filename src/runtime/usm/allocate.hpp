@@ -17,4 +17,8 @@ void deallocate(context_impl& context, void* pointer);
 /// it has been given, so sycl::free calls this first.
 inline std::atomic<void (*)()> before_free;
 
+inline void send_held_launches() {
+  if (const auto send = before_free.load()) send();
+}
+
 } // namespace falx::runtime

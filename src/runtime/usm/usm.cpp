@@ -70,7 +70,7 @@ void* aligned_alloc_host(std::size_t alignment, std::size_t bytes, const context
 }
 
 void free(void* pointer, const context& owner) {
-  if (const auto send_held = before_free.load()) send_held();
+  send_held_launches();
   deallocate(*impl_of(owner), pointer);
 }
 

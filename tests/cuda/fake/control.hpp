@@ -11,6 +11,7 @@
 //   fault(launch_block, {})                     loses the device
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 
@@ -25,6 +26,8 @@ inline constexpr std::size_t local_bytes = 100 << 10;
 std::size_t count(const std::string& what);
 /// The contexts, allocations, streams, events, modules and graphs that exist.
 std::size_t live_objects();
+/// Its three addressing modes, its filter and its flags.
+std::array<int, 5> modes_of_newest_texture();
 /// Until it is switched off, a query never lets work advance.
 void stall(bool stalled);
 /// The next call of `function` returns `result`.

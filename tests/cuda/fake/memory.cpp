@@ -87,7 +87,9 @@ std::byte* start_of(const box_copy& box, const box_copy::side& side) {
 }
 
 /// With pageable memory it waits for the stream, except for a small upload, which it buffers.
-void copy(const box_copy& box, stream_handle stream) {
+void copy(box_copy box, stream_handle stream) {
+  box.from = in_plain_memory(box, box.from);
+  box.to = in_plain_memory(box, box.to);
   if (find(box.to.address) && !find(box.from.address) && extent(box, box.from) <= (64 << 10)) {
     const std::byte* first = start_of(box, box.from);
     return enqueue(stream, [box = box, data = std::vector(first, first + extent(box, box.from))] {

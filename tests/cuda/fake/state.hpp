@@ -54,6 +54,8 @@ std::uint64_t device_time();
 
 /// Where the device finds `size` bytes. Refuses what is not all inside one allocation.
 std::byte* reach(const void* address, std::size_t size);
+/// The same side with neither an array nor an origin.
+box_copy::side in_plain_memory(const box_copy& box, box_copy::side side);
 work prepare_copy(const box_copy&);
 bool is_managed(const void* address);
 work prepare_fill(void* to, std::size_t pitch, unsigned value, std::size_t element_bytes,

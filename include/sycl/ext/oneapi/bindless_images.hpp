@@ -1,7 +1,7 @@
 // The core of sycl_ext_oneapi_bindless_images: images of one level, which kernels name by a handle.
 #pragma once
 
-#include <sycl/detail/texels.hpp>
+#include <sycl/detail/image_memory.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/usm.hpp>
 
@@ -55,7 +55,6 @@ struct bindless_image_sampler {
   filtering_mode filtering = filtering_mode::nearest;
 };
 
-/// Device memory, with rows and slices end to end.
 struct image_mem_handle {
   using raw_handle_type = std::uintptr_t;
   raw_handle_type raw_handle = 0;
@@ -68,6 +67,7 @@ struct unsampled_image_handle {
   /// Tells handles apart, and no more.
   raw_image_handle_type raw_handle = 0;
   unsigned char* texels = nullptr;
+  sycl::detail::texture_handles units{};
   sycl::detail::texel_grid<3> grid{};
 };
 
@@ -76,8 +76,9 @@ struct sampled_image_handle {
 
   raw_image_handle_type raw_handle = 0;
   const unsigned char* texels = nullptr;
+  sycl::detail::texture_handles units{};
   sycl::detail::texel_grid<3> grid{};
-  bindless_image_sampler sampler;
+  sycl::detail::sampling how{};
 };
 
 } // namespace sycl::ext::oneapi::experimental
@@ -86,9 +87,6 @@ namespace sycl::detail {
 
 using ext::oneapi::experimental::image_descriptor;
 using ext::oneapi::experimental::image_mem_handle;
-
-/// Never 0.
-FALX_API std::uint64_t new_image_serial() noexcept;
 
 inline std::size_t texel_bytes(const image_descriptor& image) {
   return image.num_channels * channel_bytes(image.channel_type);
@@ -103,7 +101,8 @@ inline range<3> sides_of(const image_descriptor& image) {
   return sides_of(range<3>(image.width, image.height, image.depth));
 }
 
-inline texel_grid<3> grid_of(const image_descriptor& image, std::size_t pitch = 0) {
+inline image_request request_for(const image_descriptor& image, const sampling& how = {},
+                                 std::size_t pitch = 0) {
   image.verify();
   range<3> sides = sides_of(image);
   const std::size_t packed = image.width * texel_bytes(image);
@@ -111,25 +110,21 @@ inline texel_grid<3> grid_of(const image_descriptor& image, std::size_t pitch = 
   if (pitch < packed) throw_exception(errc::invalid, "the image's pitch is shorter than its rows");
   check_texels(&sides[0], image.channel_type, pitch, 0);
   const auto side = [&](int d) { return static_cast<int>(sides[d]); };
-  return {{side(0), side(1), side(2)},
-          static_cast<int>(image.num_channels),
-          image.channel_type,
-          false,
-          pitch,
-          bytes_of_rows(sides[1], pitch)};
+  const texel_grid<3> grid{{side(0), side(1), side(2)},
+                           static_cast<int>(image.num_channels),
+                           image.channel_type,
+                           false,
+                           pitch,
+                           bytes_of_rows(sides[1], pitch)};
+  return {grid, image.depth != 0 ? 3 : image.height != 0 ? 2 : 1, how};
 }
 
-/// The same for a kernel that gives `Coordinates`.
+/// A handle's grid, for a kernel that gives `Coordinates`.
 template <class Coordinates> auto grid_for(const texel_grid<3>& whole) noexcept {
-  constexpr int dimensions = lane_count<Coordinates> == 0   ? 1
-                             : lane_count<Coordinates> == 2 ? 2
-                                                            : 3;
-  return texel_grid<dimensions>{{whole.size[0], whole.size[1], whole.size[2]},
-                                whole.channels,
-                                whole.type,
-                                false,
-                                whole.row_pitch,
-                                whole.slice_pitch};
+  constexpr int lanes = lane_count<Coordinates>;
+  auto grid = with_dimensions<lanes == 0 ? 1 : lanes == 2 ? 2 : 3>(whole);
+  grid.is_bgra = false;
+  return grid;
 }
 
 template <class T>
@@ -143,98 +138,99 @@ template <class Data, class Hint, class T> Data as_data(const vec<T, 4>& color) 
   return __builtin_bit_cast(Data, first_of<color_for<Data, Hint>>(color));
 }
 
-/// One side of a copy.
-struct image_region {
-  unsigned char* start;
-  std::size_t row_pitch;
-  std::size_t slice_pitch;
-
-  image_region(const void* memory, const image_descriptor& image, range<3> whole, range<3> offset,
-               range<3> extent, std::size_t pitch = 0)
-      : start(static_cast<unsigned char*>(const_cast<void*>(memory))),
-        row_pitch(pitch != 0 ? pitch : whole[0] * texel_bytes(image)),
-        slice_pitch(row_pitch * sides_of(whole)[1]) {
-    for (int d = 0; d < 3; ++d)
-      if (offset[d] + sides_of(extent)[d] > sides_of(whole)[d])
-        throw_exception(errc::invalid, "the region to copy reaches beyond the image");
-    start += offset[0] * texel_bytes(image) + offset[1] * row_pitch + offset[2] * slice_pitch;
-  }
-};
-
-inline void copy_region(handler& group, const image_region& from, const image_region& to,
-                        const image_descriptor& image, range<3> extent) {
-  extent = sides_of(extent);
-  for (const image_region& side : {from, to})
-    if (extent[2] > 1 && side.slice_pitch != extent[1] * side.row_pitch)
-      throw_exception(errc::feature_not_supported,
-                      "a copy of several slices must take all of their rows; copy each in turn");
-  group.ext_oneapi_memcpy2d(to.start, to.row_pitch, from.start, from.row_pitch,
-                            extent[0] * texel_bytes(image), extent[1] * extent[2]);
+inline image_memory* memory_of(image_mem_handle memory) {
+  return reinterpret_cast<image_memory*>(memory.raw_handle);
 }
 
-inline void* memory_of(image_mem_handle memory) {
-  return reinterpret_cast<void*>(memory.raw_handle);
-}
-
-/// The forms of handler::ext_oneapi_copy.
-struct image_copies {
-  static void run(handler& group, const void* from, image_mem_handle to,
-                  const image_descriptor& image) {
-    group.memcpy(memory_of(to), from, sides_of(image).size() * texel_bytes(image));
-  }
-  static void run(handler& group, image_mem_handle from, void* to, const image_descriptor& image) {
-    group.memcpy(to, memory_of(from), sides_of(image).size() * texel_bytes(image));
+/// The forms of handler::ext_oneapi_copy. `From` and `To` are addresses or image_mem_handles.
+class image_copies {
+public:
+  template <class From, class To>
+  static void run(handler& group, From from, To to, const image_descriptor& image,
+                  std::size_t device_pitch = 0) {
+    const range<3> whole = sides_of(image), start(0, 0, 0);
+    copy(group, side(from, whole, start, device_pitch), side(to, whole, start, device_pitch), image,
+         whole);
   }
   static void run(handler& group, image_mem_handle from, const image_descriptor& image,
                   image_mem_handle to, const image_descriptor& other) {
     if (sides_of(image) != sides_of(other) || texel_bytes(image) != texel_bytes(other))
       throw_exception(errc::invalid, "the two images differ in size");
-    run(group, from, memory_of(to), image);
+    run(group, from, to, image);
   }
   static void run(handler& group, const void* from, range<3> from_offset, range<3> from_whole,
                   image_mem_handle to, range<3> to_offset, const image_descriptor& image,
                   range<3> extent) {
-    copy_region(group, {from, image, from_whole, from_offset, extent},
-                {memory_of(to), image, sides_of(image), to_offset, extent}, image, extent);
+    copy(group, side(from, from_whole, from_offset), side(to, sides_of(image), to_offset), image,
+         extent);
   }
   static void run(handler& group, image_mem_handle from, range<3> from_offset,
                   const image_descriptor& image, void* to, range<3> to_offset, range<3> to_whole,
                   range<3> extent) {
-    copy_region(group, {memory_of(from), image, sides_of(image), from_offset, extent},
-                {to, image, to_whole, to_offset, extent}, image, extent);
+    copy(group, side(from, sides_of(image), from_offset), side(to, to_whole, to_offset), image,
+         extent);
   }
+
+private:
+  static image_side side(const void* address, range<3> whole, range<3> offset,
+                         std::size_t device_pitch = 0) {
+    whole = sides_of(whole);
+    return {nullptr,
+            address,
+            {whole[0], whole[1], whole[2]},
+            {offset[0], offset[1], offset[2]},
+            device_pitch};
+  }
+  static image_side side(image_mem_handle memory, range<3> whole, range<3> offset,
+                         std::size_t = 0) {
+    image_side found = side(nullptr, whole, offset);
+    found.memory = memory_of(memory);
+    return found;
+  }
+
+  static void copy(handler& group, const image_side& from, const image_side& to,
+                   const image_descriptor& image, range<3> extent) {
+    extent = sides_of(extent);
+    copy_image(group,
+               sized(image_copy{from, to, {extent[0], extent[1], extent[2]}, texel_bytes(image)}));
+  }
+};
+
+/// The last parameters of most functions: a queue, or a device and a context.
+struct image_home {
+  image_home(const device& target, const context& in) : on(target), owner(in) {}
+  image_home(const queue& both) : on(both.get_device()), owner(both.get_context()) {}
+
+  device on;
+  context owner;
 };
 
 } // namespace sycl::detail
 
 namespace sycl::ext::oneapi::experimental {
 
-// Each function takes a queue, or a device and a context, as `where`.
+// Each `where` makes an image_home.
 
 template <class... Where>
 image_mem_handle alloc_image_mem(const image_descriptor& image, const Where&... where) {
-  const auto grid = sycl::detail::grid_of(image);
-  void* memory =
-      malloc_device(sycl::detail::bytes_of_rows(grid.size[2], grid.slice_pitch), where...);
-  if (!memory)
-    sycl::detail::throw_exception(errc::memory_allocation, "there is no room for the image");
-  return {reinterpret_cast<std::uintptr_t>(memory)};
+  using namespace sycl::detail;
+  const image_home home(where...);
+  return {reinterpret_cast<std::uintptr_t>(
+      allocate_image(sized(request_for(image)), home.on, home.owner))};
 }
 
-inline void free_image_mem(image_mem_handle memory, image_type, const device&,
-                           const context& owner) {
-  sycl::free(sycl::detail::memory_of(memory), owner);
-}
-inline void free_image_mem(image_mem_handle memory, image_type, const queue& owner) {
-  sycl::free(sycl::detail::memory_of(memory), owner);
+template <class... Where>
+void free_image_mem(image_mem_handle memory, image_type, const Where&...) {
+  sycl::detail::free_image(sycl::detail::memory_of(memory));
 }
 
 template <class... Where>
 void* pitched_alloc_device(std::size_t* pitch, std::size_t row_bytes, std::size_t height, unsigned,
                            const Where&... where) {
-  constexpr std::size_t line = 128;
+  // Texture units take no less.
+  constexpr std::size_t line = 128, start = 512;
   *pitch = (row_bytes + line - 1) / line * line;
-  void* memory = malloc_device(sycl::detail::bytes_of_rows(height, *pitch), where...);
+  void* memory = aligned_alloc_device(start, sycl::detail::bytes_of_rows(height, *pitch), where...);
   if (!memory)
     sycl::detail::throw_exception(errc::memory_allocation, "there is no room for the image");
   return memory;
@@ -286,32 +282,43 @@ private:
 template <class... Where>
 unsampled_image_handle create_image(image_mem_handle memory, const image_descriptor& image,
                                     const Where&...) {
-  return {sycl::detail::new_image_serial(),
-          static_cast<unsigned char*>(sycl::detail::memory_of(memory)),
-          sycl::detail::grid_of(image)};
+  using namespace sycl::detail;
+  const image_request request = request_for(image);
+  const image_place place = open_image(memory_of(memory), sized(request), false);
+  return {place.serial, place.texels, place.units, request.grid};
 }
 template <class... Where>
 sampled_image_handle create_image(const void* memory, std::size_t pitch,
                                   const bindless_image_sampler& sampler,
-                                  const image_descriptor& image, const Where&...) {
-  return {sycl::detail::new_image_serial(), static_cast<const unsigned char*>(memory),
-          sycl::detail::grid_of(image, pitch), sampler};
+                                  const image_descriptor& image, const Where&... where) {
+  using namespace sycl::detail;
+  const image_home home(where...);
+  const image_request request =
+      request_for(image, {sampler.addressing, sampler.coordinate, sampler.filtering}, pitch);
+  const image_place place = open_image(memory, sized(request), home.on, home.owner);
+  return {place.serial, place.texels, place.units, request.grid, request.how};
 }
 template <class... Where>
 sampled_image_handle create_image(image_mem_handle memory, const bindless_image_sampler& sampler,
                                   const image_descriptor& image, const Where&...) {
-  return create_image(sycl::detail::memory_of(memory), 0, sampler, image);
+  using namespace sycl::detail;
+  const image_request request =
+      request_for(image, {sampler.addressing, sampler.coordinate, sampler.filtering});
+  const image_place place = open_image(memory_of(memory), sized(request), true);
+  return {place.serial, place.texels, place.units, request.grid, request.how};
 }
 template <class... Rest> auto create_image(const image_mem& memory, const Rest&... rest) {
   return create_image(memory.get_handle(), rest...);
 }
 
-/// A handle owns nothing.
 template <class... Where>
 void destroy_image_handle(unsampled_image_handle& image, const Where&...) {
   image = {};
 }
-template <class... Where> void destroy_image_handle(sampled_image_handle& image, const Where&...) {
+template <class... Where>
+void destroy_image_handle(sampled_image_handle& image, const Where&... where) {
+  const sycl::detail::image_home home(where...);
+  if (image.units.form != 0) sycl::detail::close_texture(image.units.texture, home.on, home.owner);
   image = {};
 }
 
@@ -319,20 +326,18 @@ template <class Data, class Hint = Data, class Handle, class Coordinates>
 Data fetch_image(const Handle& image, const Coordinates& where) noexcept {
   using namespace sycl::detail;
   using channel = channel_of<number_of<color_for<Data, Hint>>>;
-  return as_data<Data, Hint>(grid_for<Coordinates>(image.grid)
-                                 .template read<channel>(image.texels, &four_of<int>(where)[0]));
+  return as_data<Data, Hint>(
+      grid_for<Coordinates>(image.grid)
+          .template read<channel>(image.texels, &four_of<int>(where)[0], image.units));
 }
 
 template <class Data, class Hint = Data, class Coordinates>
 Data sample_image(const sampled_image_handle& image, const Coordinates& where) noexcept {
   using namespace sycl::detail;
   using channel = channel_of<number_of<color_for<Data, Hint>>>;
-  const bindless_image_sampler& sampler = image.sampler;
-  return as_data<Data, Hint>(
-      grid_for<Coordinates>(image.grid)
-          .template sample<channel>(image.texels, &four_of<float>(where)[0], sampler.addressing,
-                                    sampler.coordinate == coordinate_normalization_mode::normalized,
-                                    sampler.filtering == filtering_mode::linear));
+  return as_data<Data, Hint>(grid_for<Coordinates>(image.grid)
+                                 .template sample<channel>(image.texels, &four_of<float>(where)[0],
+                                                           image.how, image.units));
 }
 
 template <class Data, class Coordinates>
@@ -341,7 +346,8 @@ void write_image(const unsampled_image_handle& image, const Coordinates& where,
   using namespace sycl::detail;
   static_assert(is_color<Data>, "Falx writes only numbers and vecs to an image");
   grid_for<Coordinates>(image.grid)
-      .write(image.texels, &four_of<int>(where)[0], four_of<channel_of<number_of<Data>>>(color));
+      .write(image.texels, &four_of<int>(where)[0], four_of<channel_of<number_of<Data>>>(color),
+             image.units);
 }
 
 } // namespace sycl::ext::oneapi::experimental

@@ -56,6 +56,7 @@ void falx::ur::fill_tables(ur_dditable_t& table, ur_falx_dditable_t& falx) {
   add_adapter_calls(table, falx);
   add_device_calls(table, falx);
   add_memory_calls(table);
+  add_image_calls(table);
   add_program_calls(table);
   add_queue_calls(table);
   add_enqueue_calls(table, falx);

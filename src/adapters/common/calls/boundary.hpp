@@ -20,6 +20,7 @@ namespace falx::adapter::calls {
 void add_adapter_calls(ur_dditable_t& table, ur_falx_dditable_t& falx);
 void add_device_calls(ur_dditable_t& table, ur_falx_dditable_t& falx);
 void add_memory_calls(ur_dditable_t& table);
+void add_image_calls(ur_dditable_t& table);
 void add_program_calls(ur_dditable_t& table);
 void add_queue_calls(ur_dditable_t& table);
 void add_enqueue_calls(ur_dditable_t& table, ur_falx_dditable_t& falx);
