@@ -158,6 +158,7 @@ TEST_P(opencl_interop, a_buffer_follows_a_user_event_and_returns_its_contents) {
     });
     const int late[] = {1, 2, 3};
     clEnqueueWriteBuffer(native_queue, memory, CL_TRUE, 0, sizeof late, late, 0, nullptr, nullptr);
+    clFinish(native_queue);
     clSetUserEventStatus(gate, CL_COMPLETE);
   }
   EXPECT_EQ(read(memory, 3), (std::vector{2, 4, 6}));

@@ -15,9 +15,9 @@
   X(clRetainDevice) X(clRetainContext) X(clRetainCommandQueue) X(clRetainEvent) \
   X(clRetainMemObject) X(clRetainProgram) X(clRetainKernel) \
   X(clReleaseCommandQueue) X(clReleaseEvent) X(clReleaseMemObject) X(clReleaseProgram) \
-  X(clReleaseKernel) X(clCreateCommandQueue) X(clFlush) X(clSetEventCallback) X(clCreateBuffer) \
+  X(clReleaseKernel) X(clCreateCommandQueue) X(clFlush) X(clFinish) X(clSetEventCallback) \
   X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueReadImage) X(clEnqueueWriteImage) \
-  X(clCompileProgram) X(clLinkProgram) X(clCreateKernel)
+  X(clCreateBuffer) X(clCompileProgram) X(clLinkProgram) X(clCreateKernel)
 // clang-format on
 
 namespace falx::runtime::opencl {

@@ -69,6 +69,8 @@ public:
   }
   void write(const void* from, std::size_t bytes) override {
     transfer(api().clEnqueueWriteBuffer, api().clEnqueueWriteImage, from, bytes);
+    // Intel's runtime returns from a blocking write before other queues can see it.
+    check(api().clFinish(queue_->handle), "clFinish");
   }
 
   const ref<held<cl_mem>> memory;
