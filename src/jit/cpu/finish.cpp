@@ -1,9 +1,11 @@
 // Before:  masked.store(<16 x i32> %v, %p, <1, 1, 1, 1, 0, ...>)
 //          atomicrmw add %q, 1 syncscope("singlethread")
 //          store (select %m, %v, (load %r)), %r
+//          uitofp <16 x i1> %m
 // After:   store <4 x i32> (the start of %v), %p
 //          store (load %q) + 1, %q
 //          store volatile (select %m, %v, (load %r)), %r
+//          select %m, 1.0, 0.0
 #include "jit/cpu/passes.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -59,6 +61,19 @@ void keep_blends_plain(kernel& subject) {
       const Value* value = store->getValueOperand();
       if (isa<SelectInst>(isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value))
         store->setVolatile(true);
+    }
+}
+
+void select_truth_values(kernel& subject) {
+  for (Function& function : subject.module)
+    for (Instruction& step : make_early_inc_range(instructions(function))) {
+      Type* reals = step.getType();
+      if (!isa<UIToFPInst>(step) || !reals->isVectorTy() ||
+          !step.getOperand(0)->getType()->isIntOrIntVectorTy(1))
+        continue;
+      step.replaceAllUsesWith(IRBuilder<>(&step).CreateSelect(
+          step.getOperand(0), ConstantFP::get(reals, 1), ConstantFP::get(reals, 0)));
+      step.eraseFromParent();
     }
 }
 

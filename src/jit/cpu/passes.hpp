@@ -11,6 +11,9 @@ void limit_private_memory(kernel&);
 /// Makes one constant of each private array that only ever holds constants.
 void share_constant_tables(kernel&);
 
+/// Subtracts in the wide type where a guard keeps a narrow unsigned index from wrapping.
+void unwrap_indices(kernel&);
+
 /// Rewrites the body, with the same meaning, in the terms that the vectoriser handles best.
 void prepare_for_vectors(kernel&);
 
@@ -57,6 +60,9 @@ void narrow_masked_accesses(kernel&);
 /// Stops LLVM's back end from making a masked store of a load, a blend and a store. A masked store
 /// cannot pass its value to a later load, and takes some CPUs many times as long.
 void keep_blends_plain(kernel&);
+
+/// Makes a choice between 1 and 0 of a mask's conversion to reals, which takes three instructions.
+void select_truth_values(kernel&);
 
 /// Splits masks by registers, and lets them pass between blocks as whole vectors, if they have no
 /// registers of their own.

@@ -29,7 +29,7 @@ constexpr unsigned default_sub_group_size = 32;
 constexpr unsigned looped_sub_group_size = 16;
 
 constexpr std::string_view planning =
-    "share-constant-tables,prepare-for-vectors,choose-plan,fit-lanes";
+    "share-constant-tables,unwrap-indices,prepare-for-vectors,choose-plan,fit-lanes";
 
 /// What a GPU would run comes here in place of `planning`, one work-item at a time.
 std::string grid_planning() {
@@ -43,7 +43,8 @@ constexpr std::string_view lowering =
     "cut-stages,vectorise-stages,make-loops,merge-tallies,lower-single-thread-atomics,"
     "skip-idle-extremes,expand-reciprocal-roots,expand-dot-products,fence-streams,"
     "run-under-checker,outline-stages,dump<loops.ll>,verify,optimise-loops,narrow-masked-accesses,"
-    "keep-blends-plain,widen-masks,probe-stack,bind-library-maths,split-long-blocks";
+    "keep-blends-plain,select-truth-values,widen-masks,probe-stack,bind-library-maths,"
+    "split-long-blocks";
 
 llvm::TargetOptions code_options() {
   llvm::TargetOptions options;
@@ -70,6 +71,8 @@ public:
          limit_private_memory, no_code},
         {"share-constant-tables", "Makes one constant of a private array of constants",
          share_constant_tables},
+        {"unwrap-indices", "Widens an unsigned `i - 1` that a guard keeps from wrapping",
+         unwrap_indices, instructions},
         {"prepare-for-vectors", "Splits a work-item's own vectors, block copies and switches",
          prepare_for_vectors},
         {"fit-lanes", "Changes the plan to the nearest that the kernel allows", fit_lanes, no_code},
@@ -120,6 +123,8 @@ public:
          narrow_masked_accesses, instructions},
         {"keep-blends-plain", "Stops the back end from making masked stores of blends",
          keep_blends_plain, instructions},
+        {"select-truth-values", "Makes a choice between 1 and 0 of a mask's conversion to reals",
+         select_truth_values, instructions},
         {"widen-masks", "Lets masks pass between blocks as whole vectors", widen_masks},
         {"probe-stack", "Makes a large frame touch the stack as it grows", probe_stack, no_code},
         {"bind-library-maths", "Makes the maths that is left call the C library",
