@@ -126,7 +126,11 @@ public:
   }
 
   template <class Function> void host_task(Function&& function) {
-    set_host_task(detail::make_host_function(static_cast<Function&&>(function)));
+    using held = std::decay_t<Function>;
+    auto* const task = new detail::host_function_of<held>(static_cast<Function&&>(function));
+    set_host_task(task);
+    if constexpr (std::is_invocable_v<held&>)
+      set_host_captures(__builtin_addressof(task->function), sizeof(held));
   }
   /// The function adds work to the native queue, where it runs in order with this queue's.
   template <class Function> void ext_codeplay_enqueue_native_command(Function&& function) {
@@ -279,6 +283,8 @@ private:
   void set_argument(int index, detail::sized_struct value);
   void set_parameter(int index, const detail::parameter_base& parameter);
   void set_host_task(detail::ref<detail::host_function> function);
+  /// Those of a host task that takes no interop_handle, and so can use only the host's memory.
+  void set_host_captures(void* captures, std::size_t bytes);
   void set_native_command(detail::ref<detail::host_function> function);
   /// Element `first` of the device's copy of a detail::global_variable. Throws errc::invalid unless
   /// `count` elements fit there.

@@ -151,6 +151,22 @@ TEST_P(buffers, a_host_task_may_hold_the_last_handle) {
   EXPECT_EQ(value, 2);
 }
 
+TEST_P(buffers, a_plain_host_task_may_use_accessors_for_the_device) {
+  sycl::buffer<int> values(4), sums(1);
+  queue.submit([&](sycl::handler& group) { group.fill(sycl::accessor(values, group), 3); });
+  const sycl::accessor placeholder(sums);
+  queue.submit([&](sycl::handler& group) {
+    const sycl::accessor tail(values, group, sycl::range(2), sycl::id(2));
+    group.require(placeholder);
+    group.host_task([=, pad = 'x'] { placeholder[0] = tail[0] + (tail[1] = pad); });
+  });
+  queue.submit([&](sycl::handler& group) {
+    group.single_task([all = sycl::accessor(values, group)] { all[0] += all[3]; });
+  });
+  EXPECT_EQ(sycl::host_accessor(sums)[0], 3 + 'x');
+  EXPECT_EQ(sycl::host_accessor(values)[0], 3 + 'x');
+}
+
 TEST_P(buffers, old_and_zero_dimensional_accessors_work) {
   int total = 0;
   int step = 3;

@@ -24,6 +24,25 @@ void check_has(const bundle_impl& bundle, const image::contents& kernel,
     fail(errc::kernel_not_supported, "the kernel bundle was not made for ", device.description());
 }
 
+/// Gives the host's memory to the device accessors among a host task's captures, as DPC++ does. A
+/// host function has no list of fields, so they are found by their slots' values.
+void bind_on_host(std::span<std::byte> captures, std::span<requirement> requirements) {
+  using sycl::detail::buffer_slot;
+  for (requirement& each : requirements) {
+    const std::byte* const on_device = each.first_element();
+    for (std::size_t at = 0; at + sizeof(buffer_slot) <= captures.size();
+         at += alignof(buffer_slot)) {
+      buffer_slot slot;
+      std::memcpy(&slot, &captures[at], sizeof slot);
+      if (slot.state != accessor_of(each)) continue;
+      each = each.accessor->requirement_on_host();
+      // A placeholder has no address yet.
+      if (slot.data == on_device || !slot.data) slot.data = each.first_element();
+      std::memcpy(&captures[at], &slot, sizeof slot);
+    }
+  }
+}
+
 } // namespace
 
 void command_group::claim_command() {
@@ -112,6 +131,7 @@ void command_group::build(sycl::detail::group_function function) {
     return;
   }
   if (native_arguments) *native_arguments = std::move(arguments);
+  bind_on_host(host_captures, requirements);
   if (host_call* const call = call_in(work.what))
     for (const requirement& each : requirements)
       call->memory.try_emplace(each.accessor.get(), each.accessor.get(), each.data,

@@ -93,6 +93,9 @@ public:
   std::size_t local_alignment = 0;
   barrier_kind barrier = barrier_kind::none;
 
+  /// The function of a host task that takes no interop_handle.
+  std::span<std::byte> host_captures;
+
   std::vector<argument_value> arguments;
   /// Where they go if the command is a native kernel.
   std::vector<argument_value>* native_arguments = nullptr;

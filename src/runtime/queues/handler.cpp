@@ -135,6 +135,10 @@ void handler::set_host_task(ref<detail::host_function> function) {
   group_.set_action(host_action{call_of(std::move(function))});
 }
 
+void handler::set_host_captures(void* captures, std::size_t bytes) {
+  group_.host_captures = {bytes_at(captures), bytes};
+}
+
 void handler::set_native_command(ref<detail::host_function> function) {
   group_.set_action(native_action{call_of(std::move(function))});
 }
