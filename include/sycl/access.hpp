@@ -65,6 +65,8 @@ inline constexpr mode_target_tag_t<access_mode::read, target::host_task> read_on
 inline constexpr mode_target_tag_t<access_mode::write, target::host_task> write_only_host_task{};
 inline constexpr mode_target_tag_t<access_mode::read_write, target::host_task>
     read_write_host_task{};
+/// DPC++ has kept this from the provisional SYCL 2020.
+inline constexpr mode_target_tag_t<access_mode::read, target::constant_buffer> read_constant{};
 
 namespace detail {
 

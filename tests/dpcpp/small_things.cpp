@@ -113,6 +113,19 @@ TEST_P(dpcpp_extras, a_host_accessor_with_a_handler_serves_its_host_task) {
   EXPECT_EQ(sycl::host_accessor(grid)[1][1], 5);
 }
 
+TEST_P(dpcpp_extras, the_tag_read_constant_makes_a_constant_accessor) {
+  const int given = 7;
+  sycl::buffer<int> in(&given, 1);
+  int* const found = shared<int>();
+  queue.submit([&](sycl::handler& group) {
+    const sycl::accessor<int, 1, sycl::access_mode::read, sycl::target::constant_buffer> value =
+        sycl::accessor(in, group, sycl::read_constant);
+    group.single_task([=] { *found = value[0]; });
+  });
+  queue.wait();
+  EXPECT_EQ(*found, given);
+}
+
 TEST_P(dpcpp_extras, a_function_can_come_with_its_kernel_object) {
   const auto bundle = sycl::get_kernel_bundle<class with_object, sycl::bundle_state::executable>(
       queue.get_context());

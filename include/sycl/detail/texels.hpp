@@ -95,7 +95,7 @@ template <int Dimensions> struct texel_grid {
         if (units.has_surface())
           __builtin_memcpy(texel, words, sizeof texel);
         else
-          copy_channels(texel, reinterpret_cast<const channel*>(data + offset_of(at)));
+          load_channels(texel, data + offset_of(at));
 #pragma unroll
         for (int i = 0; i < 4; ++i)
           if (i < channels) stored[i] = decode<T>(texel[i], scale);
@@ -191,6 +191,17 @@ private:
 #pragma unroll
     for (int i = 0; i < 4; ++i)
       if (i < channels) to[i] = from[i];
+  }
+
+  /// Four bytes are loaded as one word, since CPUs cannot gather bytes.
+  template <class Channel>
+  void load_channels(Channel* to, const unsigned char* from) const noexcept {
+    if (sizeof(Channel) != 1 || channels != 4)
+      return copy_channels(to, reinterpret_cast<const Channel*>(from));
+    std::uint32_t word = 0;
+    __builtin_memcpy(&word, from, sizeof word);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) to[i] = static_cast<Channel>(word >> 8 * i);
   }
 
   template <class T> vec<T, 4> as_rgba(vec<T, 4> stored) const noexcept {
