@@ -89,5 +89,40 @@ TEST_F(vector_maths, pow_of_float) {
   for (int i = 0, exact = 1; i < 16; ++i, exact *= 3) EXPECT_EQ(powers[i], exact);
 }
 
+TEST_F(vector_maths, pow_gives_a_negative_base_its_sign) {
+  const auto check = [&]<class Real>(Real) {
+    using limits = std::numeric_limits<Real>;
+    const Real sizes[] = {0,
+                          0.5,
+                          1,
+                          2,
+                          2.5,
+                          3,
+                          0x1p60,
+                          limits::denorm_min(),
+                          limits::infinity(),
+                          limits::quiet_NaN()};
+    constexpr std::size_t count = 2 * std::size(sizes);
+    Real *const values = shared<Real>(count), *const powers = shared<Real>(count * count);
+    for (std::size_t i = 0; i < count; ++i) values[i] = i % 2 != 0 ? -sizes[i / 2] : sizes[i / 2];
+    queue
+        .parallel_for(
+            count * count,
+            [=](std::size_t i) { powers[i] = sycl::pow(values[i / count], values[i % count]); })
+        .wait();
+    for (std::size_t i = 0; i < count * count; ++i) {
+      const Real x = values[i / count], y = values[i % count], wanted = std::pow(x, y);
+      if (std::isnan(wanted)) {
+        EXPECT_TRUE(std::isnan(powers[i])) << x << '^' << y;
+        continue;
+      }
+      EXPECT_EQ(std::signbit(powers[i]), std::signbit(wanted)) << x << '^' << y;
+      EXPECT_EQ(std::nextafter(powers[i], wanted), wanted) << x << '^' << y;
+    }
+  };
+  check(0.F);
+  check(0.);
+}
+
 } // namespace
 } // namespace falx::test

@@ -11,6 +11,7 @@ extern "C" {
 [[gnu::const]] float __falx_math_library_sinf(float);
 [[gnu::const]] float __falx_math_library_cosf(float);
 [[gnu::const]] double __falx_math_library_log(double);
+[[gnu::const]] double __falx_math_library_pow(double, double);
 [[gnu::const]] double __falx_math_library_sin(double);
 [[gnu::const]] double __falx_math_library_cos(double);
 }
@@ -214,6 +215,13 @@ float __falx_math_powf(float x, float y) {
   const double r = power - (rounded - format<double>::rounder);
   return float(from_bits<double>(bits(fma(polynomial(r, exp_tail), r, 1.0)) +
                                  (bits(rounded) << format<double>::fraction_bits)));
+}
+
+// The library's vector code would leave a negative base to one call a lane.
+double __falx_math_pow(double x, double y) {
+  const double size = __falx_math_library_pow(__builtin_fabs(x), y);
+  if (__builtin_trunc(y) != y) return x < 0 && __builtin_isfinite(x) ? -__builtin_nan("") : size;
+  return __builtin_trunc(y / 2) == y / 2 ? size : __builtin_copysign(size, x);
 }
 
 float __falx_math_sinf(float x) {
