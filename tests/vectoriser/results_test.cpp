@@ -195,6 +195,30 @@ TEST_F(vector_results, idle_lanes_touch_no_memory) {
   munmap(pages, 3 * page);
 }
 
+TEST_F(vector_results, byte_tables_are_read_only_within_their_pages) {
+  const std::size_t page = sysconf(_SC_PAGESIZE);
+  auto* pages = static_cast<std::uint8_t*>(
+      mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages, 2 * page, PROT_READ | PROT_WRITE), 0);
+  for (std::size_t i = 0; i < 2 * page; ++i) pages[i] = i * 167 + i / 7;
+  constexpr std::size_t count = 1001;
+  auto *const in = shared<std::uint8_t>(count), *const out = shared<std::uint8_t>(count);
+  // Whole tables within a page and across two, and one that ends with its memory.
+  for (const auto& [offset, size] : {std::pair<std::size_t, unsigned>(3, 256),
+                                     {page - 100, 256},
+                                     {2 * page - 256, 256},
+                                     {2 * page - 10, 10}}) {
+    const std::uint8_t* const table = pages + offset;
+    for (std::size_t i = 0; i < count; ++i) in[i] = i * 37 % size;
+    const auto entry = [=](std::size_t i) -> std::uint8_t {
+      return in[i] % 3 != 0 ? table[in[i]] + 2 * table[in[i] >> 1] : table[in[i] >> 5];
+    };
+    queue.parallel_for(count, [=](std::size_t i) { out[i] = entry(i); }).wait();
+    for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(out[i], entry(i)) << offset << ' ' << i;
+  }
+  munmap(pages, 3 * page);
+}
+
 // SYCL does not allow this, but GPUs do, and ported programs rely on it.
 TEST_F(vector_results, a_barrier_does_not_wait_for_work_items_that_have_ended) {
   int* out = shared<int>(64);

@@ -39,6 +39,9 @@ llvm::Value* estimate_reciprocal_root(llvm::IRBuilderBase&, llvm::Value*);
 /// `permutes_words`.
 llvm::Value* permute_words(llvm::IRBuilderBase&, llvm::Value* words, llvm::Value* places);
 
+/// Of 16 bytes, or of the model's `shuffled_bytes`, those that a register of `places` names.
+llvm::Value* shuffle_bytes(llvm::IRBuilderBase&, llvm::Value* bytes, llvm::Value* places);
+
 /// Orders the stores that bypassed the caches before all later ones.
 void fence_streamed_stores(llvm::IRBuilderBase&);
 

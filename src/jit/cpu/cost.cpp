@@ -5,6 +5,7 @@
 #include "jit/core/origins.hpp"
 #include "jit/cpu/stages.hpp"
 #include "jit/cpu/vector/address_paths.hpp"
+#include "jit/cpu/vector/byte_tables.hpp"
 #include "jit/spmd/divergence.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -83,6 +84,9 @@ private:
     const auto* store = dyn_cast<StoreInst>(&instruction);
     const unsigned count = registers(store ? *store->getValueOperand() : cast<Value>(instruction));
     if (count == 0) return scalar_cost(instruction, model_);
+    // A shuffle and a choice for each piece.
+    if (const auto table = byte_table_of(instruction, *shapes_, model_, layout_.lanes))
+      return count * model_.vector_operation * 2 * table->pieces;
     return count * model_.vector_operation * std::max(scalar_cost(instruction, model_), 0.5);
   }
 
@@ -96,6 +100,7 @@ private:
     if (!address.is_varying() && address.stride >= -size &&
         address.stride <= model_.widest_step * size)
       return 0;
+    if (byte_table_of(instruction, *shapes_, model_, layout_.lanes)) return 0;
     if (is_permuted(instruction, size)) return model_.transposed_lane;
     // Lanes that each walk along a row of their own may all need the same set of the cache.
     const bool may_thrash =

@@ -6,6 +6,7 @@
 #include "jit/cpu/cost.hpp"
 #include "jit/cpu/loop_order.hpp"
 #include "jit/cpu/private_memory.hpp"
+#include "jit/cpu/vector/byte_tables.hpp"
 #include "jit/cpu/vector/record_pieces.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
 #include "jit/cpu/waiting_loops.hpp"
@@ -26,6 +27,8 @@ constexpr unsigned fewest_lanes = 4;
 constexpr unsigned most_lanes = 64;
 /// One lane is worth a trial unless the costs make it so many times slower.
 constexpr double hopeless = 3;
+/// The costs count no spills, so a register of bytes must seem so many times faster to be chosen.
+constexpr double crowding = 1.5;
 /// Lanes that part in so many ways seldom run together, and their masks take long to compile.
 constexpr unsigned most_ways_to_join = 128;
 
@@ -105,12 +108,12 @@ std::vector<plan> rank_by_cost(kernel& subject) {
   const DenseSet<const Instruction*> in_pieces = transposed_accesses(subject);
   const cost one = estimate(flow, usual, model, in_pieces);
   std::multimap<double, plan> times{{one.scalar, plan{}}};
-  const auto consider = [&](unsigned lanes, bool span_rows) {
+  const auto consider = [&](unsigned lanes, bool span_rows, double handicap = 1) {
     const plan candidate = with_lanes(lanes, span_rows);
     const cost found = estimate(flow, {subject, candidate}, model, in_pieces);
     const std::uint64_t covered = span_rows ? items : row;
     const double idle = covered == 0 ? 1 : double(alignTo(covered, lanes)) / covered;
-    times.emplace((found.serial + (found.vector - found.serial) * idle) *
+    times.emplace((found.serial + (found.vector - found.serial) * idle) * handicap *
                       (lanes > native ? model.several_registers : 1),
                   candidate);
   };
@@ -119,6 +122,12 @@ std::vector<plan> rank_by_cost(kernel& subject) {
     consider(lanes, false);
     if (row % lanes == 0 && lanes <= 2 * fewest_lanes) break;
   }
+  // A table's shuffles cost the same for a whole register of bytes as for a few.
+  if (const unsigned bytes = model.vector_bits / 8;
+      any_of(instructions(*subject.body), [&](const Instruction& each) {
+        return byte_table_of(each, *divergence_of(subject, 0), model, bytes).has_value();
+      }))
+    consider(bytes, false, crowding);
   if (usual.grouped && items > row && row < native)
     consider(std::clamp<unsigned>(PowerOf2Ceil(items), fewest_lanes, native), true);
   const auto [best_time, best] = *times.begin();

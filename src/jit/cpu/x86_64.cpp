@@ -53,7 +53,8 @@ std::unique_ptr<TargetMachine> make_machine(const std::string& cpu, const Target
 
 const cpu_model& model_for(const TargetMachine& machine) {
   const MCSubtargetInfo& cpu = *machine.getMCSubtargetInfo();
-  if (cpu.checkFeatures("+cx16,+avx512f,+avx512bw,+avx512vl,+avx512dq")) return avx512_model;
+  if (cpu.checkFeatures("+cx16,+avx512f,+avx512bw,+avx512vl,+avx512dq"))
+    return cpu.checkFeatures("+avx512vbmi") ? avx512_vbmi_model : avx512_model;
   return cpu.checkFeatures("+cx16,+avx2") ? avx2_model : x86_model;
 }
 
@@ -99,6 +100,17 @@ Value* permute_words(IRBuilderBase& builder, Value* words, Value* places) {
   const bool is_wide = words->getType()->getPrimitiveSizeInBits() == 512;
   return builder.CreateIntrinsic(
       is_wide ? Intrinsic::x86_avx512_permvar_si_512 : Intrinsic::x86_avx2_permd, {words, places});
+}
+
+Value* shuffle_bytes(IRBuilderBase& builder, Value* bytes, Value* places) {
+  if (bytes->getType() == places->getType())
+    return builder.CreateIntrinsic(Intrinsic::x86_avx512_permvar_qi_512, {bytes, places});
+  // Each 16 bytes of the result come from their own 16 of the operand.
+  SmallVector<int> repeated(cast<FixedVectorType>(places->getType())->getNumElements());
+  for (const auto [index, each] : enumerate(repeated)) each = static_cast<int>(index % 16);
+  return builder.CreateIntrinsic(repeated.size() == 64 ? Intrinsic::x86_avx512_pshuf_b_512
+                                                       : Intrinsic::x86_avx2_pshuf_b,
+                                 {builder.CreateShuffleVector(bytes, repeated), places});
 }
 
 void fence_streamed_stores(IRBuilderBase& builder) {

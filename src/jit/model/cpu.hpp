@@ -22,6 +22,8 @@ struct cpu_model {
   bool has_gathers = false;
   /// One instruction puts a register's words in an order that is only known at run time.
   bool permutes_words = false;
+  /// One instruction fills a register with any of so many bytes.
+  unsigned shuffled_bytes = 0;
   /// It estimates reciprocal square roots so well that one step of Newton's method is enough.
   bool estimates_roots = false;
   /// Of a compare-and-swap.
@@ -73,6 +75,7 @@ inline constexpr cpu_model avx2_model{.vector_bits = 256,
                                       .masks_words = true,
                                       .has_gathers = true,
                                       .permutes_words = true,
+                                      .shuffled_bytes = 16,
                                       .widest_atomic_bytes = 16};
 inline constexpr cpu_model avx512_model{.vector_bits = 512,
                                         .vector_registers = 32,
@@ -80,7 +83,13 @@ inline constexpr cpu_model avx512_model{.vector_bits = 512,
                                         .masks_words = true,
                                         .has_gathers = true,
                                         .permutes_words = true,
+                                        .shuffled_bytes = 16,
                                         .estimates_roots = true,
                                         .widest_atomic_bytes = 16};
+inline constexpr cpu_model avx512_vbmi_model = [] {
+  cpu_model model = avx512_model;
+  model.shuffled_bytes = 64;
+  return model;
+}();
 
 } // namespace falx::jit

@@ -1,7 +1,7 @@
 // Before:  %v = load float, ptr %p
 // After:   stride 4:        load <8 x float>, ptr %p0
 //          stride 8 to 32:  wide loads, which neighbouring fields share, and a shuffle
-//          otherwise:       a piece of a record, segments, a window, a probe, or else a gather
+//          otherwise:       a piece of a record, a table, segments, a window, a probe, or a gather
 //
 // A guarded address takes the first two ways only when its guard holds.
 #include "jit/cpu/vector/widener.hpp"
@@ -31,6 +31,12 @@ bool widener::can_mask(const Instruction& access) const {
   return model_.has_masks || (model_.masks_words && size_of(access) >= 4);
 }
 
+Value* widener::fits_in_page(Value* first, std::uint64_t bytes) {
+  Value* within_page = builder_.CreateAnd(builder_.CreatePtrToInt(first, builder_.getInt64Ty()),
+                                          model_.page_bytes - 1);
+  return builder_.CreateICmpULE(within_page, builder_.getInt64(model_.page_bytes - bytes));
+}
+
 Value* widener::element_at(Instruction& access, std::int64_t index) {
   return builder_.CreateGEP(getLoadStoreType(&access), base_of(getLoadStorePointerOperand(&access)),
                             builder_.getInt64(index));
@@ -51,6 +57,8 @@ void widener::widen_prefetch(Instruction& request) {
 Value* widener::widen_load(LoadInst& load) {
   if (!has_vector_form(load)) return each_lane(load);
   if (const record_piece* piece = records_.of(load)) return load_from_piece(load, *piece);
+  if (const std::optional<byte_table> table = byte_table_of(load, shapes_, model_, lanes_))
+    return look_up(*table, [&] { return each_lane(load); });
   const bool windowed = suits_window(load);
   const auto gathered = [&] { return gather(load); };
   if (suits_segments(load)) return by_segments(load, gathered);
@@ -83,10 +91,7 @@ Value* widener::load_if_adjacent(LoadInst& load, const adjacency& place, std::in
   Value* direct = place.holds;
   if (!all_valid && !can_mask(load)) {
     // What shares a page with a running lane can be read.
-    Value* within_page = builder_.CreateAnd(builder_.CreatePtrToInt(lowest, builder_.getInt64Ty()),
-                                            model_.page_bytes - 1);
-    Value* fits = builder_.CreateICmpULE(
-        within_page, builder_.getInt64(model_.page_bytes - lanes_ * size_of(load)));
+    Value* fits = fits_in_page(lowest, lanes_ * size_of(load));
     direct = builder_.CreateLogicalAnd(direct, builder_.CreateLogicalOr(mask_.full, fits));
   }
 

@@ -1,6 +1,7 @@
 // Emits the vector form of single instructions. The caller owns the control flow.
 #pragma once
 
+#include "jit/cpu/vector/byte_tables.hpp"
 #include "jit/cpu/vector/field_groups.hpp"
 #include "jit/cpu/vector/record_pieces.hpp"
 #include "jit/cpu/vector/vectorise.hpp"
@@ -127,6 +128,10 @@ private:
   llvm::Value* scatter(llvm::StoreInst&);
   llvm::Value* element_at(llvm::Instruction& access, std::int64_t index);
   bool can_mask(const llvm::Instruction& access) const;
+  llvm::Value* fits_in_page(llvm::Value* first, std::uint64_t bytes);
+
+  // byte_tables.cpp
+  llvm::Value* look_up(const byte_table&, emitter otherwise);
 
   // probes.cpp
   /// Empty where the lanes' addresses are unlikely to be adjacent.

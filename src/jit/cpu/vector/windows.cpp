@@ -266,13 +266,7 @@ Value* widener::pick_words(Value* table, Value* places) {
     for (unsigned from = 0; from < length_of(table); from += width)
       found.push_back(
           architecture::permute_words(builder_, part_of(builder_, table, from, width), wanted));
-    for (unsigned bit = width; found.size() > 1; bit *= 2) {
-      Value* is_higher = builder_.CreateIsNotNull(builder_.CreateAnd(wanted, bit));
-      for (unsigned pair = 0; pair < found.size() / 2; ++pair)
-        found[pair] = builder_.CreateSelect(is_higher, found[2 * pair + 1], found[2 * pair]);
-      found.truncate(found.size() / 2);
-    }
-    results.push_back(found[0]);
+    results.push_back(pick_by_bits(builder_, found, wanted, width));
   }
   return joined(builder_, results);
 }
