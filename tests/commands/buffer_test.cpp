@@ -158,7 +158,7 @@ TEST_P(buffers, a_plain_host_task_may_use_accessors_for_the_device) {
   queue.submit([&](sycl::handler& group) {
     const sycl::accessor tail(values, group, sycl::range(2), sycl::id(2));
     group.require(placeholder);
-    group.host_task([=, pad = 'x'] { placeholder[0] = tail[0] + (tail[1] = pad); });
+    group.host_task([=, pad = std::uint8_t{'x'}] { placeholder[0] = tail[0] + (tail[1] = pad); });
   });
   queue.submit([&](sycl::handler& group) {
     group.single_task([all = sycl::accessor(values, group)] { all[0] += all[3]; });

@@ -45,7 +45,8 @@ bool steers(const llvm::Value& field, const llvm::LoopInfo& loops, bool anywhere
     for (const llvm::Use& use : derived[index]->uses()) {
       if (gains(use, loops, anywhere)) return true;
       const llvm::User* user = use.getUser();
-      if (use.getOperandNo() == 0 && (choices += choices_of(*user)) >= many_choices) return true;
+      if (use.getOperandNo() == 0) choices += choices_of(*user);
+      if (choices >= many_choices) return true;
       if (user->getType()->isIntegerTy() &&
           llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::CmpInst, llvm::FreezeInst,
                     llvm::MinMaxIntrinsic>(user) &&

@@ -5,6 +5,8 @@
 
 #include <sycl/device_image.hpp>
 
+#include <algorithm>
+
 namespace falx::runtime {
 
 /// It has no image.

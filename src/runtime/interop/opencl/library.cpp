@@ -5,6 +5,8 @@
 
 #include <sycl/opencl_interop.hpp>
 
+#include <algorithm>
+
 namespace falx::runtime::opencl {
 
 const functions& api() {

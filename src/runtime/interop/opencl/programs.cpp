@@ -4,6 +4,8 @@
 
 #include <sycl/opencl_interop.hpp>
 
+#include <algorithm>
+
 namespace falx::runtime::opencl {
 namespace {
 
