@@ -155,7 +155,9 @@ bool stream::poll(std::uint64_t ticket) {
 
 void stream::wait(std::uint64_t ticket) {
   if (!has_reached(ticket)) help_until(ticket);
-  if (!has_reached(ticket)) sleep_until(ticket);
+  if (has_reached(ticket)) return;
+  crew_.replace_guest();
+  sleep_until(ticket);
 }
 
 void stream::report_failure() {

@@ -173,7 +173,8 @@ bool team::announce(std::size_t helpers) {
   if (ready == sample) ready = size() - 1 - std::min(resting, size() - 1);
   const std::size_t missing = wants_all ? resting : helpers - std::min(ready, helpers);
   if (missing != 0 && resting != 0) {
-    wake_ups_owed_ = std::min(missing, resting);
+    // A worker that is just falling asleep is not in `resting`, and yet may use a wake-up.
+    wake_ups_owed_ = wants_all ? helpers : std::min(missing, resting);
     pass_on_wake_ups();
   }
   return wants_all || missing > resting;
@@ -181,8 +182,13 @@ bool team::announce(std::size_t helpers) {
 
 // Each woken worker shares in waking the rest, so a large team is up in logarithmic time.
 void team::pass_on_wake_ups() {
-  while (wake_ups_owed_.load() > 0 && wake_ups_owed_.fetch_sub(1) > 0)
-    if (!wake_any()) wake_ups_owed_ = 0;
+  while (wake_ups_owed_.load() > 0 && wake_ups_owed_.fetch_sub(1) > 0) {
+    const std::uint32_t before = announcements();
+    if (wake_any()) continue;
+    wake_ups_owed_ = 0;
+    // That may have cancelled what a newer job is owed.
+    if (announcements() != before) wake_ups_owed_ = size() - 1;
+  }
 }
 
 bool team::call_stand_in() {
@@ -194,6 +200,14 @@ bool team::call_stand_in() {
       return true;
     }
   return false;
+}
+
+// A job's owner notes itself and then looks at the seat, and this does the opposite, so one of them
+// calls the stand-in.
+bool team::lacks_guest() const { return !guest_seat_taken() && next_host(0) < size(); }
+
+void team::replace_guest() {
+  if (lacks_guest()) wake(*places_[guest_index_]);
 }
 
 bool team::take_guest_seat() {
@@ -224,7 +238,8 @@ void team::run_worker(place& own) {
       free_guest_seat();
     }
     own.worker = state::asleep;
-    if (stands_in ? may_take_posts(own.chair) && !guest_seat_taken()
+    if (stands_in ? (may_take_posts(own.chair) && !guest_seat_taken()) ||
+                        (announcements() != seen && lacks_guest())
                   : has_posts() || announcements() != seen)
       wake(own);
     while (own.worker.load() == state::asleep) sleep_while(own.worker, state::asleep);

@@ -63,6 +63,8 @@ public:
   bool guest_seat_taken() const { return guest_seat_taken_.load(); }
   /// Wakes the stand-in, unless a guest has the seat or takes it at once.
   bool call_stand_in();
+  /// For a waiting thread that is about to sleep, and that an open job may have counted on.
+  void replace_guest();
 
 private:
   friend class guest;
@@ -78,6 +80,8 @@ private:
   std::size_t count_attentive(std::size_t enough) const;
   bool wake(place& sleeper);
   bool wake_any();
+  /// A job is open, and the guest's seat is empty.
+  bool lacks_guest() const;
   void pass_on_wake_ups();
   void summon();
   client* take_post();
